@@ -1,0 +1,1 @@
+"""Hypothesis alignment, confusion networks and consensus search, on integer arrays."""

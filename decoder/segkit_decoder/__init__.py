@@ -1,0 +1,1 @@
+"""The shared translation engine. It works on integer arrays and knows no language."""

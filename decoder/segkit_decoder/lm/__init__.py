@@ -1,0 +1,1 @@
+"""The n-gram model, over any stream of tokens."""

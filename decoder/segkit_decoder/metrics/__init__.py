@@ -1,0 +1,1 @@
+"""Sentence statistics of translation metrics."""

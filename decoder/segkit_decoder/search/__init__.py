@@ -1,0 +1,1 @@
+"""The one beam search, over a lattice of translation options."""

@@ -1,0 +1,73 @@
+"""The array types that all parts of the engine exchange."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+# Token ids that every vocabulary leaves to the engine.
+UNKNOWN, START, END = 0, 1, 2
+RESERVED = 3
+
+
+class Sentences(NamedTuple):
+    """Rows of token ids: row `i` is `tokens[offsets[i]:offsets[i + 1]]`."""
+
+    tokens: Ints
+    offsets: Longs
+
+    @property
+    def size(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> Longs:
+        return np.diff(self.offsets)
+
+    def rows(self) -> list[list[int]]:
+        tokens = self.tokens.tolist()
+        return [tokens[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    def select(self, rows: ArrayLike) -> "Sentences":
+        """The rows that an index array or a mask picks."""
+        lengths = self.lengths[np.asarray(rows)]
+        positions = ranges(self.offsets[:-1][np.asarray(rows)], lengths)
+        return Sentences(self.tokens[positions], offsets_of(lengths))
+
+
+class Links(NamedTuple):
+    """Word links: pair `i` links position `source[k]` to `target[k]` for `k` in its offsets."""
+
+    source: Ints
+    target: Ints
+    offsets: Longs
+
+
+def offsets_of(lengths: ArrayLike) -> Longs:
+    """Where rows of these lengths start, and where the last one ends."""
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Longs:
+    """The ranges `start .. start + length`, one after the other."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def from_rows(rows: Sequence[Iterable[int]]) -> Sentences:
+    lists = [list(row) for row in rows]
+    tokens = np.fromiter(chain.from_iterable(lists), np.int32)
+    return Sentences(tokens, offsets_of([len(row) for row in lists]))
+
+
+def concatenate(parts: Sequence[Sentences]) -> Sentences:
+    lengths = np.concatenate([part.lengths for part in parts])
+    return Sentences(np.concatenate([part.tokens for part in parts]), offsets_of(lengths))

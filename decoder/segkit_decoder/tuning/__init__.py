@@ -1,0 +1,1 @@
+"""Optimizers of feature weights."""

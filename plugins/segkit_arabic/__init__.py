@@ -1,0 +1,1 @@
+"""Arabic clitic segmentation."""

@@ -1,0 +1,1 @@
+"""An outside program as a segmenter."""

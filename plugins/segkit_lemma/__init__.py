@@ -1,0 +1,1 @@
+"""Lemmatizers and their variants."""

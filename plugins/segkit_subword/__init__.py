@@ -1,0 +1,1 @@
+"""Segmenters that need no grammar."""

@@ -1,0 +1,1 @@
+"""Character taggers that know no language."""

@@ -1,0 +1,67 @@
+"""The `segkit` command. Each public module here is one command, and offers it as `app`.
+
+Command modules import nothing heavy at their top, so that `--help` answers at once.
+"""
+
+import importlib
+import logging
+import os
+import pkgutil
+import sys
+
+import typer
+
+from segkit.errors import SegkitError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Compare word segmenters by the translations they lead to, and combine their systems.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_global_options)
+    for module in pkgutil.iter_modules(__path__):
+        if not module.name.startswith("_"):
+            app.add_typer(importlib.import_module(f"{__name__}.{module.name}").app)
+    return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("segkit", version("segkit-mt"))
+        raise typer.Exit
+
+
+def _global_options(
+    version: bool = typer.Option(False, "--version", callback=_show_version, help="Show it."),
+) -> None:
+    """Options that come before the command."""
+
+
+class _StandardError(logging.Handler):
+    """Looks `sys.stderr` up for each message, because a progress bar redirects it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        label = "Warning: " if record.levelno >= logging.WARNING else ""
+        print(label + record.getMessage(), file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    logger = logging.getLogger("segkit")
+    logger.handlers = [_StandardError()]
+    logger.setLevel(logging.INFO)
+    # Kernels run under segkit's own threads; a second pool inside numpy would only compete.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    try:
+        build_app()(arguments, prog_name="segkit")
+    except (SegkitError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,53 @@
+"""Options that mean the same in every command, and the way text leaves a command."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from segkit.errors import SegkitError
+
+InputFile = Annotated[str, typer.Argument(metavar="[FILE]", help="Text; - is standard input.")]
+Encoding = Annotated[
+    str, typer.Option(metavar="NAME", help="Encoding of input files without a byte order mark.")
+]
+Lang = Annotated[
+    str | None,
+    typer.Option(metavar="L", help="Language code, such as ar. Default: the file's ending."),
+]
+Plugins = Annotated[
+    list[Path] | None,
+    typer.Option("--plugin", metavar="FILE", help="A Python file with segmenters. Repeatable."),
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Set an option. Repeatable."),
+]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Seed of all random choices.")]
+Threads = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Threads to use. Default: all cores.")
+]
+Tokenized = Annotated[
+    bool,
+    typer.Option(
+        "--tokenized", help="Take tokens as they are: no tokenizing, case change or detokenizing."
+    ),
+]
+
+
+def parse_settings(settings: list[str] | None) -> dict[str, str]:
+    """The `--set` options by key. Values stay strings, for the receiver to validate."""
+    for setting in settings or ():
+        if "=" not in setting:
+            raise SegkitError(f"--set {setting} has no value. Write --set {setting}=VALUE.")
+    pairs = (setting.partition("=") for setting in settings or ())
+    return {key.strip(): value for key, _, value in pairs}
+
+
+def print_batches(batches: Iterable[Iterable[str]]) -> None:
+    """Write lines to standard output, and flush after each batch for a waiting pipe."""
+    for batch in batches:
+        sys.stdout.write("".join(f"{line}\n" for line in batch))
+        sys.stdout.flush()

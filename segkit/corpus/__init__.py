@@ -1,0 +1,1 @@
+"""Parallel files, their cleaning and their statistics."""

@@ -1,0 +1,1 @@
+"""Whole experiments: the file, its stages and their store."""

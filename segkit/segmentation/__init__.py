@@ -1,0 +1,1 @@
+"""The plugin contract, the registry, gold data and accuracy."""

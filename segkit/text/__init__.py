@@ -1,0 +1,1 @@
+"""The reader, tokenizing and casing."""
