@@ -1,0 +1,40 @@
+"""What tuning and significance tests need of a metric."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segkit_decoder.sentences import Doubles, Floats, Ints, Longs, Sentences
+
+Summed = NDArray[np.floating[Any]]
+
+
+class Metric(Protocol):
+    """A corpus score that depends only on the sum of its sentences' statistics.
+
+    One object serves one set of references: a list of `Sentences` of equal size, in which equal
+    ids, and only those, are equal words. Hypotheses may hold ids that no reference has.
+    """
+
+    sign: int
+    """1 where a higher score is better, and -1 for an error rate."""
+
+    def statistics(self, hypotheses: Sentences, sentence: Ints) -> Floats:
+        """A row for each hypothesis `i`, which translates `sentence[i]`. Sum rows in float64."""
+
+    def score(self, summed: Summed) -> Doubles:
+        """The score of each row of summed statistics, over any leading axes."""
+
+
+def reference_lengths(references: Sequence[Sentences], sentence: Ints) -> Longs:
+    """A row for each entry of `sentence`, with a column for each reference."""
+    return np.stack([reference.lengths for reference in references], axis=1)[sentence]
+
+
+def ratio(numerator: Summed, denominator: Summed) -> Doubles:
+    """The quotient in float64, and 0 where the denominator is 0."""
+    quotient = np.zeros(np.broadcast_shapes(np.shape(numerator), np.shape(denominator)))
+    np.divide(numerator, denominator, out=quotient, where=denominator != 0, dtype=np.float64)
+    return quotient
