@@ -1,0 +1,106 @@
+from typing import get_args
+
+import numpy as np
+import pytest
+
+from segkit_decoder.metrics.bleu import Bleu
+from segkit_decoder.sentences import RESERVED, from_rows
+from segkit_decoder.tuning.expected import expected_score
+from segkit_decoder.tuning.loop import Method, score_best, tune
+from segkit_decoder.tuning.mert import search_line
+from segkit_decoder.tuning.pool import Candidates, Pool
+from segkit_decoder.tuning.problem import Problem
+
+METHODS = get_args(Method)
+START = np.array([0.1, 0.1, 1.0, 0.0, -3.0])
+
+
+class Task:
+    """Damaged references. Two features hint at the damage; then noise, length and a constant."""
+
+    def __init__(self, sentences=80, size=30):
+        random = np.random.default_rng(1)
+        references = random.integers(RESERVED, 200, (sentences, 12))
+        rows, features = [], []
+        for reference in np.repeat(references, size, 0):
+            wrong = random.random(12) < 0.3
+            rows.append(np.where(wrong, 200, reference)[: random.integers(10, 13)].tolist())
+            hints = random.normal(-wrong.sum(), (1, 2)) * (1, 50)
+            features.append([*hints * (1, 0.02), 5 * random.normal(), len(rows[-1]), 1])
+        self.metric, self.size = Bleu([from_rows(references.tolist())]), size
+        sentence = np.repeat(np.arange(sentences, dtype=np.int32), size)
+        self.all = Candidates(sentence, np.array(features, np.float32), from_rows(rows))
+
+    def decode(self, weights):
+        order = np.lexsort((-self.all.features @ weights, self.all.sentence))
+        rows = order.reshape(-1, self.size)[:, :10].ravel()
+        sentence, features, words = self.all
+        return Candidates(sentence[rows], features[rows], words.select(rows))
+
+    def problem(self):
+        pool = Pool(self.metric)
+        pool.add(self.all)
+        return Problem(pool.lists(), self.metric, START, np.random.default_rng(0))
+
+
+@pytest.fixture(scope="module")
+def task():
+    return Task()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_tuning_finds_the_useful_features_and_keeps_the_scale(task, method):
+    tuned = tune(task.decode, task.metric, START, method=method, rounds=6)
+    ideal = score_best(task.decode(np.array([1, 0.25, 0, 0.3, 0])), task.metric)
+    assert tuned.score > ideal - 3 > score_best(task.decode(START), task.metric) + 10
+    assert tuned.score == score_best(task.decode(tuned.weights), task.metric)
+    assert np.abs(tuned.weights).sum() == pytest.approx(np.abs(START).sum())
+    assert tuned.weights[-1] == START[-1]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_seed_decides_and_threads_do_not(task, method):
+    def weights(seed, threads):
+        return tune(task.decode, task.metric, START, method=method, seed=seed, threads=threads)[0]
+
+    assert weights(1, 1).tolist() == weights(1, 3).tolist() != weights(2, 1).tolist()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_weights_that_decode_worse_are_not_returned(task, method):
+    def decode(weights):
+        return task.decode(weights if np.array_equal(weights, START) else -weights)
+
+    assert tune(decode, task.metric, START, method=method).weights.tolist() == START.tolist()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_lists_without_a_choice_keep_the_weights(task, method):
+    tuned = tune(lambda _: task.all.best(), task.metric, START, method=method)
+    assert tuned.weights.tolist() == START.tolist()
+
+
+def test_the_pool_holds_each_candidate_once(task):
+    pool = Pool(task.metric)
+    assert [pool.add(task.decode(START)) for _ in range(2)] == [800, 0]
+    assert pool.add(task.all) == 1600
+    assert np.diff(pool.lists().offsets).tolist() == [30] * 80
+
+
+def test_the_line_search_is_at_least_as_good_as_a_fine_grid(task):
+    problem = task.problem()
+    for direction in problem.basis.T:
+        scores, slopes = problem.lists.scores(problem.origin), problem.lists.scores(direction)
+        distance, quality = search_line(problem, scores, slopes)
+        grid = [problem.quality(problem.origin + d * direction) for d in np.linspace(-1, 1, 400)]
+        assert quality == pytest.approx(problem.quality(problem.origin + distance * direction))
+        assert quality >= max(grid) - 1e-9
+
+
+def test_the_gradient_of_the_expected_score_matches_differences(task):
+    problem = task.problem()
+    position = np.full(problem.dimensions, 0.1)
+    correction = np.ones(problem.lists.statistics.shape[1])
+    score, gradient = expected_score(problem, position, correction)
+    moved = [expected_score(problem, position + step, correction)[0] for step in np.eye(4) * 1e-5]
+    assert gradient == pytest.approx((np.array(moved) - score) / 1e-5, rel=0.02, abs=0.02)
