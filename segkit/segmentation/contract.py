@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import pydantic
+
+from segkit.segmentation.marks import join_marked
 
 
 class GoldPart(NamedTuple):
@@ -35,27 +37,59 @@ class TrainingData:
 
 
 class Segmenter(pydantic.BaseModel):
-    """Turns each word of a sentence into tokens. Annotated attributes are its options."""
+    """Turns each word of a sentence into tokens. Annotated attributes are its options.
 
-    model_config = pydantic.ConfigDict(extra="forbid", use_attribute_docstrings=True)
+    What it learns or loads belongs in attributes whose names start with an underscore.
+    """
+
+    model_config = pydantic.ConfigDict(
+        extra="forbid", use_attribute_docstrings=True, defer_build=True
+    )
 
     name: ClassVar[str]
     languages: ClassVar[tuple[str, ...]] = ()
     """The language codes that it serves; empty for any."""
     credit: ClassVar[str] = ""
     """The makers and licence of the data behind a bundled model."""
+    learns_from: ClassVar[tuple[Literal["text", "gold"], ...]] = ("text",)
+    """What `fit` can use, if the class defines it. An experiment has only text to give."""
     reversible: ClassVar[bool] = True
-    """Whether `join` gives the words back."""
+    """Whether `join` gives the words back. If not, it is refused on the target side."""
+    word_aligned: ClassVar[bool] = True
+    """If not, `segment` may return any number of token lists for a sentence."""
+    program_options: ClassVar[tuple[str, ...]] = ()
+    """Options that name something to run. A saved folder is never trusted with them."""
 
-    lang: str | None = None
+    lang: str | None = pydantic.Field(None, exclude=True)
     """The text's language, which the framework sets."""
+    threads: int | None = pydantic.Field(None, exclude=True)
+    """How many threads it may use, which the framework sets; None for all cores."""
+
+    _hooks: Any = None
+
+    @property
+    def hooks(self) -> Any:
+        """pluggy's relay, to call the hooks that a plugin added with `segkit_hookspecs`."""
+        return self._hooks
 
     def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
         """For each sentence, for each word, its tokens."""
-        raise NotImplementedError
+        raise NotImplementedError("a Segmenter must define segment()")
+
+    def join(self, tokens: Sequence[str]) -> list[str]:
+        """The words of one sentence's tokens, which may come from a translation, in any order."""
+        return join_marked(tokens)
+
+    def tags(self, sentences: Sequence[Sequence[str]]) -> list[list[str]] | None:
+        """For each sentence, a tag for each word, if it has any to offer."""
+        return None
+
+    def bundled_model(self) -> Path | None:
+        """A folder for `self.lang` that `load` reads by default, also before `fit`."""
+        return None
 
     def fit(self, data: TrainingData) -> Mapping[str, Any] | None:
-        """Learn from `data`, and optionally return figures for the report."""
+        """Learn from `data`, and optionally return figures for the report, as JSON values."""
         return None
 
     def save(self, folder: Path) -> None:
@@ -66,12 +100,13 @@ class Segmenter(pydantic.BaseModel):
 
 
 class WordSegmenter(Segmenter):
-    """A segmenter that ignores context, and so is asked once for each word type."""
+    """A segmenter that ignores context, and so is asked once for each word type.
+
+    To work on many types at once, override `segment`: it gets the new types as one sentence.
+    """
 
     def segment_word(self, word: str) -> list[str]:
-        raise NotImplementedError
+        raise NotImplementedError("a WordSegmenter must define segment_word()")
 
     def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
-        types = dict.fromkeys(word for sentence in sentences for word in sentence)
-        tokens = {word: self.segment_word(word) for word in types}
-        return [[tokens[word] for word in sentence] for sentence in sentences]
+        return [[self.segment_word(word) for word in sentence] for sentence in sentences]

@@ -1,0 +1,165 @@
+"""The Python functions behind `segkit segment`, `desegment` and `fit`."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import Any
+
+from segkit.errors import SegkitError
+from segkit.segmentation.contract import Segmenter
+from segkit.segmentation.gold import read_gold
+from segkit.segmentation.marks import MARK, OWN_PLUS, join_marked
+from segkit.segmentation.pipeline import Preprocessor
+from segkit.segmentation.registry import PluginFiles, load_registry
+from segkit.segmentation.spec import KIND, Spec
+from segkit.storage import check_replaceable
+from segkit.text import normalize
+from segkit.text.language import language_of
+from segkit.text.reader import Source, read_batches, read_lines, source_name
+from segkit.text.tokenize import detokenize
+
+Options = Mapping[str, Any] | None
+
+
+def load_segmenter(
+    segmenter: str | os.PathLike[str],
+    lang: str | None = None,
+    *,
+    options: Options = None,
+    plugins: PluginFiles = None,
+) -> Segmenter:
+    """The plugin's own object, with its bundled or fitted model."""
+    steps = Preprocessor(segmenter, lang, options=options, plugins=plugins).steps
+    if len(steps) > 1:
+        raise SegkitError(f"{segmenter} holds a chain, where one segmenter is needed.")
+    return steps[0].ready()
+
+
+def segment(
+    segmenter: Spec,
+    text: Source,
+    *,
+    lang: str | None = None,
+    options: Options = None,
+    plugins: PluginFiles = None,
+    tokenized: bool = False,
+    fold: bool = False,
+    json: bool = False,
+    encoding: str = "utf-8",
+    threads: int | None = None,
+) -> list[Any]:
+    """Each line as tokens between spaces or, with `json`, as a list of each word's tokens."""
+    lang = language_of(text, lang)
+    preprocessor = Preprocessor(
+        segmenter, lang, options=options, plugins=plugins, tokenized=tokenized, threads=threads
+    )
+    lines = chain.from_iterable(segment_batches(preprocessor, text, encoding, fold, json))
+    return list(map(_parse_json, lines) if json else lines)
+
+
+_parse_json = json.loads
+
+
+def segment_batches(
+    preprocessor: Preprocessor, text: Source, encoding: str, fold: bool, as_json: bool
+) -> Iterator[list[str]]:
+    """The output lines of `segkit segment`, as the input arrives."""
+    for step in preprocessor.steps:
+        step.ready()
+    # An outside program is started once, as it may take seconds to load.
+    whole = not preprocessor.word_aligned
+    done = 0
+    for lines in [read_lines(text, encoding)] if whole else read_batches(text, encoding):
+        segmented = preprocessor.segment(preprocessor.words(lines), done + 1)
+        done += len(lines)
+        if fold:
+            segmented = [[list(map(normalize.fold, word)) for word in line] for line in segmented]
+        if as_json:
+            encode = json.JSONEncoder(ensure_ascii=False).encode
+            yield [encode(line).replace(OWN_PLUS, MARK) for line in segmented]
+        else:
+            yield [" ".join(chain.from_iterable(line)) for line in segmented]
+
+
+def desegment(
+    text: Source,
+    *,
+    segmenter: Spec | None = None,
+    lang: str | None = None,
+    options: Options = None,
+    plugins: PluginFiles = None,
+    tokenized: bool = False,
+    encoding: str = "utf-8",
+) -> list[str]:
+    """Segmented lines as ordinary text again, by the plus marks or by the segmenter's rules."""
+    batches = desegment_batches(text, segmenter, lang, options, plugins, tokenized, encoding)
+    return list(chain.from_iterable(batches))
+
+
+def desegment_batches(
+    text: Source,
+    segmenter: Spec | None,
+    lang: str | None,
+    options: Options,
+    plugins: PluginFiles,
+    tokenized: bool,
+    encoding: str,
+) -> Iterator[list[str]]:
+    lang = language_of(text, lang)
+    join = load_registry(plugins).manager.hook.segkit_join(lang=lang) or join_marked
+    if segmenter:
+        preprocessor = Preprocessor(segmenter, lang, options=options, plugins=plugins)
+        if not preprocessor.reversible:
+            raise SegkitError(f"Segmenter {preprocessor.name!r} loses information: no way back.")
+        lang, join = preprocessor.lang, preprocessor.join
+    for lines in read_batches(text, encoding):
+        sentences = (join(line.split()) for line in lines)
+        joined = (" ".join(words) if tokenized else detokenize(words, lang) for words in sentences)
+        yield [line.replace(OWN_PLUS, MARK) for line in joined]
+
+
+def fit(
+    segmenter: Spec,
+    output: str | os.PathLike[str],
+    *,
+    lang: str | None = None,
+    gold: Source | None = None,
+    text: Source | None = None,
+    options: Options = None,
+    plugins: PluginFiles = None,
+    tokenized: bool = False,
+    encoding: str = "utf-8",
+    seed: int = 0,
+    threads: int | None = None,
+) -> dict[str, dict[str, Any]]:
+    """Train a segmenter into the folder `output`, and return its figures by its name."""
+    lang = language_of(text, lang) or language_of(gold)
+    preprocessor = Preprocessor(
+        segmenter, lang, options=options, plugins=plugins, tokenized=tokenized, threads=threads
+    )
+    _check_training_data(preprocessor, {"gold": gold, "text": text})
+    check_replaceable(output, KIND)
+    lines = [] if text is None else read_lines(text, encoding)
+    sentences = (
+        [] if gold is None else read_gold(gold, encoding, preprocessor.steps[0].segmenter.join)
+    )
+    for source, content in ((text, lines), (gold, sentences)):
+        if source is not None and not any(content):
+            raise SegkitError(f"There is nothing to learn from in {source_name(source)}.")
+    preprocessor.fit(lines, sentences, seed=seed).save(output)
+    return preprocessor.figures
+
+
+def _check_training_data(preprocessor: Preprocessor, sources: Mapping[str, object]) -> None:
+    name = preprocessor.name
+    learners = [step for step in preprocessor.steps if not step.folder]
+    if not learners:
+        raise SegkitError(f"That folder is fitted already. To train anew, name {name!r} itself.")
+    usable = sorted({kind for step in learners for kind in step.learns_from})
+    given = {kind for kind, source in sources.items() if source is not None}
+    if not usable:
+        raise SegkitError(f"Segmenter {name!r} learns nothing. Use it by its name.")
+    if not given or given - set(usable):
+        flags = " or ".join(f"--{kind} FILE" for kind in usable)
+        raise SegkitError(f"Segmenter {name!r} learns from {flags}, and from nothing else.")

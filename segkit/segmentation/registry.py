@@ -1,0 +1,139 @@
+"""Finds plugins in installed packages and in files. A broken one never takes the others down."""
+
+import difflib
+import functools
+import hashlib
+import inspect
+import os
+import re
+import sys
+import traceback
+from collections.abc import Iterable
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import pluggy
+
+from segkit.errors import SegkitError
+from segkit.segmentation import hooks
+from segkit.segmentation.contract import Segmenter
+
+PluginFiles = Iterable[str | os.PathLike[str]] | None
+NAME = re.compile(r"\w[\w.-]*")
+
+
+class Entry(NamedTuple):
+    """A segmenter class, with the package or file that offers it."""
+
+    segmenter: type[Segmenter]
+    origin: str
+    from_file: bool
+
+
+class Registry:
+    """The segmenters by name, and in `broken` why each failed package did not load."""
+
+    def __init__(self, files: Iterable[tuple[Path, bytes]]) -> None:
+        self.manager = pluggy.PluginManager("segkit")
+        self.manager.add_hookspecs(hooks)
+        self.entries: dict[str, list[Entry]] = {}
+        self.broken: dict[str, str] = {}
+        for point in entry_points(group="segkit"):
+            origin = point.dist.name if point.dist else point.name
+            try:
+                self._add(point.load(), origin, from_file=False)
+            except (Exception, SystemExit) as error:
+                self.broken[f"{point.name} ({origin})"] = describe_error(error)
+        for path, source in files:
+            try:
+                offered = self._add(_run_file(path, source), str(path), from_file=True)
+            except (Exception, SystemExit) as error:
+                raise SegkitError(f"Plugin {path} is broken: {describe_error(error)}") from error
+            if not offered:
+                raise SegkitError(
+                    f"Plugin {path} offers nothing. It needs a function segkit_segmenters, "
+                    "marked @segkit.hookimpl, that returns a list of its classes."
+                )
+
+    def _add(self, plugin: object, origin: str, *, from_file: bool) -> bool:
+        """Register `plugin` whole or not at all, and tell whether it implements any hook."""
+        others = self.manager.get_plugins()
+        try:
+            self.manager.register(plugin, f"{origin} {len(others)}")
+            for namespace in self._call_alone("segkit_hookspecs", others):
+                self.manager.add_hookspecs(namespace)
+            classes = list(map(_checked, self._call_alone("segkit_segmenters", others)))
+        except BaseException:
+            if plugin not in others:
+                self.manager.unregister(plugin)
+            raise
+        for segmenter in classes:
+            self.entries.setdefault(segmenter.name, []).append(Entry(segmenter, origin, from_file))
+        return bool(self.manager.get_hookcallers(plugin))
+
+    def _call_alone(self, hook: str, others: Iterable[object]) -> list[Any]:
+        results = self.manager.subset_hook_caller(hook, others)()
+        if any(not isinstance(result, Iterable) for result in results):
+            raise TypeError(f"{hook} must return a list")
+        return [item for result in results for item in result]
+
+    def find(self, name: str) -> Entry:
+        entries = self.entries.get(name, [])
+        if len(entries) > 1:
+            origins = " and ".join(entry.origin for entry in entries)
+            raise SegkitError(f"Two segmenters are named {name!r}, in {origins}. Rename one.")
+        if not entries:
+            close = difflib.get_close_matches(name, self.entries, 1)
+            raise SegkitError(
+                f"Unknown segmenter {name!r}. "
+                + "".join(f"Did you mean {match!r}? " for match in close)
+                + f"Known: {', '.join(sorted(self.entries))}. "
+                + "If it lives in a file, name that with --plugin."
+                + "".join(f"\nPlugin {key} is broken: {why}" for key, why in self.broken.items())
+            )
+        return entries[0]
+
+
+def load_registry(plugins: PluginFiles = None) -> Registry:
+    """The installed plugins and the given files, as those are now."""
+    if isinstance(plugins, str | os.PathLike):
+        raise SegkitError(f"plugins must be a list of files: write [{os.fspath(plugins)!r}].")
+    paths = dict.fromkeys(Path(plugin).resolve() for plugin in plugins or ())
+    for path in paths:
+        if not path.is_file():
+            raise SegkitError(f"Plugin {path}: no such file. Name a Python file.")
+    return _cached_registry(tuple((path, path.read_bytes()) for path in paths))
+
+
+_cached_registry = functools.lru_cache(maxsize=8)(Registry)
+
+
+def _run_file(path: Path, source: bytes) -> ModuleType:
+    """Run the source itself: Python's bytecode cache can miss an edit within the same second."""
+    digest = hashlib.sha256(bytes(path) + source).hexdigest()[:16]
+    module = ModuleType(f"segkit_plugin_{digest}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    exec(compile(source, path, "exec", dont_inherit=True), module.__dict__)
+    return module
+
+
+def _checked(offered: Any) -> type[Segmenter]:
+    if not (inspect.isclass(offered) and issubclass(offered, Segmenter)):
+        raise TypeError(f"segkit_segmenters must list subclasses of Segmenter, not {offered!r}")
+    name = getattr(offered, "name", None)
+    if not isinstance(name, str) or not NAME.fullmatch(name):
+        raise TypeError(f'{offered.__name__} needs a line such as name = "my-splitter"')
+    return offered
+
+
+def describe_error(error: BaseException) -> str:
+    """An error in a plugin's code on one line, with the place where it was raised."""
+    text = f"{type(error).__name__}: {error}"
+    own_folder = str(Path(__file__).parent)
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if not frame.filename.startswith((own_folder, "<", *pluggy.__path__)):
+            return f"{text} ({frame.filename}, line {frame.lineno})"
+    return text

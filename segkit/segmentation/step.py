@@ -1,0 +1,190 @@
+"""One segmenter as the framework runs it: configured, given its model, cached and checked."""
+
+import hashlib
+import json
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain, filterfalse
+from pathlib import Path
+from typing import Any
+
+import pydantic
+
+from segkit.errors import SegkitError
+from segkit.segmentation.contract import Segmenter, TrainingData, WordSegmenter
+from segkit.segmentation.registry import Registry, describe_error
+from segkit.text.memo import MAX_TYPES
+
+Words = Sequence[Sequence[str]]
+Segmented = list[list[list[str]]]
+
+
+def option_fields(segmenter: type[Segmenter]) -> dict[str, pydantic.fields.FieldInfo]:
+    """The options that a user may set."""
+    fields = segmenter.model_fields
+    return {key: field for key, field in fields.items() if key not in Segmenter.model_fields}
+
+
+def learns_from(segmenter: type[Segmenter]) -> tuple[str, ...]:
+    return () if segmenter.fit is Segmenter.fit else segmenter.learns_from
+
+
+class Step:
+    """Its model is read on first use, from `folder` or else from the bundled one."""
+
+    def __init__(
+        self,
+        registry: Registry,
+        name: str,
+        options: Mapping[str, Any],
+        lang: str | None,
+        threads: int | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        self.name, self.folder = name, folder
+        self.entry = registry.find(name)
+        self.segmenter = _configured(self.entry.segmenter, options, lang, threads)
+        self.segmenter._hooks = registry.manager.hook
+        self.learns_from = learns_from(self.entry.segmenter)
+        self._loaded = self._fitted = False
+        self._tokens_of: dict[str, list[str]] = {}
+
+    @contextmanager
+    def blamed(self, doing: str) -> Iterator[None]:
+        """Turns whatever the plugin raises into a message that names it."""
+        try:
+            yield
+        except SegkitError:
+            raise
+        except (Exception, SystemExit) as error:
+            message = f"Segmenter {self.name!r} failed {doing}: {describe_error(error)}"
+            raise SegkitError(message) from error
+
+    def model_folder(self) -> Path | None:
+        with self.blamed("to find its model"):
+            return self.folder or self.segmenter.bundled_model()
+
+    def _load(self) -> None:
+        if not self._loaded and (folder := self.model_folder()):
+            with self.blamed(f"to load {folder}"):
+                self.segmenter.load(folder)
+            self._fitted = True
+        self._loaded = True
+
+    def check_ready(self, text_follows: bool = False) -> None:
+        """Refuse a segmenter that has neither a model nor the prospect of learning one."""
+        if self._fitted or not self.learns_from or (text_follows and "text" in self.learns_from):
+            return
+        if not self.model_folder():
+            lang = self.segmenter.lang
+            lack = f"has no model for {lang!r}" if lang else "has no model, or needs --lang"
+            raise SegkitError(
+                f"Segmenter {self.name!r} {lack}. Train it with `segkit fit {self.name} --lang "
+                f"{lang or 'L'} --{self.learns_from[0]} FILE -o DIR`, then name DIR in its place."
+            )
+
+    def ready(self) -> Segmenter:
+        """The segmenter with its model."""
+        self._load()
+        self.check_ready()
+        return self.segmenter
+
+    def fit(self, data: TrainingData) -> dict[str, Any]:
+        self._load()
+        self._tokens_of.clear()
+        with self.blamed("to learn"):
+            figures: dict[str, Any] = json.loads(json.dumps(dict(self.segmenter.fit(data) or {})))
+        self._fitted = True
+        return figures
+
+    def segment(self, sentences: Words, first_line: int = 1) -> Segmented:
+        self.ready()
+        try:
+            return self._segment(sentences)
+        except (Exception, SystemExit) as error:
+            if isinstance(error, SegkitError) and not self.segmenter.word_aligned:
+                raise
+            place = self._failing_line(sentences, first_line)
+            why = error if isinstance(error, SegkitError) else describe_error(error)
+            raise SegkitError(f"Segmenter {self.name!r} failed {place}: {why}") from error
+
+    def _failing_line(self, sentences: Words, first_line: int) -> str:
+        for number, sentence in enumerate(sentences, first_line):
+            try:
+                self._segment([sentence])
+            except (Exception, SystemExit):
+                return f"on line {number} ({' '.join(sentence)[:60]!r})"
+        return f"on lines {first_line} to {first_line + len(sentences) - 1}"
+
+    def _segment(self, sentences: Words) -> Segmented:
+        if not isinstance(self.segmenter, WordSegmenter):
+            return self._checked(sentences)
+        known = self._tokens_of
+        if len(known) > MAX_TYPES:
+            known = self._tokens_of = {}
+        new = list(dict.fromkeys(filterfalse(known.__contains__, chain.from_iterable(sentences))))
+        if new:
+            known.update(zip(new, self._checked([new])[0], strict=True))
+        return [list(map(known.__getitem__, sentence)) for sentence in sentences]
+
+    def _checked(self, sentences: Words) -> Segmented:
+        segmented = self.segmenter.segment(sentences)
+        if not isinstance(segmented, list) or len(segmented) != len(sentences):
+            raise SegkitError("it must return a list with one result for each sentence.")
+        if self.segmenter.word_aligned and list(map(len, segmented)) != list(map(len, sentences)):
+            raise SegkitError("it must return one list of tokens for each word.")
+        words = list(chain.from_iterable(segmented))
+        if not (set(map(type, words)) <= {list, tuple} and all(words)):
+            wrong = next(word for word in words if type(word) not in (list, tuple) or not word)
+            raise SegkitError(f"a word's result must be a list of tokens, but is {wrong!r:.60}.")
+        for token in set(chain.from_iterable(words)):
+            if not isinstance(token, str) or token.split() != [token]:
+                raise SegkitError(f"a token must be text without spaces, but is {token!r:.60}.")
+        return segmented
+
+    def options(self) -> dict[str, Any]:
+        return self.segmenter.model_dump(mode="json")
+
+    def source_hash(self) -> str:
+        """Of the file that defines the segmenter, or of all code in its package."""
+        files: set[Path] = set()
+        for base in self.entry.segmenter.__mro__:
+            if issubclass(base, Segmenter) and base not in (Segmenter, WordSegmenter):
+                package = sys.modules[base.__module__.partition(".")[0]]
+                for folder in getattr(package, "__path__", ()):
+                    files.update(Path(folder).rglob("*.py"))
+                files.update(map(Path, filter(None, [getattr(package, "__file__", None)])))
+        return content_hash(sorted(files))
+
+
+def content_hash(paths: Sequence[Path]) -> str:
+    """Of these files, and of the files in these folders."""
+    digest = hashlib.sha256()
+    for path in paths:
+        for file in filter(Path.is_file, [path, *sorted(path.rglob("*"))]):
+            digest.update(hashlib.sha256(file.read_bytes()).digest())
+    return digest.hexdigest()[:20]
+
+
+def _configured(
+    segmenter: type[Segmenter], options: Mapping[str, Any], lang: str | None, threads: int | None
+) -> Segmenter:
+    name, languages, known = segmenter.name, segmenter.languages, option_fields(segmenter)
+    if lang and languages and lang not in languages:
+        raise SegkitError(
+            f"Segmenter {name!r} is for {', '.join(languages)}, but the text's language is "
+            f"{lang!r}. Choose another, or set the language."
+        )
+    for key in options:
+        if key not in known:
+            listed = f"Its options are {', '.join(known)}." if known else "It takes none."
+            raise SegkitError(f"Segmenter {name!r} has no option {key!r}. {listed}")
+    lang = languages[0] if len(languages) == 1 else lang
+    try:
+        return segmenter(**options, lang=lang, threads=threads)
+    except pydantic.ValidationError as error:
+        fault = error.errors()[0]
+        option = "".join(f", option {key}" for key in fault["loc"][:1])
+        given = f" (got {fault['input']!r})" if option and fault["type"] != "missing" else ""
+        raise SegkitError(f"Segmenter {name!r}{option}: {fault['msg']}{given}.") from error
