@@ -11,6 +11,7 @@ from .experiment.api import run as run
 from .segmentation.accuracy import accuracy as accuracy
 from .segmentation.api import desegment as desegment
 from .segmentation.api import fit as fit
+from .segmentation.api import load_segmenter as load_segmenter
 from .segmentation.api import segment as segment
 from .segmentation.contract import GoldPart as GoldPart
 from .segmentation.contract import GoldWord as GoldWord
@@ -19,11 +20,16 @@ from .segmentation.contract import TrainingData as TrainingData
 from .segmentation.contract import WordSegmenter as WordSegmenter
 from .segmentation.hooks import hookimpl as hookimpl
 from .segmentation.hooks import hookspec as hookspec
+from .segmentation.marks import join_marked as join_marked
+from .segmentation.marks import split_marks as split_marks
 from .segmentation.plugins import plugins_check as plugins_check
 from .segmentation.plugins import plugins_list as plugins_list
 from .segmentation.plugins import plugins_new as plugins_new
 from .storage import load_arrays as load_arrays
 from .storage import save_arrays as save_arrays
+from .text.memo import Memo as Memo
+from .text.normalize import fold as fold
+from .text.normalize import normalize as normalize
 from .text.reader import read_lines as read_lines
 from .translation.alignment import align as align
 from .translation.api import load_model as load_model
