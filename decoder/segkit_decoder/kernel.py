@@ -22,6 +22,9 @@ from numba.core import caching
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+widen = cast(Callable[[Any], int], numba.int64)
+"""In a kernel, any integer as int64. A callee is compiled again for each other type or literal."""
+
 _FROM_IMPORT = re.compile(rb"^from ([\w.]+) import", re.MULTILINE)
 
 

@@ -1,0 +1,129 @@
+"""A back-off model as an automaton in one int32 array, for kernels to query.
+
+A state is the index of a context's record: the size of its hash table minus one, its back-off
+weight, the state to back off to, and the table's slots (word, log probability, next state).
+Most contexts have one or two successors, so a look-up usually reads one cache line. A state holds
+only as much history as the model can use, so equal states recombine as early as possible.
+"""
+
+import numpy as np
+
+from segkit_decoder.kernel import inline, kernel, step, widen
+from segkit_decoder.lm.ngrams import Ngrams
+from segkit_decoder.sentences import END, START, UNKNOWN, Floats, Ints, Longs, Sentences, offsets_of
+
+ROOT = 0
+"""The state without any history."""
+
+MASK, BACKOFF, SHORTER, SLOTS = range(4)
+WORD, PROBABILITY, NEXT, SLOT_SIZE = range(4)
+VACANT = -1
+
+
+def compile_model(ngrams: Ngrams) -> Ints:
+    # Index 0 is the empty context, and index i + 1 is row i.
+    successors = np.bincount(ngrams.context + 1, minlength=len(ngrams.word) + 1)
+    is_state = successors > 0
+    is_state[1:] |= ngrams.log_backoff != 0
+    wanted = successors[is_state]
+    wanted = np.where(wanted <= 2, np.maximum(wanted, 1), 2 * wanted)
+    slots = 1 << np.ceil(np.log2(wanted)).astype(np.int64)
+    starts = offsets_of(SLOTS + SLOT_SIZE * slots)
+    if starts[-1] >= 2**31:
+        raise OverflowError("the n-gram model would pass 8 GB; use a lower order or less text")
+    model = np.full(starts[-1], VACANT, np.int32)
+    model[starts[:-1] + MASK] = slots - 1
+    states = np.full(len(is_state), VACANT, np.int32)
+    states[is_state] = starts[:-1]
+    probabilities, backoffs = ngrams.log_probability, ngrams.log_backoff
+    _fill(
+        model,
+        states,
+        ngrams.context,
+        ngrams.word,
+        probabilities.view(np.int32),
+        backoffs.view(np.int32),
+    )
+    return model
+
+
+def score_tokens(model: Ints, sentences: Sentences) -> Floats:
+    """The natural log probability of each token, and of END after each sentence."""
+    scores = np.empty(len(sentences.tokens) + sentences.size, np.float32)
+    _score(model, sentences.tokens, sentences.offsets, scores)
+    return scores
+
+
+def known_words(model: Ints) -> Ints:
+    """The words that have a unigram, the engine's own symbols included."""
+    words = model[SLOTS + WORD : SLOTS + SLOT_SIZE * (model[MASK] + 1) : SLOT_SIZE]
+    return np.sort(words[words != VACANT])
+
+
+@inline
+def _find(model: Ints, state: int, word: int) -> int:
+    """The slot that holds `word`; if none does, a vacant one, or any of a full table."""
+    mask = model[state + MASK]
+    place = word * 0x9E3779B97F4A7C1 >> 28
+    slot = state + SLOTS + SLOT_SIZE * (place & mask)
+    for _ in range(mask):
+        if model[slot + WORD] == word or model[slot + WORD] == VACANT:
+            break
+        place += 1
+        slot = state + SLOTS + SLOT_SIZE * (place & mask)
+    return slot
+
+
+@inline
+def _as_float(bits: int) -> float:
+    return np.int32(bits).view(np.float32)  # type: ignore[return-value]
+
+
+@inline
+def advance(model: Ints, state: int, word: int) -> tuple[float, int]:
+    """The natural log probability of `word` in `state`, and the state after it."""
+    state, word, backoff = widen(state), widen(word), 0.0
+    while True:
+        slot = _find(model, state, word)
+        if model[slot + WORD] == word or (state == ROOT and word == UNKNOWN):
+            return backoff + _as_float(model[slot + PROBABILITY]), widen(model[slot + NEXT])
+        if state == ROOT:
+            word = UNKNOWN
+        else:
+            backoff += _as_float(model[state + BACKOFF])
+            state = widen(model[state + SHORTER])
+
+
+@step
+def start_state(model: Ints) -> int:
+    """The state at the beginning of a sentence."""
+    return advance(model, widen(ROOT), widen(START))[1]
+
+
+@kernel
+def _fill(
+    model: Ints, states: Ints, contexts: Ints, words: Ints, probabilities: Ints, backoffs: Ints
+) -> None:
+    """Enter each n-gram. Shorter ones come first, so the model can already tell its suffix."""
+    for row in range(len(words)):
+        context, word = widen(states[contexts[row] + 1]), widen(words[row])
+        shorter = ROOT
+        if context != ROOT:
+            shorter = advance(model, widen(model[context + SHORTER]), word)[1]
+        own = states[row + 1]
+        if own != VACANT:
+            model[own + BACKOFF] = backoffs[row]
+            model[own + SHORTER] = shorter
+        slot = _find(model, context, word)
+        model[slot + WORD] = word
+        model[slot + PROBABILITY] = probabilities[row]
+        model[slot + NEXT] = shorter if own == VACANT else own
+
+
+@kernel
+def _score(model: Ints, tokens: Ints, offsets: Longs, scores: Floats) -> None:
+    for sentence in range(len(offsets) - 1):
+        state, end = start_state(model), offsets[sentence + 1]
+        for position in range(offsets[sentence], end + 1):
+            word = tokens[position] if position < end else END
+            scores[position + sentence], state = advance(model, state, word)

@@ -1,0 +1,72 @@
+"""Dense numbers for 64-bit keys: how n-grams and phrases are counted without sorting them."""
+
+import numpy as np
+
+from segkit_decoder.kernel import inline, kernel
+from segkit_decoder.sentences import Ints, Longs
+
+_GOLDEN_RATIO = -0x61C8864680B583EB
+_EMPTY = -1
+
+
+@inline
+def mix(code: int, value: int) -> int:
+    """Extend a 64-bit hash code by one value. Every bit of the result is usable."""
+    code = (code + value + 1) * _GOLDEN_RATIO
+    return (code ^ ((code >> 32) & 0xFFFFFFFF)) * _GOLDEN_RATIO ^ ((code >> 40) & 0xFFFFFF)
+
+
+class Numbering:
+    """Numbers keys in order of first appearance, over any number of calls."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._keys = np.empty(0, np.int64)
+        self._slots = np.empty(0, np.int32)
+
+    @property
+    def keys(self) -> Longs:
+        return self._keys[: self.size]
+
+    def add(self, keys: Longs) -> tuple[Ints, Ints]:
+        """Each key's number, and the index in `keys` at which each new number first stands."""
+        if self.size + len(keys) > len(self._keys):
+            self._grow(self.size + len(keys))
+        numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32)
+        known = self.size
+        self.size = _number(keys, self._slots, self._keys, known, numbers, firsts)
+        return numbers, firsts[: self.size - known]
+
+    def _grow(self, needed: int) -> None:
+        keys, capacity = self.keys, 1 << needed.bit_length()
+        self._keys = np.empty(capacity, np.int64)
+        self._slots = np.full(2 * capacity, _EMPTY, np.int32)
+        self.size = 0
+        self.add(keys)
+
+
+def number(keys: Longs) -> tuple[Ints, Ints]:
+    """Each key's number, and the index at which each number first stands."""
+    return Numbering().add(keys)
+
+
+def pair_keys(left: Ints, right: Ints) -> Longs:
+    """One key for each pair of ids; keys sort as their pairs do. `right` must not be negative."""
+    return left.astype(np.int64) << 32 | right
+
+
+@kernel
+def _number(keys: Longs, slots: Ints, known: Longs, size: int, numbers: Ints, firsts: Ints) -> int:
+    mask, old_size = len(slots) - 1, size
+    for index in range(len(keys)):
+        key = keys[index]
+        slot = mix(key, key >> 32) & mask
+        while slots[slot] != _EMPTY and known[slots[slot]] != key:
+            slot = (slot + 1) & mask
+        if slots[slot] == _EMPTY:
+            slots[slot] = size
+            known[size] = key
+            firsts[size - old_size] = index
+            size += 1
+        numbers[index] = slots[slot]
+    return size
