@@ -7,7 +7,7 @@ import numpy as np
 
 from segkit_decoder.metrics.metric import Summed, ratio, reference_lengths
 from segkit_decoder.metrics.ngrams import count_matches, ngram_totals
-from segkit_decoder.sentences import Doubles, Floats, Ints, Sentences
+from segkit_decoder.sentences import Doubles, Floats, Ints, Longs, Sentences
 
 ORDER = 4
 # The columns of the statistics, in sacrebleu's order.
@@ -23,12 +23,9 @@ class Bleu:
 
     def statistics(self, hypotheses: Sentences, sentence: Ints) -> Floats:
         lengths = hypotheses.lengths
-        # Of two references that are equally close in length, the shorter one counts.
-        choices = np.sort(reference_lengths(self.references, sentence))
-        closest = np.abs(choices - lengths[:, None]).argmin(axis=1, keepdims=True)
         columns = (
             lengths,
-            np.take_along_axis(choices, closest, axis=1),
+            _closest_lengths(self.references, lengths, sentence),
             count_matches(hypotheses, sentence, self.references, ORDER, self.threads),
             ngram_totals(lengths, ORDER),
         )
@@ -44,3 +41,26 @@ class Bleu:
         precision = ratio(matches, totals).prod(axis=-1) ** (1 / ORDER)
         shortfall = ratio(summed[..., REFERENCE_LENGTH], summed[..., LENGTH]) - 1
         return np.asarray(100 * precision * np.exp(-np.maximum(shortfall, 0)))
+
+
+@dataclass
+class LengthRatio:
+    """The output's length over the reference length that BLEU's brevity penalty uses."""
+
+    references: Sequence[Sentences]
+    sign = 0
+
+    def statistics(self, hypotheses: Sentences, sentence: Ints) -> Floats:
+        wanted = _closest_lengths(self.references, hypotheses.lengths, sentence)
+        return np.stack([hypotheses.lengths, wanted], axis=1, dtype=np.float32)
+
+    @staticmethod
+    def score(summed: Summed) -> Doubles:
+        return ratio(summed[..., LENGTH], summed[..., REFERENCE_LENGTH])
+
+
+def _closest_lengths(references: Sequence[Sentences], lengths: Longs, sentence: Ints) -> Longs:
+    """Of two references that are equally close in length, the shorter one counts."""
+    choices = np.sort(reference_lengths(references, sentence))
+    closest = np.abs(choices - lengths[:, None]).argmin(axis=1)
+    return np.asarray(choices[np.arange(len(lengths)), closest])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from segkit_decoder.metrics.metric import Summed, ratio
+from segkit_decoder.metrics.metric import Summed, best_statistics, ratio, respell
 from segkit_decoder.metrics.ngrams import count_matches, ngram_totals
 from segkit_decoder.sentences import Doubles, Floats, Ints, Sentences
 
@@ -23,15 +23,11 @@ class Chrf:
 
     def statistics(self, hypotheses: Sentences, sentence: Ints) -> Floats:
         """For each order: n-grams of the hypothesis, of its best reference, and of both."""
-        characters = self._spell(hypotheses)
-        choices = np.stack(
-            [self._against(characters, sentence, self._spell(words)) for words in self.references]
+        characters, *references = (
+            respell(words, self.spellings) for words in (hypotheses, *self.references)
         )
-        return np.asarray(choices[self.score(choices).argmax(axis=0), np.arange(hypotheses.size)])
-
-    def _spell(self, words: Sentences) -> Sentences:
-        spelt = self.spellings.select(words.tokens)
-        return Sentences(spelt.tokens, spelt.offsets[words.offsets])
+        choices = [self._against(characters, sentence, reference) for reference in references]
+        return best_statistics(self, choices)
 
     def _against(self, hypotheses: Sentences, sentence: Ints, reference: Sentences) -> Floats:
         wanted = ngram_totals(reference.lengths[sentence], ORDER)

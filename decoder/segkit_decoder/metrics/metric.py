@@ -19,7 +19,7 @@ class Metric(Protocol):
     """
 
     sign: int
-    """1 where a higher score is better, and -1 for an error rate."""
+    """1 where a higher score is better, -1 for an error rate, and 0 where neither is."""
 
     def statistics(self, hypotheses: Sentences, sentence: Ints) -> Floats:
         """A row for each hypothesis `i`, which translates `sentence[i]`. Sum rows in float64."""
@@ -31,6 +31,18 @@ class Metric(Protocol):
 def reference_lengths(references: Sequence[Sentences], sentence: Ints) -> Longs:
     """A row for each entry of `sentence`, with a column for each reference."""
     return np.stack([reference.lengths for reference in references], axis=1)[sentence]
+
+
+def best_statistics(metric: Metric, choices: Sequence[Floats]) -> Floats:
+    """For each hypothesis, its row from the first of `choices` in which it scores highest."""
+    stacked = np.stack(choices)
+    return np.asarray(stacked[metric.score(stacked).argmax(axis=0), np.arange(stacked.shape[1])])
+
+
+def respell(sentences: Sentences, spellings: Sentences) -> Sentences:
+    """The sentences with row `i` of `spellings` in place of each token `i`."""
+    spelt = spellings.select(sentences.tokens)
+    return Sentences(spelt.tokens, spelt.offsets[sentences.offsets])
 
 
 def ratio(numerator: Summed, denominator: Summed) -> Doubles:

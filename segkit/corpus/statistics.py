@@ -1,0 +1,50 @@
+"""The figures that describe a tokenized text, alone and against its training text."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+
+from pydantic import BaseModel
+
+Tokenized = Sequence[Sequence[str]]
+
+
+class TextStatistics(BaseModel):
+    """Rates are percentages. They are None for the training text itself."""
+
+    sentences: int
+    tokens: int
+    types: int
+    singletons: int
+    """Types seen once."""
+    mean_length: float
+    max_length: int
+    unknown_rate: float | None = None
+    """Tokens that the training text lacks."""
+    unknown_type_rate: float | None = None
+    overlap: float | None = None
+    """Sentences that the training text holds too. Blank ones do not count."""
+
+
+def describe(sentences: Tokenized, train: Tokenized | None = None) -> TextStatistics:
+    counts = Counter(chain.from_iterable(sentences))
+    statistics = TextStatistics(
+        sentences=len(sentences),
+        tokens=counts.total(),
+        types=len(counts),
+        singletons=sum(count == 1 for count in counts.values()),
+        mean_length=counts.total() / max(len(sentences), 1),
+        max_length=max(map(len, sentences), default=0),
+    )
+    if train is not None:
+        unknown = counts.keys() - set(chain.from_iterable(train))
+        seen = set(map(tuple, train)) - {()}
+        repeated = sum(tuple(sentence) in seen for sentence in sentences)
+        statistics.unknown_rate = _percent(sum(counts[word] for word in unknown), counts.total())
+        statistics.unknown_type_rate = _percent(len(unknown), len(counts))
+        statistics.overlap = _percent(repeated, len(sentences))
+    return statistics
+
+
+def _percent(part: int, whole: int) -> float:
+    return 100 * part / max(whole, 1)

@@ -1,0 +1,111 @@
+"""The result of comparing systems, as it is stored. Reading one loads no kernel."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+Test = Literal["randomization", "bootstrap", "sign"]
+TEST_NAMES: dict[Test, str] = {
+    "randomization": "approximate randomization",
+    "bootstrap": "paired bootstrap",
+    "sign": "sign test",
+}
+ALPHA = 0.05
+
+
+class MetricStyle(NamedTuple):
+    label: str
+    sign: int
+    """1 where higher is better, -1 where lower is, and 0 where neither is."""
+    digits: int = 2
+
+
+METRICS = {
+    "bleu": MetricStyle("BLEU", 1),
+    "chrf": MetricStyle("chrF", 1),
+    "ter": MetricStyle("TER", -1),
+    "nist": MetricStyle("NIST", 1, 3),
+    "meteor": MetricStyle("METEOR", 1),
+    "wer": MetricStyle("WER", -1),
+    "per": MetricStyle("PER", -1),
+    "length_ratio": MetricStyle("Length", 0, 3),
+}
+
+
+class Score(BaseModel):
+    """One system under one metric."""
+
+    value: float
+    """The mean over its tuning runs."""
+    runs: list[float]
+    low: float
+    high: float
+    """The 95% bootstrap interval of `value`."""
+    test_deviation: float
+    """A run's standard deviation over resampled test sets: s_sel of Clark and others (2011)."""
+    tuning_deviation: float | None
+    """The runs' sample standard deviation, their s_opt. One run has none."""
+
+
+class Pair(BaseModel):
+    """Two systems' p-values by metric: raw, and corrected for all pairs by Holm's method."""
+
+    first: str
+    second: str
+    p: dict[str, float]
+    corrected: dict[str, float]
+
+
+class Example(BaseModel):
+    """A sentence on which systems differ, with the chrF of each system's first run."""
+
+    index: int
+    """Its place in the test set, from 0."""
+    chrf: dict[str, float]
+
+
+class Comparison(BaseModel):
+    """Scores by system and metric. The first system is the baseline; the first metric leads."""
+
+    format: int = 1
+    lines: int
+    references: int
+    test: Test
+    trials: int
+    seed: int
+    signatures: dict[str, str]
+    meteor_stages: list[str]
+    systems: dict[str, dict[str, Score]]
+    pairs: list[Pair]
+    examples: list[Example]
+    """The sentences on which the systems differ most, in that order."""
+
+    @property
+    def baseline(self) -> str:
+        return next(iter(self.systems))
+
+    @property
+    def metrics(self) -> list[str]:
+        return list(self.signatures)
+
+    def label(self, metric: str) -> str:
+        stages = f" ({', '.join(self.meteor_stages)})" if metric == "meteor" else ""
+        return METRICS[metric].label + stages
+
+    def value(self, system: str, metric: str) -> float:
+        return self.systems[system][metric].value
+
+    def gain(self, system: str, other: str, metric: str) -> float:
+        """By how much `system` is better than `other`; negative where it is worse."""
+        return METRICS[metric].sign * (self.value(system, metric) - self.value(other, metric))
+
+    def ranking(self, metric: str) -> list[str]:
+        """The systems, best first."""
+        return sorted(self.systems, key=lambda name: self.gain(self.baseline, name, metric))
+
+    def pair(self, first: str, second: str) -> Pair:
+        return next(pair for pair in self.pairs if {pair.first, pair.second} == {first, second})
+
+    def differ(self, first: str, second: str, metric: str) -> bool:
+        """Whether the difference is significant after correction."""
+        return first != second and self.pair(first, second).corrected[metric] <= ALPHA

@@ -1,0 +1,107 @@
+"""What a comparison shows, in words."""
+
+from collections.abc import Iterator, Sequence
+
+from segkit.evaluation.comparison import METRICS, TEST_NAMES, Comparison
+
+
+def format_p(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def format_score(value: float, metric: str) -> str:
+    return f"{value:.{METRICS[metric].digits}f}"
+
+
+def verdict(comparison: Comparison) -> list[str]:
+    """Sentences about the leading metric. The first one can stand alone."""
+    metric = next((name for name in comparison.metrics if METRICS[name].sign), None)
+    if metric is None:
+        return ["Length alone does not rank systems."]
+    if len(comparison.systems) == 1:
+        score = comparison.systems[comparison.baseline][metric]
+        value, low, high = (format_score(x, metric) for x in (score.value, score.low, score.high))
+        label = METRICS[metric].label
+        return [f"{comparison.baseline} scores {value} {label} (95% interval {low} to {high})."]
+    parts = (_winner, _against_baseline, _ties, _tuning_noise, _other_metrics)
+    return [sentence for part in parts for sentence in part(comparison, metric)]
+
+
+def method(comparison: Comparison) -> str:
+    """How significance was judged."""
+    trials = "" if comparison.test == "sign" else f" with {comparison.trials:,} trials"
+    pairs = len(comparison.pairs)
+    corrected = f", corrected for {pairs} pairs by Holm's method" if pairs > 1 else ""
+    return f"{TEST_NAMES[comparison.test]}{trials}{corrected}"
+
+
+def _listed(names: Sequence[str], last: str = "and") -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} {last} {names[-1]}"
+
+
+def _winner(comparison: Comparison, metric: str) -> Iterator[str]:
+    best, *others = comparison.ranking(metric)
+    label, value = METRICS[metric].label, format_score(comparison.value(best, metric), metric)
+    level = [name for name in others if not comparison.differ(best, name, metric)]
+    if not level:
+        rest = "every other system" if len(others) > 1 else others[0]
+        yield f"{best} is best, with {value} {label}: significantly better than {rest}."
+    elif comparison.gain(best, others[-1], metric) == 0:
+        yield f"The systems cannot be told apart: each scores {value} {label}."
+    else:
+        rest = "any other system" if len(level) == len(others) > 1 else _listed(level, "or")
+        yield f"{best} leads with {value} {label}, but cannot be told apart from {rest}."
+
+
+def _against_baseline(comparison: Comparison, metric: str) -> Iterator[str]:
+    baseline = comparison.baseline
+    groups: dict[str, list[str]] = {"Better than": [], "Worse than": [], "Not told apart from": []}
+    for name in comparison.ranking(metric):
+        if name != baseline:
+            better = "Better than" if comparison.gain(name, baseline, metric) > 0 else "Worse than"
+            group = better if comparison.differ(name, baseline, metric) else "Not told apart from"
+            change = comparison.value(name, metric) - comparison.value(baseline, metric)
+            groups[group].append(f"{name} ({change:+.{METRICS[metric].digits}f})")
+    for group, names in groups.items():
+        if names:
+            yield f"{group} the baseline, {baseline}: {_listed(names)}."
+
+
+def _ties(comparison: Comparison, metric: str) -> Iterator[str]:
+    """The longest stretches of the ranking in which no two systems differ, but for the leader's."""
+    ranking, covered = comparison.ranking(metric), 0
+    for start in range(len(ranking)):
+        end = start + 1
+        while end < len(ranking) and not any(
+            comparison.differ(name, ranking[end], metric) for name in ranking[start:end]
+        ):
+            end += 1
+        group = ranking[start:end]
+        if start and end > covered and len(set(group) - {comparison.baseline}) > 1:
+            yield f"{_listed(group)} cannot be told apart."
+        covered = max(covered, end)
+
+
+def _tuning_noise(comparison: Comparison, metric: str) -> Iterator[str]:
+    """The tests take the runs as given, so say where another run could turn the result."""
+    baseline = comparison.systems[comparison.baseline][metric].runs
+    overlapping = [
+        name
+        for name, scores in comparison.systems.items()
+        if comparison.differ(name, comparison.baseline, metric)
+        and min(scores[metric].runs) <= max(baseline)
+        and min(baseline) <= max(scores[metric].runs)
+    ]
+    if overlapping:
+        yield (
+            f"The tuning runs of {_listed(overlapping)} overlap the baseline's, "
+            "so confirm the difference with more runs."
+        )
+
+
+def _other_metrics(comparison: Comparison, metric: str) -> Iterator[str]:
+    best = comparison.ranking(metric)[0]
+    for other in comparison.metrics:
+        rival = comparison.ranking(other)[0]
+        if comparison.gain(rival, best, other) > 0 and comparison.differ(rival, best, other):
+            yield f"{METRICS[other].label} disagrees: it puts {rival} significantly above {best}."

@@ -1,0 +1,72 @@
+"""All that a report shows. Whatever is left out, the page leaves out too."""
+
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from segkit.corpus.statistics import TextStatistics
+from segkit.evaluation.comparison import Comparison
+
+Segmentation = list[list[list[str]]]
+"""For each sentence, for each word, its tokens."""
+
+
+class Arc(NamedTuple):
+    """One choice in a slot of a confusion network."""
+
+    word: str
+    """Empty for the choice of no word."""
+    weight: float
+    """Its share of the slot's votes, from 0 to 1."""
+    chosen: bool
+
+
+class Network(BaseModel):
+    skeleton: str
+    """The system whose word order the winning path follows."""
+    slots: list[list[Arc]]
+
+
+class System(BaseModel):
+    """What is known of a system or a combination apart from any test set."""
+
+    description: str = ""
+    """A few words, such as "crf, scheme atb" or "tok + fst + crf"."""
+    is_combination: bool = False
+    train: TextStatistics | None = None
+    """The source side of its training text, as it segments it."""
+    accuracy: float | None = None
+    """The percentage of gold words that its segmenter gets right."""
+    figures: dict[str, Any] = {}
+    """What its segmenter's `fit` returned."""
+    options: dict[str, Any] = {}
+
+
+class Evaluation(BaseModel):
+    """One test set. All texts are whole, and all dictionaries are keyed by system."""
+
+    comparison: Comparison
+    references: list[list[str]]
+    outputs: dict[str, list[str]]
+    """Each system's first run."""
+    source: list[str] = []
+    statistics: dict[str, TextStatistics] = {}
+    """The segmented source against the system's training text."""
+    words: list[list[str]] = []
+    """The source's words, which a segmentation follows one by one if it can."""
+    segmentations: dict[str, Segmentation] = {}
+    networks: dict[str, dict[int, Network]] = {}
+    """For a combination, by the `index` of the comparison's examples."""
+
+
+class Report(BaseModel):
+    title: str
+    source_lang: str | None = None
+    target_lang: str | None = None
+    tests: dict[str, Evaluation]
+    """By name. The page opens on the first."""
+    systems: dict[str, System] = {}
+    seconds: dict[str, float] = {}
+    """The time that each stage took, by a name such as "train crf": its kind, then the rest."""
+    settings: dict[str, Any] = {}
+    """Options and seeds. The page adds the versions of segkit and its libraries."""

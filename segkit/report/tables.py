@@ -1,0 +1,157 @@
+"""The table of scores, for a terminal, Markdown, CSV and LaTeX."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from segkit.evaluation.comparison import ALPHA, METRICS, Comparison
+from segkit.evaluation.spreadsheet import as_text
+from segkit.evaluation.verdict import format_p, format_score, method, verdict
+
+Rates = Mapping[str, float]
+"""The percentage of unknown words, for the systems that have one."""
+
+_MAIN_METRICS = ("bleu", "chrf", "ter")
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "±": r"$\pm$",
+    "↑": r"$\uparrow$",
+    "↓": r"$\downarrow$",
+} | {special: f"\\{special}" for special in "&%$#_{}"}
+
+
+class Cell(NamedTuple):
+    text: str
+    best: bool = False
+    significant: bool = False
+
+
+def heading(comparison: Comparison, metric: str) -> str:
+    return comparison.label(metric) + {1: " ↑", 0: "", -1: " ↓"}[METRICS[metric].sign]
+
+
+def score_cell(comparison: Comparison, system: str, metric: str) -> Cell:
+    best = comparison.gain(system, comparison.ranking(metric)[0], metric) == 0
+    return Cell(
+        format_score(comparison.value(system, metric), metric),
+        best and METRICS[metric].sign != 0 and len(comparison.systems) > 1,
+        comparison.differ(system, comparison.baseline, metric),
+    )
+
+
+def _rows(comparison: Comparison, unknown: Rates, metrics: Sequence[str]) -> list[list[Cell]]:
+    """The headings, then a row for each system. Spread and p are those of the first metric."""
+    lead, names = metrics[0], list(comparison.systems)
+    scores = [comparison.systems[name][lead] for name in names]
+    spread = {"95%": ["±" + format_score((one.high - one.low) / 2, lead) for one in scores]}
+    deviations = [one.tuning_deviation for one in scores]
+    spread["s_opt"] = ["" if one is None else format_score(one, lead) for one in deviations]
+    if any(spread["s_opt"]):
+        spread["s_sel"] = [format_score(one.test_deviation, lead) for one in scores]
+    p = [comparison.pair(names[0], name).corrected[lead] for name in names[1:]]
+    spread["p"] = ["", *map(format_p, p)]
+    rates = [f"{unknown[name]:.2f}" if name in unknown else "" for name in names]
+
+    def plain(title: str, texts: Iterable[str]) -> list[Cell]:
+        return [Cell(title), *map(Cell, texts)]
+
+    first, *others = (
+        [Cell(heading(comparison, metric)), *(score_cell(comparison, n, metric) for n in names)]
+        for metric in metrics
+    )
+    columns = [plain("System", names), first, *(plain(*column) for column in spread.items())]
+    columns += [*others, plain("Unknown %", rates)]
+    filled = [column for column in columns if any(cell.text for cell in column[1:])]
+    return [list(row) for row in zip(*filled, strict=True)]
+
+
+def _legend(comparison: Comparison) -> str:
+    return f"differs from {comparison.baseline} at p ≤ {ALPHA}: {method(comparison)}."
+
+
+def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> str:
+    """Rows as plain columns, of which all but the first `left` are flush right. Nothing is cut."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(column: int, text: str) -> str:
+        space = " " * (widths[column] - cell_len(text))
+        return text + space if column < left else space + text
+
+    return "\n".join("  ".join(map(padded, range(len(row)), row)).rstrip() for row in rows)
+
+
+def terminal(comparison: Comparison, unknown: Rates | None = None, *, brief: bool = False) -> str:
+    """The table and the verdict. With `brief`, only BLEU, chrF and TER."""
+    head, *body = _rows(comparison, unknown or {}, _MAIN_METRICS if brief else comparison.metrics)
+    rows = [[f"{cell.text} " for cell in head]]
+    rows += [[cell.text + ("*" if cell.significant else " ") for cell in row] for row in body]
+    legend = [f"* {_legend(comparison)}"] if comparison.pairs else []
+    return "\n".join([aligned(rows), *legend, "", *verdict(comparison)]) + "\n"
+
+
+def markdown(comparison: Comparison, unknown: Rates | None = None) -> str:
+    def escaped(text: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text)
+
+    def written(cell: Cell) -> str:
+        text = f"**{cell.text}**" if cell.best else escaped(cell.text)
+        return text + "†" * cell.significant
+
+    head, *body = _rows(comparison, unknown or {}, comparison.metrics)
+    rule = [":--", *["--:"] * (len(head) - 1)]
+    rows = [map(written, head), rule, *(map(written, row) for row in body)]
+    legend = f"\n† {escaped(_legend(comparison))}\n" if comparison.pairs else ""
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows) + legend
+
+
+def latex(comparison: Comparison, unknown: Rates | None = None) -> str:
+    """A tabular for the booktabs package."""
+
+    def written(cell: Cell) -> str:
+        text = cell.text.translate(str.maketrans(_LATEX))
+        text = rf"\textbf{{{text}}}" if cell.best else text
+        return text + r"\rlap{$^\dagger$}" * cell.significant
+
+    rows = _rows(comparison, unknown or {}, comparison.metrics)
+    head, *body = (" & ".join(map(written, row)) + r" \\" for row in rows)
+    lines = [f"% A dagger: {_legend(comparison)}"] if comparison.pairs else []
+    lines += [rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}", r"\toprule", head, r"\midrule"]
+    return "\n".join([*lines, *body, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def comma_separated(comparison: Comparison, unknown: Rates | None = None) -> str:
+    """A row for each system, with every figure of every metric in a column of its own."""
+    rows = []
+    for name, scores in comparison.systems.items():
+        pair = None if name == comparison.baseline else comparison.pair(comparison.baseline, name)
+        figures = {metric: score.value for metric, score in scores.items()}
+        figures |= {"unknown_rate": unknown.get(name)} if unknown else {}
+        for metric, score in scores.items():
+            details = score.model_dump(exclude={"value", "runs"})
+            details["p"] = pair and pair.p[metric]
+            details["p_corrected"] = pair and pair.corrected[metric]
+            figures |= {f"{metric}_{key}": value for key, value in details.items()}
+        numbers = ("" if value is None else f"{value:.4f}" for value in figures.values())
+        rows.append([as_text(name), *numbers])
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([["system", *figures], *rows])
+    return text.getvalue()
+
+
+FORMATS: dict[str, Callable[[Comparison, Rates | None], str]] = {
+    "text": terminal,
+    "markdown": markdown,
+    "csv": comma_separated,
+    "latex": latex,
+}
