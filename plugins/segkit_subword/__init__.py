@@ -1,9 +1,10 @@
 """Segmenters that need no grammar."""
 
 import segkit
-from segkit_subword.plain import Tok
+from segkit_subword.learned import Bpe, Morfessor, Unigram
+from segkit_subword.plain import Chars, Stem, Tok, Truncate
 
 
 @segkit.hookimpl
 def segkit_segmenters() -> list[type[segkit.Segmenter]]:
-    return [Tok]
+    return [Tok, Chars, Truncate, Stem, Bpe, Unigram, Morfessor]

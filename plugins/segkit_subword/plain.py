@@ -1,8 +1,28 @@
 """Segmenters that learn nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+import pydantic
+import regex
 
 import segkit
+
+_COMBINING = regex.compile(r"\p{M}")
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
+_IDEOGRAPH = r"\p{Han}\p{Hiragana}\p{Katakana}"
+_IDEOGRAPH_OR_RUN = regex.compile(rf"[{_IDEOGRAPH}]\p{{M}}*|[^{_IDEOGRAPH}]+")
+# Snowball's Serbian rules read the Latin script too, and so serve Croatian and Bosnian.
+_STEMMERS = dict(
+    pair.split(":")
+    for pair in """
+        ar:arabic bs:serbian ca:catalan da:danish de:german el:greek en:english eo:esperanto
+        es:spanish et:estonian eu:basque fi:finnish fr:french ga:irish hi:hindi hr:serbian
+        hu:hungarian hy:armenian id:indonesian it:italian lt:lithuanian nb:norwegian ne:nepali
+        nl:dutch no:norwegian pt:portuguese ro:romanian ru:russian sr:serbian sv:swedish ta:tamil
+        tr:turkish yi:yiddish
+    """.split()  # noqa: SIM905
+)
 
 
 class Tok(segkit.WordSegmenter):
@@ -15,3 +35,51 @@ class Tok(segkit.WordSegmenter):
 
     def join(self, tokens: Sequence[str]) -> list[str]:
         return list(tokens)
+
+
+class Chars(segkit.WordSegmenter):
+    """Split words into characters. In Chinese, numbers and Latin words stay whole."""
+
+    name = "chars"
+
+    def segment_word(self, word: str) -> list[str]:
+        if self.lang in ("zh", "ja"):
+            return _IDEOGRAPH_OR_RUN.findall(word)
+        return cut(word, range(1, len(word)))
+
+
+class Truncate(segkit.WordSegmenter):
+    """Keep the first letters of each word, as a lemmatizer that needs no data."""
+
+    name = "truncate"
+    reversible = False
+    length: pydantic.PositiveInt = 4
+    """How many letters to keep. Words with digits or signs stay whole."""
+
+    def segment_word(self, word: str) -> list[str]:
+        if not _LETTERS.fullmatch(word):
+            return [word]
+        return cut(word, range(self.length, len(word)))[:1]
+
+
+class Stem(segkit.WordSegmenter):
+    """Reduce each word to its Snowball stem, in some thirty languages."""
+
+    name = "stem"
+    reversible = False
+
+    def model_post_init(self, _context: object) -> None:
+        if self.lang not in _STEMMERS:
+            raise ValueError(f"--lang must be one of {', '.join(sorted(_STEMMERS))}")
+
+    def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
+        import snowballstemmer
+
+        stem = snowballstemmer.stemmer(_STEMMERS[str(self.lang)]).stemWord
+        return [[[stem(word.lower()) or word] for word in words] for words in sentences]
+
+
+def cut(word: str, offsets: Iterable[int]) -> list[str]:
+    """The word cut at rising offsets, but never before a combining mark, with plus marks."""
+    inner = [at for at in offsets if 0 < at < len(word) and not _COMBINING.match(word, at)]
+    return [("+" if start else "") + word[start:end] for start, end in pairwise([0, *inner, None])]

@@ -59,11 +59,17 @@ class Segmenter(pydantic.BaseModel):
     """If not, `segment` may return any number of token lists for a sentence."""
     program_options: ClassVar[tuple[str, ...]] = ()
     """Options that name something to run. A saved folder is never trusted with them."""
+    requires: ClassVar[tuple[str, ...]] = ()
+    """Optional packages that it imports, each installed by the name that it is imported by."""
+    example_options: ClassVar[Mapping[str, Any]] = {}
+    """Values that `segkit plugins check` uses for options without a default."""
 
     lang: str | None = pydantic.Field(None, exclude=True)
     """The text's language, which the framework sets."""
     threads: int | None = pydantic.Field(None, exclude=True)
     """How many threads it may use, which the framework sets; None for all cores."""
+    root: Path = pydantic.Field(Path(), exclude=True)
+    """The folder where the user's relative paths start, which the framework sets."""
 
     _hooks: Any = None
 

@@ -13,7 +13,7 @@ from segkit.segmentation.contract import GoldWord, Segmenter, TrainingData
 from segkit.segmentation.marks import MARK, OWN_PLUS, split_marks
 from segkit.segmentation.registry import PluginFiles, load_registry
 from segkit.segmentation.spec import FORMAT, KIND, Spec, build_steps
-from segkit.segmentation.step import Segmented, Step, Words, content_hash
+from segkit.segmentation.step import Segmented, Setting, Step, Words
 from segkit.storage import new_folder, read_manifest
 from segkit.text.language import language_of
 from segkit.text.normalize import fold
@@ -40,8 +40,8 @@ class Preprocessor:
         self.tokenized = tokenized
         self.figures: dict[str, dict[str, Any]] = {}
         """What each segmenter's `fit` reported, by its name."""
-        registry, lang = load_registry(plugins), language_of(None, lang)
-        self.steps = build_steps(registry, segmenter, options or {}, lang, threads, Path(root))
+        setting = Setting(language_of(None, lang), threads, Path(root))
+        self.steps = build_steps(load_registry(plugins), segmenter, options or {}, setting)
         self.lang = self.steps[0].segmenter.lang
         self.name = " > ".join(step.name for step in self.steps)
         self.reversible = all(step.segmenter.reversible for step in self.steps)
@@ -114,10 +114,7 @@ class Preprocessor:
         """A hash of all that decides the tokens, except the text given to `fit`."""
         parts: list[object] = [self.lang, self.tokenized]
         for step in self.steps:
-            files = {key: value for key, value in step.segmenter if isinstance(value, Path)}
-            contents = {key: content_hash([path]) for key, path in files.items()}
-            model = content_hash(list(filter(None, [step.model_folder()])))
-            parts.append([step.name, step.options() | contents, step.source_hash(), model])
+            parts.append([step.name, step.options() | step.input_hashes(), step.source_hash()])
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
 
     def save(self, folder: str | os.PathLike[str]) -> None:

@@ -20,7 +20,8 @@ from segkit.errors import SegkitError
 from segkit.segmentation import hooks
 from segkit.segmentation.contract import Segmenter
 
-PluginFiles = Iterable[str | os.PathLike[str]] | None
+PluginFiles = Iterable[str | os.PathLike[str] | type[Segmenter]] | None
+"""Python files with plugins; in Python, a segmenter class may stand for its file."""
 NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -35,7 +36,9 @@ class Entry(NamedTuple):
 class Registry:
     """The segmenters by name, and in `broken` why each failed package did not load."""
 
-    def __init__(self, files: Iterable[tuple[Path, bytes]]) -> None:
+    def __init__(
+        self, files: Iterable[tuple[Path, bytes]], classes: Iterable[type[Segmenter]]
+    ) -> None:
         self.manager = pluggy.PluginManager("segkit")
         self.manager.add_hookspecs(hooks)
         self.entries: dict[str, list[Entry]] = {}
@@ -56,6 +59,10 @@ class Registry:
                     f"Plugin {path} offers nothing. It needs a function segkit_segmenters, "
                     "marked @segkit.hookimpl, that returns a list of its classes."
                 )
+        for segmenter in classes:
+            entries = self.entries.setdefault(_checked(segmenter).name, [])
+            if all(entry.segmenter is not segmenter for entry in entries):
+                entries.append(Entry(segmenter, segmenter.__module__, from_file=False))
 
     def _add(self, plugin: object, origin: str, *, from_file: bool) -> bool:
         """Register `plugin` whole or not at all, and tell whether it implements any hook."""
@@ -100,11 +107,13 @@ def load_registry(plugins: PluginFiles = None) -> Registry:
     """The installed plugins and the given files, as those are now."""
     if isinstance(plugins, str | os.PathLike):
         raise SegkitError(f"plugins must be a list of files: write [{os.fspath(plugins)!r}].")
-    paths = dict.fromkeys(Path(plugin).resolve() for plugin in plugins or ())
+    given = list(plugins or ())
+    classes = tuple(plugin for plugin in given if isinstance(plugin, type))
+    paths = dict.fromkeys(Path(file).resolve() for file in given if not isinstance(file, type))
     for path in paths:
         if not path.is_file():
             raise SegkitError(f"Plugin {path}: no such file. Name a Python file.")
-    return _cached_registry(tuple((path, path.read_bytes()) for path in paths))
+    return _cached_registry(tuple((path, path.read_bytes()) for path in paths), classes)
 
 
 _cached_registry = functools.lru_cache(maxsize=8)(Registry)

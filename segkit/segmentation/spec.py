@@ -10,7 +10,7 @@ import pydantic
 
 from segkit.errors import SegkitError
 from segkit.segmentation.registry import NAME, Registry
-from segkit.segmentation.step import Step, option_fields
+from segkit.segmentation.step import Setting, Step, option_fields
 from segkit.storage import MANIFEST, read_manifest
 
 Link = str | os.PathLike[str] | Mapping[str, Any]
@@ -34,20 +34,15 @@ class _Plan(pydantic.BaseModel):
 
 
 def build_steps(
-    registry: Registry,
-    spec: Spec,
-    options: Mapping[str, Any],
-    lang: str | None,
-    threads: int | None,
-    root: Path,
+    registry: Registry, spec: Spec, options: Mapping[str, Any], setting: Setting
 ) -> list[Step]:
     links = [spec] if isinstance(spec, str | os.PathLike | Mapping) else spec
-    plans = [plan for link in links for plan in _plans(registry, link, root)]
+    plans = [plan for link in links for plan in _plans(registry, link, setting.root)]
     if not plans:
         raise SegkitError("The chain of segmenters is empty. Name at least one, such as tok.")
     _share_options(registry, plans, options)
-    lang = lang or next((plan.lang for plan in plans if plan.lang), None)
-    return [_step(registry, plan, lang, threads, root) for plan in plans]
+    lang = setting.lang or next((plan.lang for plan in plans if plan.lang), None)
+    return [_step(registry, plan, setting._replace(lang=lang)) for plan in plans]
 
 
 def _plans(registry: Registry, link: Link, root: Path) -> list[_Plan]:
@@ -84,14 +79,12 @@ def _share_options(registry: Registry, plans: list[_Plan], options: Mapping[str,
             plan.given[key] = value
 
 
-def _step(
-    registry: Registry, plan: _Plan, lang: str | None, threads: int | None, root: Path
-) -> Step:
+def _step(registry: Registry, plan: _Plan, setting: Setting) -> Step:
     segmenter = registry.find(plan.name).segmenter
-    if plan.folder and plan.lang and plan.lang != lang:
+    if plan.folder and plan.lang and plan.lang != setting.lang:
         raise SegkitError(
             f"{plan.folder.parent} was fitted for {plan.lang!r}, but the text's language is "
-            f"{lang!r}. Fit it again, or set the language."
+            f"{setting.lang!r}. Fit it again, or set the language."
         )
     for key in segmenter.program_options:
         if key in plan.options and key not in plan.given:
@@ -99,10 +92,10 @@ def _step(
                 f"The saved segmenter {plan.name!r} runs {plan.options[key]!r}, and segkit runs "
                 f"only what you name yourself. If you trust it, pass it with --set {key}=..."
             )
-    step = Step(registry, plan.name, plan.options | plan.given, lang, threads, plan.folder)
+    step = Step(registry, plan.name, plan.options | plan.given, setting, plan.folder)
     for key in plan.given:
         if isinstance(path := getattr(step.segmenter, key), Path):
-            setattr(step.segmenter, key, root / path)
+            setattr(step.segmenter, key, setting.root / path)
     if plan.folder and step.entry.from_file and plan.source != step.source_hash():
         _log.warning(f"{step.entry.origin} has changed since {plan.folder.parent} was made.")
     return step

@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import os
+import shlex
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 from itertools import chain, filterfalse
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pydantic
 
@@ -18,6 +21,14 @@ from segkit.text.memo import MAX_TYPES
 
 Words = Sequence[Sequence[str]]
 Segmented = list[list[list[str]]]
+
+
+class Setting(NamedTuple):
+    """The fields that the framework gives every segmenter."""
+
+    lang: str | None
+    threads: int | None
+    root: Path
 
 
 def option_fields(segmenter: type[Segmenter]) -> dict[str, pydantic.fields.FieldInfo]:
@@ -38,13 +49,12 @@ class Step:
         registry: Registry,
         name: str,
         options: Mapping[str, Any],
-        lang: str | None,
-        threads: int | None = None,
-        folder: Path | None = None,
+        setting: Setting,
+        folder: Path | None,
     ) -> None:
         self.name, self.folder = name, folder
         self.entry = registry.find(name)
-        self.segmenter = _configured(self.entry.segmenter, options, lang, threads)
+        self.segmenter = _configured(self.entry.segmenter, options, setting)
         self.segmenter._hooks = registry.manager.hook
         self.learns_from = learns_from(self.entry.segmenter)
         self._loaded = self._fitted = False
@@ -146,6 +156,18 @@ class Step:
     def options(self) -> dict[str, Any]:
         return self.segmenter.model_dump(mode="json")
 
+    def input_hashes(self) -> dict[str, str]:
+        """Of its model, and of the files that its options name."""
+        segmenter = self.segmenter
+        paths = {"": list(filter(None, [self.model_folder()]))}
+        for key in option_fields(type(segmenter)):
+            if isinstance(value := getattr(segmenter, key), Path):
+                paths[key] = [value]
+        for key in segmenter.program_options:
+            arguments = (segmenter.root / word for word in shlex.split(getattr(segmenter, key)))
+            paths[f"{key} files"] = list(filter(os.path.isfile, arguments))
+        return {key: content_hash(files) for key, files in paths.items()}
+
     def source_hash(self) -> str:
         """Of the file that defines the segmenter, or of all code in its package."""
         files: set[Path] = set()
@@ -168,23 +190,28 @@ def content_hash(paths: Sequence[Path]) -> str:
 
 
 def _configured(
-    segmenter: type[Segmenter], options: Mapping[str, Any], lang: str | None, threads: int | None
+    segmenter: type[Segmenter], options: Mapping[str, Any], setting: Setting
 ) -> Segmenter:
     name, languages, known = segmenter.name, segmenter.languages, option_fields(segmenter)
-    if lang and languages and lang not in languages:
+    if setting.lang and languages and setting.lang not in languages:
         raise SegkitError(
             f"Segmenter {name!r} is for {', '.join(languages)}, but the text's language is "
-            f"{lang!r}. Choose another, or set the language."
+            f"{setting.lang!r}. Choose another, or set the language."
         )
-    for key in options:
-        if key not in known:
-            listed = f"Its options are {', '.join(known)}." if known else "It takes none."
-            raise SegkitError(f"Segmenter {name!r} has no option {key!r}. {listed}")
-    lang = languages[0] if len(languages) == 1 else lang
+    for package in filterfalse(find_spec, segmenter.requires):
+        raise SegkitError(f"Segmenter {name!r} needs a further package: pip install {package}")
+    for key in filterfalse(known.__contains__, options):
+        listed = f"Its options are {', '.join(known)}." if known else "It takes none."
+        raise SegkitError(f"Segmenter {name!r} has no option {key!r}. {listed}")
+    if len(languages) == 1:
+        setting = setting._replace(lang=languages[0])
     try:
-        return segmenter(**options, lang=lang, threads=threads)
+        return segmenter(**options, **setting._asdict())
     except pydantic.ValidationError as error:
         fault = error.errors()[0]
         option = "".join(f", option {key}" for key in fault["loc"][:1])
+        why = fault["msg"].removeprefix("Value error, ").rstrip(".")
         given = f" (got {fault['input']!r})" if option and fault["type"] != "missing" else ""
-        raise SegkitError(f"Segmenter {name!r}{option}: {fault['msg']}{given}.") from error
+        raise SegkitError(f"Segmenter {name!r}{option}: {why}{given}.") from error
+    except Exception as error:
+        raise SegkitError(f"Segmenter {name!r} failed to start: {describe_error(error)}") from error

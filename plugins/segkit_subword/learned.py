@@ -1,0 +1,138 @@
+"""Subword units learned from raw text, by sentencepiece and Morfessor."""
+
+import io
+import json
+import random
+import threading
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import Any
+
+import pydantic
+
+import segkit
+from segkit_subword.plain import cut
+
+_MORFESSOR_LOCK = threading.Lock()
+_LONGEST_WORD = 100  # Longer ones are not learned from: Morfessor's time grows with their square.
+
+
+class _Subwords(segkit.WordSegmenter):
+    """Learns on folded words, so that `The` and `the` split alike, and cuts the word itself."""
+
+    _model: Any = None
+
+    def _pieces(self, word: str) -> Iterable[str]:
+        raise NotImplementedError
+
+    def segment_word(self, word: str) -> list[str]:
+        return cut(word, accumulate(map(len, self._pieces(segkit.fold(word)))))
+
+
+def _word_counts(data: segkit.TrainingData) -> Counter[str]:
+    words = map(segkit.fold, chain.from_iterable(data.text))
+    return Counter(word for word in words if len(word) <= _LONGEST_WORD)
+
+
+class _SentencePiece(_Subwords):
+    requires = ("sentencepiece",)
+    size: pydantic.PositiveInt = 8000
+    """The most pieces to learn, single characters included."""
+
+    def fit(self, data: segkit.TrainingData) -> Mapping[str, Any]:
+        import sentencepiece
+
+        counts, model = _word_counts(data), io.BytesIO()
+        characters = len(set().union(*counts))
+        if self.size < characters + 2:
+            raise segkit.SegkitError(
+                f"The text has {characters} different characters, so {self.name} needs a size of "
+                f"at least {characters + 2}, not {self.size}."
+            )
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=counts.elements(),
+            model_writer=model,
+            model_type=self.name,
+            vocab_size=self.size,
+            hard_vocab_limit=False,
+            character_coverage=1.0,
+            normalization_rule_name="identity",
+            bos_id=-1,
+            eos_id=-1,
+            num_threads=1,  # Its result depends on their number.
+            minloglevel=2,
+        )
+        self._model = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+        return {"pieces": len(self._model)}
+
+    def _pieces(self, word: str) -> Iterable[str]:
+        first, *rest = self._model.encode(word, out_type=str) or [""]
+        return [first[1:], *rest]  # The first piece starts with the sign for a space.
+
+    def save(self, folder: Path) -> None:
+        (folder / "pieces.model").write_bytes(self._model.serialized_model_proto())
+
+    def load(self, folder: Path) -> None:
+        import sentencepiece
+
+        model = (folder / "pieces.model").read_bytes()
+        self._model = sentencepiece.SentencePieceProcessor(model_proto=model)
+
+
+class Bpe(_SentencePiece):
+    """Byte-pair encoding: merge the most frequent pairs of pieces."""
+
+    name = "bpe"
+
+
+class Unigram(_SentencePiece):
+    """Pieces chosen by a unigram language model."""
+
+    name = "unigram"
+
+
+class Morfessor(_Subwords):
+    """Morphs chosen by minimum description length (Morfessor Baseline)."""
+
+    name = "morfessor"
+    requires = ("morfessor",)
+    corpus_weight: pydantic.PositiveFloat = 1.0
+    """Higher values give fewer, longer morphs."""
+    epochs: pydantic.PositiveInt = 3
+    """The most passes over the word types."""
+
+    _splits: dict[str, list[str]]
+
+    def fit(self, data: segkit.TrainingData) -> Mapping[str, Any]:
+        from unittest.mock import patch
+
+        import morfessor
+
+        model = morfessor.BaselineModel(corpusweight=self.corpus_weight)
+        model.load_data((1, word) for word in _word_counts(data))
+        # Morfessor shuffles by the global generator, which other threads share, and prints dots.
+        own_generator = patch("morfessor.baseline.random", random.Random(data.seed))
+        with _MORFESSOR_LOCK, own_generator, patch("morfessor.utils.show_progress_bar", False):
+            model.train_batch(max_epochs=self.epochs)
+        self._use({word: morphs for _, word, morphs in model.get_segmentations()})
+        return {"morphs": len(model.get_constructions())}
+
+    def _use(self, splits: dict[str, list[str]]) -> None:
+        import morfessor
+
+        self._splits = splits
+        self._model = morfessor.BaselineModel(corpusweight=self.corpus_weight)
+        morphs = Counter(chain.from_iterable(splits.values()))
+        self._model.load_data((count, morph) for morph, count in morphs.items())
+
+    def _pieces(self, word: str) -> Iterable[str]:
+        pieces: list[str] = self._splits.get(word) or self._model.viterbi_segment(word)[0]
+        return pieces
+
+    def save(self, folder: Path) -> None:
+        (folder / "splits.json").write_text(json.dumps(self._splits, ensure_ascii=False), "utf-8")
+
+    def load(self, folder: Path) -> None:
+        self._use(json.loads((folder / "splits.json").read_bytes()))

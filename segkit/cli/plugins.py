@@ -1,0 +1,71 @@
+"""`segkit plugins list`, `new` and `check`."""
+
+import shlex
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import segkit
+from segkit.cli._options import Encoding, Lang, Plugins, Settings, parse_settings
+
+app = typer.Typer()
+group = typer.Typer(help="See, scaffold and verify segmenters.", no_args_is_help=True)
+app.add_typer(group, name="plugins")
+
+
+@group.command("list")
+def list_segmenters(plugins: Plugins = None) -> None:
+    """Show each segmenter with its options."""
+    for listing in segkit.plugins_list(plugins):
+        facts = [listing.origin, ", ".join(listing.languages)]
+        if listing.learns_from:
+            facts.append(f"learns from {' and '.join(listing.learns_from)}")
+        print(f"{listing.name} ({'; '.join(filter(None, facts))})")
+        settings = (
+            f"--set {option.name}={'REQUIRED' if option.required else option.default}  "
+            + option.description
+            for option in listing.options
+        )
+        for text in filter(None, [listing.summary, *settings, listing.credit]):
+            print(textwrap.fill(text, 100, initial_indent=" " * 4, subsequent_indent=" " * 8))
+
+
+@group.command()
+def new(
+    name: Annotated[str, typer.Argument(help="The segmenter's name.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Default: ./NAME")
+    ] = None,
+) -> None:
+    """Write an installable plugin package with a test."""
+    folder = segkit.plugins_new(name, output)
+    print(f"Wrote {folder}. Next:")
+    print(f"    pip install -e {shlex.quote(str(folder.resolve()))}")
+    print(f"    segkit plugins check {name}")
+
+
+@group.command()
+def check(
+    name: Annotated[str, typer.Argument(help="A plugin's name, or a folder that fit wrote.")],
+    lang: Lang = None,
+    settings: Settings = None,
+    plugins: Plugins = None,
+    text: Annotated[
+        str | None, typer.Option(metavar="F", help="Text to train, check and time on.")
+    ] = None,
+    gold: Annotated[str | None, typer.Option(metavar="F", help="Gold data to train on.")] = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Verify that a segmenter keeps the contract, and time it."""
+    options = parse_settings(settings)
+    report = segkit.plugins_check(
+        name, lang=lang, options=options, plugins=plugins, text=text, gold=gold, encoding=encoding
+    )
+    for title, fault in report.faults.items():
+        print(f"FAILED  {title}: {fault}" if fault else f"ok      {title}")
+    if not report.passed:
+        raise typer.Exit(1)
+    basis = text or "a small sample, repeated; for a realistic figure, give --text"
+    print(f"speed   {report.words_per_second:,.0f} words/s on {basis}")

@@ -1,0 +1,88 @@
+"""The Python functions behind `segkit plugins list` and `new`."""
+
+import inspect
+import keyword
+import logging
+import os
+import re
+from importlib.util import find_spec
+from pathlib import Path
+from string import Template
+from typing import Any, NamedTuple
+
+from segkit.errors import SegkitError
+from segkit.segmentation.registry import Entry, PluginFiles, load_registry
+from segkit.segmentation.step import learns_from, option_fields
+
+_TEMPLATES = Path(__file__).with_name("scaffold")
+
+
+class Option(NamedTuple):
+    name: str
+    default: Any
+    required: bool
+    description: str
+
+
+class Listing(NamedTuple):
+    """What a segmenter says of itself."""
+
+    name: str
+    origin: str
+    summary: str
+    languages: tuple[str, ...]
+    learns_from: tuple[str, ...]
+    options: list[Option]
+    credit: str
+
+
+def plugins_list(plugins: PluginFiles = None) -> list[Listing]:
+    """All segmenters in order of name. Broken plugins are logged as warnings."""
+    registry, log = load_registry(plugins), logging.getLogger("segkit")
+    for name, why in registry.broken.items():
+        log.warning(f"Plugin {name} is broken: {why}")
+    for name in registry.entries:
+        registry.find(name)
+    return [_listing(entries[0]) for _, entries in sorted(registry.entries.items())]
+
+
+def _listing(entry: Entry) -> Listing:
+    segmenter = entry.segmenter
+    options = [
+        Option(
+            name,
+            None if field.is_required() else field.get_default(call_default_factory=True),
+            field.is_required(),
+            " ".join((field.description or "").split()),
+        )
+        for name, field in option_fields(segmenter).items()
+    ]
+    summary = " ".join(inspect.cleandoc(segmenter.__doc__ or "").partition("\n\n")[0].split())
+    learns, credit = learns_from(segmenter), segmenter.credit
+    return Listing(
+        segmenter.name, entry.origin, summary, segmenter.languages, learns, options, credit
+    )
+
+
+def plugins_new(name: str, output: str | os.PathLike[str] | None = None) -> Path:
+    """Write an installable package with a segmenter and its test, by default into ./NAME."""
+    if not re.fullmatch(r"[A-Za-z]([\w-]*[A-Za-z0-9])?", name, re.ASCII):
+        raise SegkitError(f"{name!r} cannot name a plugin. Use letters, digits and hyphens.")
+    module = "segkit_" + name.lower().replace("-", "_")
+    if name in load_registry().entries or find_spec(module):
+        raise SegkitError(f"The name {name!r} is taken by an installed plugin. Choose another.")
+    folder = Path(output or name)
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise SegkitError(f"{folder} exists already. Choose another folder with --output.")
+    title = re.sub("[-_]", "", name.title())
+    values = {
+        "name": name,
+        "module": module,
+        "package": module.replace("_", "-"),
+        "title": title + "Segmenter" * keyword.iskeyword(title),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for template in _TEMPLATES.glob("*.template"):
+        text = Template(template.read_text("utf-8")).substitute(values)
+        (folder / template.stem.replace("MODULE", module)).write_text(text, "utf-8")
+    return folder
