@@ -13,6 +13,7 @@ from .segmentation.api import desegment as desegment
 from .segmentation.api import fit as fit
 from .segmentation.api import load_segmenter as load_segmenter
 from .segmentation.api import segment as segment
+from .segmentation.checking import plugins_check as plugins_check
 from .segmentation.contract import GoldPart as GoldPart
 from .segmentation.contract import GoldWord as GoldWord
 from .segmentation.contract import Segmenter as Segmenter
@@ -22,7 +23,6 @@ from .segmentation.hooks import hookimpl as hookimpl
 from .segmentation.hooks import hookspec as hookspec
 from .segmentation.marks import join_marked as join_marked
 from .segmentation.marks import split_marks as split_marks
-from .segmentation.plugins import plugins_check as plugins_check
 from .segmentation.plugins import plugins_list as plugins_list
 from .segmentation.plugins import plugins_new as plugins_new
 from .storage import load_arrays as load_arrays
