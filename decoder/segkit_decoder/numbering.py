@@ -1,6 +1,7 @@
 """Dense numbers for 64-bit keys: how n-grams and phrases are counted without sorting them."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from segkit_decoder.kernel import inline, kernel
 from segkit_decoder.sentences import Ints, Longs
@@ -14,6 +15,12 @@ def mix(code: int, value: int) -> int:
     """Extend a 64-bit hash code by one value. Every bit of the result is usable."""
     code = (code + value + 1) * _GOLDEN_RATIO
     return (code ^ ((code >> 32) & 0xFFFFFFFF)) * _GOLDEN_RATIO ^ ((code >> 40) & 0xFFFFFF)
+
+
+def scramble(values: NDArray[np.integer]) -> Longs:
+    """`mix` for arrays: hash codes that may be added up to stand for a set of values."""
+    codes: Longs = mix.py_func(0, values.astype(np.int64))  # type: ignore[attr-defined]
+    return codes
 
 
 class Numbering:

@@ -38,9 +38,8 @@ class Sentences(NamedTuple):
 
     def select(self, rows: ArrayLike) -> "Sentences":
         """The rows that an index array or a mask picks."""
-        lengths = self.lengths[np.asarray(rows)]
-        positions = ranges(self.offsets[:-1][np.asarray(rows)], lengths)
-        return Sentences(self.tokens[positions], offsets_of(lengths))
+        starts = self.offsets[:-1][np.asarray(rows)]
+        return slices(self.tokens, starts, self.offsets[1:][np.asarray(rows)] - starts)
 
 
 class Links(NamedTuple):
@@ -59,7 +58,14 @@ def offsets_of(lengths: ArrayLike) -> Longs:
 def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Longs:
     """The ranges `start .. start + length`, one after the other."""
     offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    positions = np.repeat(starts - offsets[:-1], lengths)
+    positions += np.arange(offsets[-1])
+    return positions
+
+
+def slices(tokens: Ints, starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Sentences:
+    """The rows `tokens[start : start + length]`."""
+    return Sentences(tokens[ranges(starts, lengths)], offsets_of(lengths))
 
 
 def from_rows(rows: Sequence[Iterable[int]]) -> Sentences:

@@ -27,6 +27,11 @@ class Vocabulary:
         """The number of ids in use, the reserved ones included."""
         return len(self.tokens)
 
+    def copy(self) -> Self:
+        twin = type(self)()
+        twin.tokens, twin.ids = self.tokens.copy(), self.ids.copy()
+        return twin
+
     def add(self, tokens: Iterable[str]) -> None:
         new = [token for token in dict.fromkeys(tokens) if token not in self.ids]
         self.ids.update(zip(new, count(len(self.tokens))))

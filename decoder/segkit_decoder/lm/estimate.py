@@ -50,10 +50,15 @@ def discounts(counts: Longs) -> Doubles:
     return np.concatenate(([0.0], amounts)) if (amounts > 0).all() else _FIXED_DISCOUNTS
 
 
+def padded(sentences: Sentences) -> Ints:
+    """All tokens, with START and END around each sentence."""
+    bounds = np.repeat(sentences.offsets, 2)[1:-1]
+    return np.insert(sentences.tokens, bounds, np.tile([START, END], sentences.size))
+
+
 def _count(sentences: Sentences, order: int) -> list[_Order]:
     """Number the n-gram that ends at each position from the shorter one that ends before it."""
-    bounds = np.repeat(sentences.offsets, 2)[1:-1]
-    text = np.insert(sentences.tokens, bounds, np.tile([START, END], sentences.size))
+    text = padded(sentences)
     words = np.concatenate(([UNKNOWN, START, END], text))
     numbers, firsts = number(words)
     ending_at, positions = numbers[3:], np.arange(len(text))

@@ -1,0 +1,76 @@
+"""A table and its n-gram models: all that turns lattices into a batch for the search."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from segkit_decoder.phrases.table import Table, join_spans, look_up, select_spans
+from segkit_decoder.search.decode import Batch
+from segkit_decoder.search.problem import Lattices, NgramModels, Options, Spans
+from segkit_decoder.sentences import (
+    UNKNOWN,
+    Floats,
+    Ints,
+    Sentences,
+    concatenate,
+    offsets_of,
+    ranges,
+)
+
+Stream = Literal["words", "classes", "units"]
+
+
+class Engine(NamedTuple):
+    """The options' features are the table's, then a word penalty and a phrase penalty."""
+
+    table: Table
+    models: NgramModels
+    streams: tuple[Stream, ...]
+    """What each model reads. The first reads words."""
+    classes: Ints
+    """The class of each target word."""
+
+    def prepare(self, lattices: Lattices, stand_ins: Sentences) -> Batch:
+        """`stand_ins` has, for each arc, the target words to use if it has no translation."""
+        table = self.table
+        spans, arcs = look_up(table, lattices)
+        nodes, group = np.unique(spans.group, return_inverse=True)
+        sizes = table.groups[nodes + 1] - table.groups[nodes]
+        rows = ranges(table.groups[nodes], sizes)
+        passed = (len(nodes) + np.arange(len(arcs))).astype(np.int32)
+        spans = join_spans(
+            [
+                spans._replace(group=group.astype(np.int32)),
+                Spans(lattices.start[arcs], lattices.end[arcs], passed, lattices.features[arcs]),
+            ]
+        )
+        words = concatenate([table.targets.select(rows), stand_ins.select(arcs)])
+        penalties = np.column_stack([-words.lengths, np.ones(words.size)])
+        options = Options(
+            offsets_of(np.concatenate([sizes, np.ones_like(arcs)])),
+            np.hstack([_padded(table.features[rows], len(arcs)), penalties], dtype=np.float32),
+            _padded(table.reordering[rows], len(arcs)),
+            np.arange(words.size) >= len(rows),
+            concatenate([self._stream(kind, words, rows) for kind in self.streams]),
+        )
+        spans = select_spans(spans, np.argsort(spans.start, kind="stable"))
+        return Batch(lattices, spans, options, self.models)
+
+    def _stream(self, kind: Stream, words: Sentences, rows: np.ndarray) -> Sentences:
+        if kind == "words":
+            return words
+        if kind == "classes":
+            known = np.where(words.tokens < len(self.classes), words.tokens, UNKNOWN)
+            return Sentences(self.classes[known], words.offsets)
+        passed = words.size - len(rows)
+        unknown = Sentences(np.full(passed, UNKNOWN, np.int32), np.arange(passed + 1))
+        return concatenate([self.table.units.select(rows), unknown])
+
+
+def join_models(models: Sequence[Ints]) -> NgramModels:
+    return NgramModels(np.concatenate(models), offsets_of([len(model) for model in models]))
+
+
+def _padded(values: Floats, rows: int) -> Floats:
+    return np.vstack([values, np.zeros((rows, values.shape[1]), np.float32)])

@@ -1,0 +1,117 @@
+"""Word classes by the exchange algorithm (Kneser and Ney, 1993), for a model over classes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from segkit_decoder.kernel import kernel, step
+from segkit_decoder.lm.estimate import padded
+from segkit_decoder.numbering import number, pair_keys
+from segkit_decoder.sentences import RESERVED, Doubles, Ints, Longs, Sentences, offsets_of
+
+_PASSES = 6
+
+
+class _Neighbours(NamedTuple):
+    """For each word, the other words on one side of it, and how often each stands there."""
+
+    offsets: Longs
+    words: Ints
+    counts: Longs
+
+
+class _Counts(NamedTuple):
+    """Class bigrams and unigrams, and the classes beside the word that is being moved."""
+
+    following: Longs
+    preceding: Longs
+    """The transpose of `following`, so that both are read along their rows."""
+    sizes: Longs
+    left: Longs
+    right: Longs
+
+
+def cluster(sentences: Sentences, vocabulary_size: int, class_count: int) -> Ints:
+    """The class of each word id. The engine's own symbols are classes of their own."""
+    text = padded(sentences)
+    frequency = np.bincount(text, minlength=vocabulary_size)
+    order = (np.argsort(-frequency[RESERVED:], kind="stable") + RESERVED).astype(np.int32)
+    classes = np.arange(vocabulary_size, dtype=np.int32)
+    classes[order] = RESERVED + np.arange(len(order)) % class_count
+    numbers, firsts = number(pair_keys(text[:-1], text[1:]))
+    first, second, times = text[firsts], text[firsts + 1], np.bincount(numbers)
+    # A word beside itself moves with itself; such pairs are rare, and are left out.
+    first, second, times = (column[first != second] for column in (first, second, times))
+    size = RESERVED + class_count
+    following = np.zeros((size, size), np.int64)
+    np.add.at(following, (classes[first], classes[second]), times)
+    sizes = np.bincount(classes[text], minlength=size)
+    counts = _Counts(following, following.T.copy(), sizes, *np.zeros((2, size), np.int64))
+    totals = np.arange(len(text) + 1.0)
+    x_log_x = totals * np.log(np.maximum(totals, 1))
+    before = _neighbours(second, first, times, vocabulary_size)
+    after = _neighbours(first, second, times, vocabulary_size)
+    for _ in range(_PASSES):
+        _exchange(order, frequency, before, after, classes, counts, x_log_x, np.empty(size))
+    return classes
+
+
+def _neighbours(words: Ints, others: Ints, times: Longs, vocabulary_size: int) -> _Neighbours:
+    order = np.argsort(words, kind="stable")
+    offsets = offsets_of(np.bincount(words, minlength=vocabulary_size))
+    return _Neighbours(offsets, others[order], times[order])
+
+
+@kernel
+def _exchange(
+    order: Ints,
+    frequency: Longs,
+    before: _Neighbours,
+    after: _Neighbours,
+    classes: Ints,
+    counts: _Counts,
+    x_log_x: Doubles,
+    gains: Doubles,
+) -> None:
+    """Move each word in turn to the class where the class bigram likelihood gains most."""
+    for word in order:
+        _count_side(before, word, classes, counts.left)
+        _count_side(after, word, classes, counts.right)
+        _shift(counts, classes[word], frequency[word], np.int64(-1))
+        for target in range(len(gains)):
+            size = counts.sizes[target]
+            gains[target] = -2 * (x_log_x[size + frequency[word]] - x_log_x[size])
+        _add_gains(counts.following, counts.left, x_log_x, gains)
+        _add_gains(counts.preceding, counts.right, x_log_x, gains)
+        for target in range(RESERVED, len(gains)):
+            if gains[target] > gains[classes[word]]:
+                classes[word] = target
+        _shift(counts, classes[word], frequency[word], np.int64(1))
+
+
+@step
+def _count_side(neighbours: _Neighbours, word: int, classes: Ints, side: Longs) -> None:
+    for other in range(len(side)):
+        side[other] = 0
+    for index in range(neighbours.offsets[word], neighbours.offsets[word + 1]):
+        side[classes[neighbours.words[index]]] += neighbours.counts[index]
+
+
+@step
+def _shift(counts: _Counts, own: int, frequency: int, sign: int) -> None:
+    """Add the word's counts to a class, or take them from it."""
+    counts.sizes[own] += sign * frequency
+    for other in range(len(counts.sizes)):
+        counts.following[other, own] += sign * counts.left[other]
+        counts.preceding[own, other] += sign * counts.left[other]
+        counts.following[own, other] += sign * counts.right[other]
+        counts.preceding[other, own] += sign * counts.right[other]
+
+
+@step
+def _add_gains(bigrams: Longs, side: Longs, x_log_x: Doubles, gains: Doubles) -> None:
+    for other in range(len(side)):
+        if added := side[other]:
+            for target in range(len(gains)):
+                count = bigrams[other, target]
+                gains[target] += x_log_x[count + added] - x_log_x[count]

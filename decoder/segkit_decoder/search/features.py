@@ -1,0 +1,57 @@
+"""A derivation's words and feature values, worked out afresh from its steps."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segkit_decoder.lm.automaton import score_tokens
+from segkit_decoder.search.decode import Batch
+from segkit_decoder.search.paths import Paths
+from segkit_decoder.search.problem import DISCONTINUOUS, MONOTONE, ORIENTATIONS, SWAP
+from segkit_decoder.sentences import Doubles, Floats, Longs, Sentences
+
+
+def path_tokens(batch: Batch, paths: Paths, model: int = 0) -> Sentences:
+    """Each path's stream for an n-gram model; by default its target words."""
+    steps = batch.options.streams.select(model * len(batch.options.features) + paths.option)
+    return Sentences(steps.tokens, steps.offsets[paths.offsets])
+
+
+def path_features(batch: Batch, paths: Paths) -> Floats:
+    """A row for each path, in the order that `split_weights` cuts."""
+    by_step = np.hstack(
+        [
+            batch.options.features[paths.option],
+            batch.spans.features[paths.span],
+            _order_features(batch, paths),
+        ]
+    )
+    columns = [_sum_rows(by_step, paths.offsets)]
+    for model, first in enumerate(batch.models.offsets[:-1]):
+        tokens = path_tokens(batch, paths, model)
+        scores = score_tokens(batch.models.cells[first:], tokens)
+        columns.append(_sum_rows(scores[:, None], tokens.offsets + np.arange(tokens.size + 1)))
+    return np.hstack(columns, dtype=np.float32)
+
+
+def _order_features(batch: Batch, paths: Paths) -> Floats:
+    """For each step, its distortion and the reordering scores of it and the step before."""
+    start, end = batch.spans.start[paths.span], batch.spans.end[paths.span]
+    lengths, steps = np.diff(paths.offsets), np.arange(len(start))
+    follows = steps != np.repeat(paths.offsets[:-1], lengths)
+    origin = np.repeat(batch.lattices.offsets[paths.sentence], lengths)
+    last_end = np.where(follows, end[steps - 1], origin)
+    swaps = follows & (end == start[steps - 1])
+    orientation = np.where(start == last_end, MONOTONE, np.where(swaps, SWAP, DISCONTINUOUS))
+    values = np.zeros((len(start), 1 + 2 * ORIENTATIONS), np.float32)
+    values[:, 0] = -np.abs(batch.lattices.place[start] - batch.lattices.place[last_end])
+    reordering, ahead = batch.options.reordering, ORIENTATIONS + orientation
+    values[steps, 1 + orientation] = reordering[paths.option, orientation]
+    values[steps, 1 + ahead] = reordering[paths.option[steps - 1], ahead] * follows
+    return values
+
+
+def _sum_rows(values: NDArray[np.float32], offsets: Longs) -> Doubles:
+    sums, filled = np.zeros((len(offsets) - 1, values.shape[1])), np.diff(offsets) > 0
+    if filled.any():
+        sums[filled] = np.add.reduceat(values, offsets[:-1][filled], dtype=np.float64)
+    return sums

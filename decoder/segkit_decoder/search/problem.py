@@ -1,0 +1,97 @@
+"""What the search is given. A translation model only has to fill these arrays."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from segkit_decoder.sentences import Doubles, Flags, Floats, Ints, Longs, Sentences
+
+MONOTONE, SWAP, DISCONTINUOUS, ORIENTATIONS = range(4)
+REORDERING_FEATURES = 2 * ORIENTATIONS
+
+WINDOW = 62
+"""How many lattice nodes past the first untranslated one an option may end."""
+
+
+class Lattices(NamedTuple):
+    """Source sentences as graphs. A plain sentence is a chain.
+
+    Nodes are numbered through the whole batch so that arcs lead upwards; sentence `i` runs from
+    node `offsets[i]` to node `offsets[i + 1] - 1`. Arcs are sorted by `start`.
+    """
+
+    offsets: Longs
+    place: Ints
+    """Each node's distance in tokens from the start of its sentence, for distortion."""
+    start: Ints
+    end: Ints
+    token: Ints
+    features: Floats
+    """A row for each arc, which a path sums."""
+
+
+class Spans(NamedTuple):
+    """Paths through the lattices that have translations, sorted by `start`."""
+
+    start: Ints
+    end: Ints
+    group: Ints
+    """The group of options that translate the path."""
+    features: Floats
+
+
+class Options(NamedTuple):
+    """Translations, in groups: group `g` has rows `groups[g]` to `groups[g + 1]`."""
+
+    groups: Longs
+    features: Floats
+    reordering: Floats
+    """Log probabilities of each orientation towards the previous option, then the next."""
+    unknown: Flags
+    """Whether the option only stands in for a token that has no translation."""
+    streams: Sentences
+    """Row `model * options + option` holds the tokens that the option adds to a model's stream.
+    The stream of model 0 is the target words."""
+
+
+class NgramModels(NamedTuple):
+    """The automata of all n-gram models, one after the other."""
+
+    cells: Ints
+    offsets: Longs
+
+
+class Weights(NamedTuple):
+    """A feature vector's weights, by the part of the search that they apply to."""
+
+    option: Doubles
+    span: Doubles
+    distortion: float
+    reordering: Doubles
+    ngram: Doubles
+
+
+class Limits(NamedTuple):
+    """How much of the search space is explored."""
+
+    beam: int
+    """Hypotheses kept for each number of covered nodes."""
+    width: float
+    """How far below the best of those a hypothesis may score."""
+    slack: float
+    """How much context may raise an option's n-gram scores above their estimate."""
+    slack_per_weight: float
+    """How that slack divides among the models."""
+    distortion: int
+    n_best: int
+
+
+UNKNOWN_PENALTY = -100.0
+"""Added for each untranslated token, outside the tuned features, as Moses does."""
+
+
+def split_weights(weights: Doubles, option_features: int, span_features: int) -> Weights:
+    """Cut a vector in the order of the features that the search returns."""
+    cuts = np.cumsum([option_features, span_features, 1, REORDERING_FEATURES])
+    option, span, distortion, reordering, ngram = np.split(np.array(weights, np.float64), cuts)
+    return Weights(option, span, float(distortion[0]), reordering, ngram)
