@@ -1,1 +1,29 @@
-"""Character taggers that know no language."""
+"""Character taggers. A language hands them its labels and spelling rules through a hook."""
+
+from pathlib import Path
+
+import segkit
+from segkit_tagging import language
+from segkit_tagging.language import Labelling, Language, Settings
+from segkit_tagging.taggers import Crf, Svm
+
+
+@segkit.hookimpl
+def segkit_segmenters() -> list[type[segkit.Segmenter]]:
+    return [Crf, Svm]
+
+
+@segkit.hookimpl
+def segkit_hookspecs() -> list[object]:
+    return [language]
+
+
+@segkit.hookimpl
+def segkit_tagging_languages() -> dict[str, Language]:
+    return {"zh": Language(_chinese, list, Path(__file__).with_name("models"), ("words",))}
+
+
+def _chinese(settings: Settings) -> Labelling:
+    from segkit_tagging.chinese import ChineseLabelling
+
+    return ChineseLabelling(settings)

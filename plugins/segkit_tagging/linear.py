@@ -1,0 +1,114 @@
+"""Linear models over feature templates, in the manner of CRF++ and YamCha."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+import segkit
+from segkit_tagging import kernels
+from segkit_tagging.text import Floats, Longs, spread
+
+Cell = tuple[int, int]
+"""A column, and a distance from the position in focus."""
+Template = Sequence[Cell]
+"""A feature for each combination of values in these cells."""
+
+DECISION, ALLOWED, OWN_COLUMNS = range(3)
+"""The columns of all rows: the labels decided so far, the allowed ones, then a language's own."""
+FORBIDDEN = -1e6
+"""The weight of a transition that the language does not allow."""
+
+
+class Rows(NamedTuple):
+    """Sequences to label: sequence `i` has the positions `starts[i] .. ends[i]`, at least one.
+
+    Templates must not reach beyond the first or the last row.
+    """
+
+    cells: Longs
+    """[position, column]"""
+    allowed: Longs
+    """For each position, a bit for each label that it may take."""
+    starts: Longs
+    ends: Longs
+
+    def positions(self) -> Longs:
+        return spread(self.starts, self.ends)[1]
+
+
+def make_rows(columns: Sequence[Longs], allowed: Longs, starts: Longs, ends: Longs) -> Rows:
+    cells = np.stack([np.zeros_like(allowed), allowed, *columns], axis=1)
+    return Rows(cells, allowed, starts, ends)
+
+
+def any_order(labels: int) -> Longs:
+    """The value of `follows` that forbids nothing."""
+    return np.full(labels + 1, (1 << labels) - 1)
+
+
+def compile_templates(templates: Sequence[Template], rows: Rows) -> Longs:
+    """Each template as distances in the flattened cells. The first is the bias, and has none."""
+    width = rows.cells.shape[1]
+    shifts = np.full((len(templates) + 1, max(map(len, templates))), kernels.END_OF_TEMPLATE)
+    for shift, template in zip(shifts[1:], templates, strict=True):
+        shift[: len(template)] = [distance * width + column for column, distance in template]
+    return shifts
+
+
+def feature_keys(rows: Rows, positions: Longs, templates: Longs) -> Longs:
+    """[position, template]"""
+    keys = np.empty((len(positions), len(templates)), np.int64)
+    kernels.fill_feature_keys(rows.cells.ravel(), positions * rows.cells.shape[1], templates, keys)
+    return keys
+
+
+@dataclass(frozen=True)
+class Linear:
+    """The weights of an SVM, or with `transitions` those of a linear-chain CRF."""
+
+    templates: Longs
+    follows: Longs
+    """For each label, and last for the start, the labels that may come next."""
+    keys: Longs
+    weights: Floats
+    """[key, label]"""
+    transitions: Floats
+    """[label, next label]; empty for an SVM."""
+
+    def predict(self, rows: Rows) -> Longs:
+        """The label of each position, and -1 outside the sequences."""
+        scores = self.scores(rows)
+        labels = rows.cells[:, DECISION] - 1
+        if self.transitions.size:
+            transitions = self.transitions.astype(np.float32)
+            kernels.viterbi(scores, rows.allowed, rows.starts, rows.ends, transitions, labels)
+        return labels
+
+    def scores(self, rows: Rows) -> Floats:
+        """[position, label] along the greedy path, which is left in the DECISION column."""
+        scores = np.zeros((len(rows.allowed), self.weights.shape[1]), np.float32)
+        follows = any_order(len(self.transitions)) if self.transitions.size else self.follows
+        kernels.decide_greedily(
+            rows.cells.ravel(), *rows[1:], follows, self.templates, *self._table, scores
+        )
+        return scores
+
+    @cached_property
+    def _table(self) -> tuple[Longs, Floats]:
+        slots = np.zeros(2 << len(self.keys).bit_length(), np.int64)
+        places = np.empty_like(self.keys)
+        kernels.place_keys(self.keys, slots, places)
+        weights = np.zeros((len(slots), self.weights.shape[1]), np.float32)
+        weights[places] = self.weights
+        return slots, weights
+
+    def save(self, folder: Path) -> None:
+        segkit.save_arrays(folder, {name: getattr(self, name) for name in self.__match_args__})
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(*segkit.load_arrays(folder, *cls.__match_args__))
