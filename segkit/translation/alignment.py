@@ -1,18 +1,70 @@
 """Word alignment of text, and links in the usual `i-j` format."""
 
+import os
 import re
+from dataclasses import dataclass, field
 from itertools import chain, pairwise
+from pathlib import Path
 
 import numpy as np
 
 from segkit.errors import SegkitError
-from segkit.text.reader import Source, read_lines, source_name
+from segkit.storage import check_replaceable, load_arrays, new_folder, read_manifest, save_arrays
+from segkit.text.language import language_of
+from segkit.text.reader import Source, read_lines, read_parallel, source_name
 from segkit.text.vocabulary import Vocabulary
-from segkit_decoder.align.aligner import Aligner
-from segkit_decoder.sentences import Ints, Links, Longs, Sentences, offsets_of
+from segkit.translation.stems import productive_prefixes, stem_classes
+from segkit.translation.tokens import plain_tokens
+from segkit_decoder.align.aligner import Aligner, Learned
+from segkit_decoder.align.symmetrize import HEURISTICS
+from segkit_decoder.sentences import Links, Longs, Sentences, offsets_of
 
-_PREFIX_LETTERS = 4
+KIND, FORMAT = "aligner", 1
+_SIDES = ("source", "target")
 _LINK_LINE = re.compile(r"(?:[0-9]{1,9}-[0-9]{1,9}(?: |$))*")
+
+
+@dataclass
+class _Model:
+    """How an aligner reads text, by side, and what it has learned if it was saved."""
+
+    tokenized: bool
+    langs: list[str | None]
+    vocabularies: list[Vocabulary] = field(default_factory=lambda: [Vocabulary(), Vocabulary()])
+    prefixes: list[list[str]] = field(default_factory=list)
+    learned: Learned | None = None
+
+
+def align(
+    source: Source,
+    target: Source,
+    *,
+    symmetrize: str = "grow-diag-final-and",
+    threshold: float = 0.5,
+    save: str | os.PathLike[str] | None = None,
+    model: str | os.PathLike[str] | None = None,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    tokenized: bool = False,
+    encoding: str = "utf-8",
+    threads: int | None = None,
+) -> list[str]:
+    """A line of `i-j` links for each sentence pair, counted from 0 and source first.
+
+    The aligner learns from this text, and is kept in the folder `save`; or it is a saved `model`.
+    """
+    _check_options(symmetrize, threshold, save, model)
+    langs = [language_of(source, source_lang), language_of(target, target_lang)]
+    known = _load(Path(model), langs, tokenized) if model else _Model(tokenized, langs)
+    texts = read_parallel(source, target, encoding=encoding)
+    sides = [
+        vocabulary.encode(plain_tokens(lines, lang, known.tokenized), grow=True)
+        for lines, lang, vocabulary in zip(texts, known.langs, known.vocabularies, strict=True)
+    ]
+    aligner = _aligner(sides, known, threads)
+    if save:
+        _save(Path(save), known, aligner.learned())
+    return format_links(aligner.links(symmetrize, threshold))
 
 
 def align_tokens(
@@ -24,20 +76,59 @@ def align_tokens(
     threads: int | None = None,
 ) -> Links:
     """The links from which translation models learn best, sorted by source, then target."""
+    untrained = _Model(True, [None, None], [source_vocabulary, target_vocabulary])
+    return _aligner([source, target], untrained, threads).links()
+
+
+def _aligner(sides: list[Sentences], model: _Model, threads: int | None) -> Aligner:
+    model.prefixes = model.prefixes or list(map(productive_prefixes, model.vocabularies))
+    source_classes, target_classes = map(stem_classes, model.vocabularies, model.prefixes)
     aligner = Aligner(
-        source,
-        target,
-        source_classes=prefix_classes(source_vocabulary),
-        target_classes=prefix_classes(target_vocabulary),
+        *sides,
+        source_classes=source_classes,
+        target_classes=target_classes,
+        learned=model.learned,
         threads=threads,
     )
-    return aligner.train().links()
+    return aligner if model.learned else aligner.train()
 
 
-def prefix_classes(vocabulary: Vocabulary) -> Ints:
-    """For each token id, a number that it shares with the tokens that begin alike."""
-    prefixes = [token.casefold()[:_PREFIX_LETTERS] for token in vocabulary.tokens]
-    return Vocabulary().encode([prefixes], grow=True).tokens
+def _check_options(
+    heuristic: str, threshold: float, save: str | os.PathLike[str] | None, model: object
+) -> None:
+    if heuristic not in HEURISTICS:
+        raise SegkitError(f"Cannot symmetrize by {heuristic!r}. Use {', '.join(HEURISTICS)}.")
+    if not 0 < threshold < 1:
+        raise SegkitError(f"--threshold is {threshold}. Give a probability between 0 and 1.")
+    if save and model:
+        raise SegkitError("--model aligns without learning, so --save has nothing new. Drop one.")
+    if save:
+        check_replaceable(save, KIND)
+
+
+def _save(folder: Path, model: _Model, learned: Learned) -> None:
+    details = {"tokenized": model.tokenized, "langs": model.langs, "prefixes": model.prefixes}
+    with new_folder(folder, KIND, FORMAT, **details) as draft:
+        save_arrays(draft, learned._asdict())
+        for side, vocabulary in zip(_SIDES, model.vocabularies, strict=True):
+            vocabulary.save(draft / f"{side}.json")
+
+
+def _load(folder: Path, langs: list[str | None], tokenized: bool) -> _Model:
+    manifest = read_manifest(folder, KIND, FORMAT)
+    for side, given, own in zip(_SIDES, langs, manifest["langs"], strict=True):
+        if given and own and given != own:
+            raise SegkitError(
+                f"The {side} language of {folder} is {own}, but that of the text is {given}. "
+                f"Check the order of the files, or give --{side}-lang {own}."
+            )
+    return _Model(
+        tokenized or manifest["tokenized"],
+        manifest["langs"],
+        [Vocabulary.load(folder / f"{side}.json") for side in _SIDES],
+        manifest["prefixes"],
+        Learned._make(load_arrays(folder, *Learned._fields)),
+    )
 
 
 def read_links(
@@ -60,7 +151,7 @@ def read_links(
         raise SegkitError(
             f"{name}, line {pair[link] + 1}: the link {left[link]}-{right[link]} lies outside a "
             f"pair of {source_lengths[pair[link]]} and {target_lengths[pair[link]]} tokens. Links "
-            "count from 0, source first, over the very tokens that are trained on (see --tokenized)."
+            "count from 0, source first, over the tokens that are trained on (see --tokenized)."
         )
     width = int(target_lengths.max(initial=1))
     cell = (offsets_of(source_lengths)[pair] + left) * width + right

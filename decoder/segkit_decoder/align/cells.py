@@ -1,4 +1,4 @@
-"""The cells of a parallel text: for each source and target position, the number of its word pair."""
+"""The cells of a parallel text: each source position with each target position of its pair."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -7,139 +7,104 @@ from typing import NamedTuple
 import numpy as np
 
 from segkit_decoder.kernel import kernel
-from segkit_decoder.sentences import Ints, Longs, Sentences, offsets_of, ranges
+from segkit_decoder.numbering import Numbering
+from segkit_decoder.sentences import Ints, Links, Longs, Sentences, offsets_of, ranges
 
 CORE, MARGIN = 150, 75
 """A long pair is cut along its diagonal into windows of CORE words with a MARGIN on each side."""
 
-_CHUNK_CELLS = 1 << 17
+_CHUNK_CELLS = 1 << 18
 _KEPT_CELLS = 1 << 25
-_EMPTY = -1
 
 
 class Windows(NamedTuple):
-    """Rectangles of cells, each window `part` of the `parts` that cover sentence pair `pair`.
-
-    Starts count tokens from the beginning of the corpus.
-    """
+    """Rectangles of cells. Starts are indices of tokens; cells run through the target first."""
 
     source_start: Longs
     source_length: Longs
     target_start: Longs
     target_length: Longs
-    pair: Longs
-    part: Longs
-    parts: Longs
-
-    @property
-    def areas(self) -> Longs:
-        return self.source_length * self.target_length
 
 
-def cut_windows(source: Sentences, target: Sentences) -> Windows:
-    """One window for a usual pair and none for an empty one; their area is linear in its length."""
-    shorter = np.minimum(source.lengths, target.lengths)
-    counts = np.where(shorter > CORE + 2 * MARGIN, shorter // CORE, shorter > 0)
-    pair = np.repeat(np.arange(source.size), counts)
-    part, parts = ranges(np.zeros_like(counts), counts), counts[pair]
-    spans = []
-    for side in (source, target):
-        length = side.lengths[pair]
-        start = np.maximum(length * (part * CORE - MARGIN) // (parts * CORE), 0)
-        end = np.minimum(length * ((part + 1) * CORE + MARGIN) // (parts * CORE), length)
-        spans += [side.offsets[pair] + start, end - start]
-    return Windows(*spans, pair, part, parts)
+class Chunk:
+    """Sentence pairs as windows: one for a usual pair, none for an empty one, and for a long one
+    so many that their area grows linearly with its length."""
 
+    def __init__(self, source: Sentences, target: Sentences) -> None:
+        self.source, self.target = source, target
+        shorter = np.minimum(source.lengths, target.lengths)
+        counts = np.where(shorter > CORE + 2 * MARGIN, shorter // CORE, shorter > 0)
+        self.pair = np.repeat(np.arange(source.size), counts)
+        self._part, self._parts = ranges(np.zeros_like(counts), counts), counts[self.pair]
+        self.windows = Windows(*self._spans(source), *self._spans(target))
+        self.first_cells = offsets_of(self.windows.source_length * self.windows.target_length)
+        self.size = int(self.first_cells[-1])
 
-def pair_keys(source_words: Ints, target_words: Ints) -> Longs:
-    return source_words.astype(np.int64) << 32 | target_words
+    def keys(self) -> Longs:
+        """The two words of each cell, packed as by `pair_keys`."""
+        keys = np.empty(self.size, np.int64)
+        _cell_keys(self.source.tokens, self.target.tokens, self.windows, keys)
+        return keys
 
+    def links(self, cells: Longs) -> tuple[Links, Longs]:
+        """Ascending cells as sorted links, and the cell of each link. Where windows overlap, the
+        one whose part of the diagonal is nearest speaks for a link."""
+        windows, source, target = self.windows, self.source, self.target
+        window = np.searchsorted(self.first_cells, cells, "right") - 1
+        pair = self.pair[window]
+        left, right = np.divmod(cells - self.first_cells[window], windows.target_length[window])
+        left += windows.source_start[window] - source.offsets[pair]
+        right += windows.target_start[window] - target.offsets[pair]
+        if self._parts.max(initial=1) > 1:
+            progress = (left / source.lengths[pair] + right / target.lengths[pair]) / 2
+            own = np.flatnonzero(np.floor(progress * self._parts[window]) == self._part[window])
+            own = own[np.lexsort((right[own], left[own], pair[own]))]
+            cells, pair, left, right = cells[own], pair[own], left[own], right[own]
+        offsets = offsets_of(np.bincount(pair, minlength=source.size))
+        return Links(left.astype(np.int32), right.astype(np.int32), offsets), cells
 
-class PairNumbers:
-    """Numbers keys in order of first appearance, so that frequent pairs lie close in memory."""
-
-    def __init__(self) -> None:
-        self._keys = np.empty(0, np.int64)
-        self._slots = np.empty(0, np.int32)
-        self._size = 0
-
-    def number(self, keys: Longs) -> Ints:
-        """The keys' numbers. Threads may share the call only for keys that already have one."""
-        if self._size + len(keys) > len(self._keys):
-            self._grow(self._size + len(keys))
-        numbers = np.empty(len(keys), np.int32)
-        self._size = _number(keys, self._slots, self._keys, self._size, numbers)
-        return numbers
-
-    def words(self) -> tuple[Ints, Ints]:
-        """The source and target word of each number."""
-        keys = self._keys[: self._size]
-        return (keys >> 32).astype(np.int32), keys.astype(np.int32)
-
-    def _grow(self, needed: int) -> None:
-        known, capacity = self._keys[: self._size], 1 << needed.bit_length()
-        self._keys, self._size = np.empty(capacity, np.int64), 0
-        self._slots = np.full(2 * capacity, _EMPTY, np.int32)
-        self.number(known)
+    def _spans(self, side: Sentences) -> tuple[Longs, Longs]:
+        length, whole = side.lengths[self.pair], self._parts * CORE
+        start = np.maximum(length * (self._part * CORE - MARGIN) // whole, 0)
+        end = np.minimum(length * ((self._part + 1) * CORE + MARGIN) // whole, length)
+        return side.offsets[self.pair] + start, end - start
 
 
 class Cells:
-    """A corpus in chunks of windows. A window's cells run through the source for each target word.
+    """A corpus in chunks, with a number for each pair of words that share a cell.
 
-    The first chunks' numbers are kept; the rest are looked up on each pass, to bound memory.
+    The first chunks keep their cells' numbers. The rest look them up anew, which bounds memory.
     """
 
-    def __init__(self, source: Sentences, target: Sentences, pairs: PairNumbers) -> None:
-        self.source, self.target, self._pairs = source, target, pairs
-        self.chunks = list(_chunks(cut_windows(source, target)))
-        self._kept: dict[int, Ints] = {}
+    def __init__(self, source: Sentences, target: Sentences, pairs: Numbering) -> None:
+        self.chunks, self._pairs = list(_chunks(source, target)), pairs
+        self._kept: dict[Chunk, Ints] = {}
         seen = 0
-        for chunk in range(len(self.chunks)):
-            numbers = self.numbers(chunk)
-            seen += len(numbers)
+        for chunk in self.chunks:
+            numbers, seen = self.numbers(chunk), seen + chunk.size
             if seen <= _KEPT_CELLS:
                 self._kept[chunk] = numbers
-        if seen > _KEPT_CELLS:  # Make room now: threads must not meet a table that is growing.
-            pairs.number(np.zeros(max(int(c.areas.sum()) for c in self.chunks), np.int64))
+        # The table makes room for each call. It must do so now, before threads share it.
+        pairs.add(max(self.chunks, key=lambda chunk: chunk.size).keys())
 
-    def numbers(self, chunk: int) -> Ints:
-        if chunk in self._kept:
-            return self._kept[chunk]
-        windows = self.chunks[chunk]
-        keys = np.empty(windows.areas.sum(), np.int64)
-        _cell_keys(self.source.tokens, self.target.tokens, windows, keys)
-        return self._pairs.number(keys)
+    def numbers(self, chunk: Chunk) -> Ints:
+        return self._kept[chunk] if chunk in self._kept else self._pairs.add(chunk.keys())[0]
 
 
-def _chunks(windows: Windows) -> Iterator[Windows]:
-    _, firsts = np.unique(offsets_of(windows.areas)[:-1] // _CHUNK_CELLS, return_index=True)
-    for first, last in pairwise([*firsts, len(windows.pair)]):
-        yield Windows(*(column[first:last] for column in windows))
+def _chunks(source: Sentences, target: Sentences) -> Iterator[Chunk]:
+    whole = Chunk(source, target)
+    cuts = whole.pair[1:][np.diff(whole.first_cells[:-1] // _CHUNK_CELLS) > 0]
+    for first, last in pairwise([0, *np.unique(cuts), source.size]):
+        rows = np.arange(first, last)
+        yield Chunk(source.select(rows), target.select(rows))
 
 
 @kernel
 def _cell_keys(source: Ints, target: Ints, windows: Windows, keys: Longs) -> None:
     cell = 0
-    for window in range(len(windows.pair)):
-        for j in range(windows.target_length[window]):
-            word = target[windows.target_start[window] + j]
-            for i in range(windows.source_length[window]):
-                keys[cell] = np.int64(source[windows.source_start[window] + i]) << 32 | word
+    for window in range(len(windows.source_start)):
+        for i in range(windows.source_length[window]):
+            left = np.int64(source[windows.source_start[window] + i]) << 32
+            for j in range(windows.target_length[window]):
+                keys[cell] = left | target[windows.target_start[window] + j]
                 cell += 1
-
-
-@kernel
-def _number(keys: Longs, slots: Ints, known: Longs, size: int, numbers: Ints) -> int:
-    """Open addressing with linear probing. Returns how many keys are known afterwards."""
-    mask = len(slots) - 1
-    for index in range(len(keys)):
-        key = keys[index]
-        mixed = (key ^ key >> 17) * 0x2545F4914F6CDD1D
-        slot = mixed >> 32 & mask
-        while slots[slot] != _EMPTY and known[slots[slot]] != key:
-            slot = (slot + 1) & mask
-        if slots[slot] == _EMPTY:
-            slots[slot], known[size] = size, key
-            size += 1
-        numbers[index] = slots[slot]
-    return size

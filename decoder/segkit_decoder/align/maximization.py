@@ -1,65 +1,77 @@
-"""The M step: from expected counts to smoothed probabilities."""
+"""The M step: from expected counts to probabilities, smoothed by Dirichlet priors.
+
+A word pair backs off to its pair of classes, and that to the emitted word's frequency. The moves
+after a word back off to the moves after all words.
+"""
 
 import numpy as np
 
-from segkit_decoder.align.cells import PairNumbers, pair_keys
 from segkit_decoder.align.expectation import Parameters
 from segkit_decoder.align.hmm import EMPTY, FAR, MOVES, NEAR, REACH, Direction
+from segkit_decoder.numbering import number, pair_keys
+from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import END, Floats, Ints
 
-P = dict(alpha=10.0, beta=1.0, ctx=20.0, empty=0.15, floor=1e-8)
+# How many observations each prior is worth.
+_WORD_PRIOR, _CLASS_PRIOR, _MOVE_PRIOR, _UNLINKED_PRIOR = 10.0, 0.3, 20.0, 100.0
+
+_FIRST_MOVES = np.empty(MOVES, np.float32)
+_FIRST_MOVES[:NEAR] = 8 * 0.6 ** np.abs(np.arange(NEAR) - (REACH - 1))
+_FIRST_MOVES[[FAR, EMPTY]] = 4, 5
 
 
 class Side:
-    """One language's part in the word pairs."""
+    """One language: its word in each pair, and the frequency and class of each of its words."""
 
     def __init__(self, words: Ints, frequencies: Floats, classes: Ints) -> None:
-        self.words, self.classes = words, classes
-        smoothed = frequencies + np.float32(0.5)
-        self.unigram = smoothed / smoothed.sum()
-        self.share_of_class = self.unigram / _totals(classes, self.unigram, len(classes))[classes]
+        self.words, self.frequencies, self.classes = words, frequencies, classes
+        self.unigram = (frequencies + 0.5) / np.float32(frequencies.sum(dtype=np.float64) + 1)
+        self.share_of_class = (frequencies + 0.5) / (_group_totals(classes, frequencies) + 0.5)
 
 
 class Estimator:
-    """Word pairs back off to pairs of classes, and those to unigrams, by Dirichlet priors."""
-
-    def __init__(self, source: Side, target: Side) -> None:
-        self._source, self._target = source, target
+    def __init__(self, source: Side, target: Side, threads: int | None) -> None:
+        self._source, self._target, self._threads = source, target, threads
         keys = pair_keys(source.classes[source.words], target.classes[target.words])
-        self._class_pairs = PairNumbers().number(keys)
+        self._class_pairs = number(keys)[0]
 
     def estimate(self, counts: Parameters) -> Parameters:
-        pairs = counts.pairs[:, 0]
-        class_pairs = _totals(self._class_pairs, pairs, 0)[self._class_pairs]
-        lexicon = np.empty((len(pairs), 2), np.float32)
-        lexicon[:, 0] = _lexicon(pairs, class_pairs, self._source, self._target)
-        lexicon[:, 1] = _lexicon(pairs, class_pairs, self._target, self._source)
-        forward = _direction(counts.forward, self._target)
-        return Parameters(lexicon, forward, _direction(counts.backward, self._source))
+        source, target = self._source, self._target
+        class_counts = _group_totals(self._class_pairs, counts.pairs)
+        lexicons = map_threads(
+            lambda sides: _lexicon(counts.pairs, class_counts, *sides),
+            [(source, target), (target, source)],
+            self._threads,
+        )
+        directions = _direction(counts.forward, target), _direction(counts.reverse, source)
+        return Parameters(np.column_stack(lexicons), *directions)
 
 
 def _totals(groups: Ints, values: Floats, size: int) -> Floats:
-    return np.bincount(groups, values, size).astype(np.float32)
+    totals = np.zeros(size, np.float32)
+    np.add.at(totals, groups, values)
+    return totals
 
 
-def _lexicon(pairs: Floats, class_pairs: Floats, given: Side, emitted: Side) -> Floats:
-    size = len(given.classes)
-    word_totals = _totals(given.words, pairs, size)
-    class_totals = _totals(given.classes, word_totals, size)[given.classes]
-    by_class = class_pairs * emitted.share_of_class[emitted.words]
-    by_class += (P["beta"] * emitted.unigram)[emitted.words]
-    by_class *= (P["alpha"] / (class_totals + P["beta"]))[given.words]
-    return (pairs + by_class) / (word_totals + P["alpha"])[given.words]
+def _group_totals(groups: Ints, values: Floats) -> Floats:
+    """For each value, the sum of those in its group."""
+    return _totals(groups, values, groups.max(initial=0) + 1).take(groups)
+
+
+def _lexicon(counts: Floats, class_counts: Floats, given: Side, emitted: Side) -> Floats:
+    word_totals = _totals(given.words, counts, len(given.classes))
+    class_totals = _group_totals(given.classes, word_totals)
+    mass = class_counts * emitted.share_of_class.take(emitted.words)
+    mass += (_CLASS_PRIOR * emitted.unigram).take(emitted.words)
+    mass *= (_WORD_PRIOR / (class_totals + _CLASS_PRIOR)).take(given.words)
+    mass += counts
+    mass /= (word_totals + _WORD_PRIOR).take(given.words)
+    return mass
 
 
 def _direction(counts: Direction, emitted: Side) -> Direction:
-    first_guess = np.ones(MOVES, np.float32)
-    first_guess[:NEAR] = 8 * 0.6 ** np.abs(np.arange(NEAR) - (REACH - 1))
-    first_guess[FAR] = 4
-    overall = (counts.moves.sum(axis=0) - counts.moves[END] + first_guess)[:EMPTY]
-    moves = counts.moves.copy()
-    moves[:, :EMPTY] += P["ctx"] * overall / overall.sum()
-    moves *= (1 - P["empty"]) / moves[:, :EMPTY].sum(axis=1, keepdims=True)
-    moves[:, EMPTY] = P["empty"]
-    unlinked = counts.unlinked + 100 * emitted.unigram
-    return Direction(moves, unlinked / unlinked.sum())
+    overall = counts.moves.sum(axis=0) - counts.moves[END] + _FIRST_MOVES
+    moves = counts.moves + _MOVE_PRIOR * overall / overall.sum()
+    unlinked = counts.unlinked + _UNLINKED_PRIOR * emitted.unigram
+    unlinked /= np.float32(counts.unlinked.sum(dtype=np.float64) + _UNLINKED_PRIOR)
+    return Direction(moves / moves.sum(axis=1, keepdims=True), unlinked)

@@ -1,0 +1,58 @@
+"""`segkit align`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import segkit
+from segkit.cli._options import Encoding, Lang, Threads, Tokenized, print_batches
+
+app = typer.Typer()
+
+
+@app.command()
+def align(
+    source: Annotated[str, typer.Argument(help="Source text, a sentence a line.")],
+    target: Annotated[str, typer.Argument(help="Its translation, line by line.")],
+    symmetrize: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="grow-diag-final-and, grow-diag-final, grow-diag, intersection, union, forward "
+            "or reverse.",
+        ),
+    ] = "grow-diag-final-and",
+    threshold: Annotated[
+        float, typer.Option(metavar="P", help="Least probability of a link.")
+    ] = 0.5,
+    save: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep the aligner, for --model.")
+    ] = None,
+    model: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Use a saved aligner, and learn nothing.")
+    ] = None,
+    source_lang: Lang = None,
+    target_lang: Lang = None,
+    tokenized: Tokenized = False,
+    encoding: Encoding = "utf-8",
+    threads: Threads = None,
+) -> None:
+    """Link the words of a parallel text: a line of i-j links for each pair.
+
+    Without --tokenized, positions count the tokens that `segkit segment tok` prints.
+    """
+    links = segkit.align(
+        source,
+        target,
+        symmetrize=symmetrize,
+        threshold=threshold,
+        save=save,
+        model=model,
+        source_lang=source_lang,
+        target_lang=target_lang,
+        tokenized=tokenized,
+        encoding=encoding,
+        threads=threads,
+    )
+    print_batches([links])

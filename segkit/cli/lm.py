@@ -1,0 +1,55 @@
+"""`segkit lm train` and `segkit lm score`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import segkit
+from segkit.cli._options import Encoding, InputFile, Lang, Tokenized, print_batches
+
+app = typer.Typer()
+commands = typer.Typer(help="Train n-gram language models, and score text.", no_args_is_help=True)
+app.add_typer(commands, name="lm")
+
+
+@commands.command()
+def train(
+    text: Annotated[str, typer.Argument(help="Text, a sentence a line; - is standard input.")],
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="ARPA if it ends in .arpa or .arpa.gz."
+        ),
+    ],
+    order: Annotated[int, typer.Option(metavar="N", help="Words in the longest n-grams.")] = 5,
+    lang: Lang = None,
+    tokenized: Tokenized = False,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Estimate an interpolated modified Kneser-Ney model."""
+    segkit.lm_train(text, output, order=order, lang=lang, tokenized=tokenized, encoding=encoding)
+
+
+@commands.command()
+def score(
+    model: Annotated[Path, typer.Argument(help="What lm train wrote, or any ARPA file.")],
+    text: InputFile = "-",
+    lines: Annotated[
+        bool, typer.Option("--lines", help="Print each line's log10 probability instead.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print all figures as JSON.")] = False,
+    tokenized: Tokenized = False,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Print a text's perplexity and unknown-word rate."""
+    found = segkit.lm_score(model, text, tokenized=tokenized, encoding=encoding)
+    if as_json:
+        print(json.dumps(vars(found)))
+    elif lines:
+        print_batches([("" if total is None else f"{total:.4f}" for total in found.lines)])
+    else:
+        print(f"Perplexity: {found.perplexity:.3f}")
+        print(f"Perplexity without unknown words: {found.perplexity_without_unknown:.3f}")
+        print(f"Unknown words: {found.unknown_words} of {found.words} ({found.unknown_rate:.2f}%)")

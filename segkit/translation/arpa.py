@@ -1,0 +1,145 @@
+"""The ARPA format of back-off language models.
+
+`<s>`, `</s>` and `<unk>` are the file's own symbols. A token of the text that is spelled like one,
+after any number of backslashes, is written with one backslash more.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segkit.errors import SegkitError
+from segkit.text.vocabulary import Vocabulary
+from segkit.translation.table_file import TableFile
+from segkit_decoder.lm.ngrams import NO_CONTEXT, Ngrams
+from segkit_decoder.lm.tables import order_starts
+from segkit_decoder.numbering import Numbering, pair_keys
+from segkit_decoder.sentences import END, RESERVED, START, UNKNOWN, Floats, Ints, Longs
+
+LN_10 = np.log(10)
+_SYMBOLS = {"<unk>": UNKNOWN, "<s>": START, "</s>": END}
+_LIKE_A_SYMBOL = re.compile(r"\\*<(?:unk|/?s)>")
+_COUNT = re.compile(r"ngram (\d+) ?= ?(\d+)")
+_IMPOSSIBLE = -100.0
+"""The log10 probability of what a file gives none, or minus infinity: KenLM's choice."""
+_ROWS_AT_ONCE = 1 << 16
+
+Strings = NDArray[Any]
+
+
+def read_arpa(path: Path, vocabulary: Vocabulary, unescape: Callable[[str], str] = str) -> Ngrams:
+    """The file's n-grams. Its words are added to `vocabulary`."""
+
+    def identify(word: str) -> int:
+        if word in _SYMBOLS:
+            return _SYMBOLS[word]
+        token = word[1:] if _LIKE_A_SYMBOL.fullmatch(word) else unescape(word)
+        vocabulary.add([token])
+        return vocabulary.ids[token]
+
+    table, rows = TableFile(path), Numbering()
+    orders = [
+        _read_order(table, lines, length, identify, rows)
+        for length, lines in enumerate(_sections(table), 1)
+    ]
+    return Ngrams._make(map(np.concatenate, zip(*orders, strict=True)))
+
+
+def _sections(table: TableFile) -> list[Longs]:
+    """The lines of the unigrams, the bigrams and so on, checked against the header's counts."""
+    lines = np.flatnonzero(np.diff(table.offsets))
+    header = np.flatnonzero(np.isin(table.offsets[lines], table.spelled("\\data\\")))
+    at, counts = header[0] + 1 if len(header) else len(lines), []
+    while at < len(lines) and (count := _COUNT.fullmatch(table.text(lines[at]))):
+        counts.append(int(count[2]))
+        at += 1
+    if not counts:
+        raise SegkitError(
+            f"{table.path} is not an ARPA file: it has no \\data\\ line with counts after it. "
+            "A binary model of another tool cannot be read: give the file that it was built from."
+        )
+    sections = []
+    for length, size in enumerate([*counts, 0], 1):
+        title = f"\\{length}-grams:" if length <= len(counts) else "\\end\\"
+        if at >= len(lines):
+            raise SegkitError(f"{table.path} ends before {title}. Copy or make it again.")
+        if table.text(lines[at]) != title:
+            problem = f"by the header's counts, {title} is expected"
+            raise table.error(table.offsets[lines[at]], problem)
+        sections.append(lines[at + 1 : at + 1 + size])
+        at += 1 + size
+    return sections[:-1]
+
+
+def _read_order(
+    table: TableFile, lines: Longs, length: int, identify: Callable[[str], int], rows: Numbering
+) -> Ngrams:
+    """The n-grams of one length, without repeats. `rows` numbers (context, word) in file order."""
+    starts = table.offsets[lines]
+    extra = table.offsets[lines + 1] - starts - 1 - length
+    problem = f"a probability, {length} word(s) and at most a back-off weight are expected"
+    table.require((extra == 0) | (extra == 1), starts, problem)
+    probabilities, backoffs = table.numbers(starts), np.zeros(len(lines))
+    table.require(probabilities <= 0, starts, "a log probability cannot be above 0")
+    backoffs[extra == 1] = table.numbers(starts[extra == 1] + 1 + length)
+    *history, words = table.words(starts + np.arange(1, length + 1)[:, None], identify)
+    if length == 1:  # Repeats are dropped below, so these count only if the file lacks them.
+        words = np.append(words, np.arange(RESERVED, dtype=np.int32))
+        probabilities = np.append(probabilities, [_IMPOSSIBLE] * RESERVED)
+        backoffs = np.append(backoffs, [0] * RESERVED)
+    contexts, known = np.full(len(words), NO_CONTEXT, np.int32), rows.size
+    for earlier in history:
+        contexts = rows.add(pair_keys(contexts, earlier))[0]
+        table.require(contexts < known, starts, "this n-gram's context is not in the file")
+    kept = rows.add(pair_keys(contexts, words))[1]
+    return Ngrams(
+        contexts[kept], words[kept], _natural(probabilities[kept]), _natural(backoffs[kept])
+    )
+
+
+def _natural(logs: NDArray[np.float64]) -> Floats:
+    return np.asarray(np.maximum(logs, _IMPOSSIBLE) * LN_10, np.float32)
+
+
+def write_arpa(file: IO[str], ngrams: Ngrams, tokens: Sequence[str]) -> None:
+    """Write the n-grams, whose word ids index `tokens`."""
+    spellings = [f"\\{token}" if _LIKE_A_SYMBOL.fullmatch(token) else token for token in tokens]
+    spellings[:RESERVED] = sorted(_SYMBOLS, key=_SYMBOLS.__getitem__)
+    first, later = (np.array([gap + word for word in spellings], object) for gap in "\t ")
+    spans = list(pairwise(order_starts(ngrams)))
+    file.write("\\data\\\n")
+    file.writelines(f"ngram {n}={end - start}\n" for n, (start, end) in enumerate(spans, 1))
+    for length, (start, end) in enumerate(spans, 1):
+        file.write(f"\n\\{length}-grams:\n")
+        for block in range(start, end, _ROWS_AT_ONCE):
+            rows = np.arange(block, min(block + _ROWS_AT_ONCE, end))
+            head, *rest = _words(ngrams, rows, length)
+            columns = _decimals(ngrams.log_probability[rows], "")
+            columns += [first[head], *(later[words] for words in rest)]
+            if length < len(spans):
+                columns += _decimals(ngrams.log_backoff[rows], "\t")
+            pieces = np.column_stack([*columns, np.full(len(rows), "\n", object)])
+            file.write("".join(pieces.ravel().tolist()))
+    file.write("\n\\end\\\n")
+
+
+def _words(ngrams: Ngrams, rows: NDArray[np.integer], length: int) -> list[Ints]:
+    history = _words(ngrams, ngrams.context[rows], length - 1) if length > 1 else []
+    return [*history, ngrams.word[rows]]
+
+
+_THREE_DIGITS = np.array([f"{digits:03}" for digits in range(1000)], object)
+
+
+def _decimals(logs: Floats, gap: str) -> list[Strings]:
+    """Natural logs as log10 with six decimals, from ready-made pieces: formatting is slow."""
+    millionths = np.rint(np.abs(logs, dtype=np.float64) * (1e6 / LN_10)).astype(np.int64)
+    whole, fraction = np.divmod(millionths, 1_000_000)
+    heads = [f"{gap}{sign}{digits}." for digits in range(whole.max() + 1) for sign in ("", "-")]
+    groups = (_THREE_DIGITS[group] for group in np.divmod(fraction, 1000))
+    return [np.array(heads, object)[2 * whole + (logs < 0)], *groups]
