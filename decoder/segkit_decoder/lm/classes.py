@@ -111,7 +111,8 @@ def _shift(counts: _Counts, own: int, frequency: int, sign: int) -> None:
 @step
 def _add_gains(bigrams: Longs, side: Longs, x_log_x: Doubles, gains: Doubles) -> None:
     for other in range(len(side)):
-        if added := side[other]:
+        added = side[other]
+        if added:
             for target in range(len(gains)):
                 count = bigrams[other, target]
                 gains[target] += x_log_x[count + added] - x_log_x[count]

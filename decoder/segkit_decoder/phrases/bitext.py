@@ -46,7 +46,9 @@ class Bitext:
     def bilingual(self) -> Sentences:
         """Each target word fused with the source words linked to it (Niehues and others, 2011)."""
         keys = self.target.sentences.tokens.astype(np.int64)
-        np.add.at(keys, self.target.linked, scramble(self.source.sentences.tokens[self.source.linked]))
+        np.add.at(
+            keys, self.target.linked, scramble(self.source.sentences.tokens[self.source.linked])
+        )
         return Sentences(number(keys)[0] + RESERVED, self.target.sentences.offsets)
 
     def changed(self, copies: Ints) -> Flags:

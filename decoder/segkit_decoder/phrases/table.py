@@ -87,7 +87,9 @@ def look_up(table: Table, lattices: Lattices) -> tuple[Spans, Longs]:
         nodes = np.searchsorted(table.trie, keys).astype(np.int32)
         exists = (nodes < len(table.trie)) & (lattices.end[arcs] - paths.start <= WINDOW)
         exists[exists] = table.trie[nodes[exists]] == keys[exists]
-        paths = Spans(paths.start, lattices.end[arcs], nodes, paths.features + lattices.features[arcs])
+        paths = Spans(
+            paths.start, lattices.end[arcs], nodes, paths.features + lattices.features[arcs]
+        )
         paths = select_spans(paths, np.flatnonzero(exists))
         has_options = table.groups[paths.group + 1] > table.groups[paths.group]
         if not found:

@@ -123,6 +123,14 @@ def _search_each(
         own = Graph(graph.spans, graph.first_span[first:], graph.place[first:end])
         goal = search_sentence(own, scorer, space)
         count = read_paths(
-            goal, sentence, wanted, space.stacks, scorer.choices, scorer.streams, trail, paths, count
+            goal,
+            sentence,
+            wanted,
+            space.stacks,
+            scorer.choices,
+            scorer.streams,
+            trail,
+            paths,
+            count,
         )
     return count

@@ -158,12 +158,14 @@ def sort_edges(agenda: Agenda, row: int, reach: float) -> int:
     for bin_ in range(len(bins)):
         bins[bin_] = 0
     for index in range(agenda.sizes[row]):
-        if (depth := (best - edges[index].promise) * scale) < _BINS:
+        depth = (best - edges[index].promise) * scale
+        if depth < _BINS:
             bins[int(depth) + 1] += 1
     for bin_ in range(1, len(bins)):
         bins[bin_] += bins[bin_ - 1]
     for index in range(agenda.sizes[row]):
-        if (depth := (best - edges[index].promise) * scale) < _BINS:
+        depth = (best - edges[index].promise) * scale
+        if depth < _BINS:
             agenda.order[bins[int(depth)]] = index
             bins[int(depth)] += 1
     count: int = bins[_BINS]

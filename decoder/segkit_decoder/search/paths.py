@@ -161,7 +161,8 @@ def _pop(trail: Trail) -> int:
     trail.sizes[1] -= 1
     links, heap, size = trail.links, trail.heap, trail.sizes[1]
     best, last, place = heap[0], heap[size], 0
-    while (child := 2 * place + 1) < size:
+    while 2 * place + 1 < size:
+        child = 2 * place + 1
         if child + 1 < size and links[heap[child + 1]].total > links[heap[child]].total:
             child += 1
         if links[heap[child]].total <= links[last].total:

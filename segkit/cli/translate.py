@@ -1,0 +1,50 @@
+"""`segkit translate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from segkit.cli import _options as shared
+
+app = typer.Typer()
+
+
+@app.command()
+def translate(
+    model: Annotated[Path, typer.Argument(help="A folder that `train` wrote.")],
+    file: shared.InputFile = "-",
+    beam: Annotated[
+        int | None, typer.Option(metavar="N", help="Hypotheses per stack; wider is slower.")
+    ] = None,
+    n_best: Annotated[
+        int | None, typer.Option(metavar="N", help="Print the N best, in Moses's format.")
+    ] = None,
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Print JSON that shows which span gave which phrase.")
+    ] = False,
+    unknown: Annotated[
+        str, typer.Option(metavar="keep|drop", help="What becomes of unknown words.")
+    ] = "keep",
+    settings: shared.Settings = None,
+    plugins: shared.Plugins = None,
+    encoding: shared.Encoding = "utf-8",
+    threads: shared.Threads = None,
+) -> None:
+    """Translate text, line by line."""
+    from segkit.translation.api import translate_batches
+
+    shared.print_batches(
+        translate_batches(
+            model,
+            file,
+            beam=beam,
+            n_best=n_best,
+            trace=trace,
+            unknown=unknown,
+            plugins=plugins,
+            options=shared.parse_settings(settings),
+            encoding=encoding,
+            threads=threads,
+        )
+    )

@@ -1,0 +1,170 @@
+"""`train`, `tune` and `translate`, as the commands of those names."""
+
+import json
+import logging
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+from segkit.errors import SegkitError
+from segkit.segmentation.pipeline import Preprocessor
+from segkit.segmentation.registry import PluginFiles
+from segkit.segmentation.spec import Spec
+from segkit.storage import check_replaceable, write_json
+from segkit.text.language import language_of
+from segkit.text.reader import Source, read_parallel
+from segkit.translation.decoding import Translation
+from segkit.translation.model import KIND, TranslationModel
+from segkit.translation.settings import TrainingSettings, TuningSettings, validated
+from segkit.translation.weights import WEIGHTS_FILE
+
+Folder = str | os.PathLike[str]
+
+
+def train(
+    source: Source,
+    target: Source,
+    output: Folder | None = None,
+    *,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    segmenter: Spec = "tok",
+    target_segmenter: Spec = "tok",
+    lattice: Sequence[Spec] = (),
+    options: Mapping[str, Any] | None = None,
+    target_options: Mapping[str, Any] | None = None,
+    alignment: Source | None = None,
+    tokenized: bool = False,
+    plugins: PluginFiles = None,
+    encoding: str = "utf-8",
+    seed: int = 0,
+    threads: int | None = None,
+    **settings: Any,
+) -> TranslationModel:
+    """Train a model on parallel text, and save it to `output` if that is given.
+
+    `options` go to the source segmenter. `lattice` names further source segmenters, whose
+    segmentations are searched together with its own. `settings` are those of `TrainingSettings`.
+    """
+    from segkit.translation.target import prepare_target
+    from segkit.translation.training import train_model
+
+    training = validated(TrainingSettings, settings)
+    if output is not None:
+        check_replaceable(output, KIND)
+    if lattice and alignment is not None:
+        raise SegkitError("Given links fit one segmentation. Leave out the lattice or the links.")
+    shared: dict[str, Any] = {"plugins": plugins, "tokenized": tokenized, "threads": threads}
+    lang = language_of(source, source_lang)
+    sources = [Preprocessor(segmenter, lang, options=options, **shared)]
+    sources += [Preprocessor(further, lang, **shared) for further in lattice]
+    for preprocessor in sources:
+        preprocessor.check(aligned_for="a lattice" if lattice else "")
+    lang = language_of(target, target_lang)
+    speller = Preprocessor(target_segmenter, lang, options=target_options, **shared)
+    speller.check(target=True)
+    source_lines, target_lines = read_parallel(source, target, encoding=encoding)
+    for preprocessor in sources:
+        preprocessor.fit(source_lines, seed=seed)
+    speller.fit(target_lines, seed=seed)
+    side = prepare_target(target_lines, speller, training, threads, encoding)
+    model = train_model(source_lines, sources, side, training, alignment=alignment, threads=threads)
+    if output is not None:
+        model.save(output)
+    return model
+
+
+def load_model(
+    model: Folder | TranslationModel,
+    *,
+    plugins: PluginFiles = None,
+    options: Mapping[str, Any] | None = None,
+) -> TranslationModel:
+    """Open a model once, to translate many times."""
+    if isinstance(model, TranslationModel):
+        return model
+    return TranslationModel.load(model, plugins, options)
+
+
+def tune(
+    model: Folder | TranslationModel,
+    source: Source,
+    *references: Source,
+    method: str | None = None,
+    metric: str | None = None,
+    rounds: int | None = None,
+    plugins: PluginFiles = None,
+    options: Mapping[str, Any] | None = None,
+    encoding: str = "utf-8",
+    seed: int = 0,
+    threads: int | None = None,
+) -> float:
+    """Replace the model's weights, in its folder if given one. Returns the score on dev."""
+    from segkit.translation.tuning import tune_model
+
+    settings = validated(TuningSettings, {"method": method, "metric": metric, "rounds": rounds})
+    if not references:
+        raise SegkitError("Tuning needs at least one reference translation of the dev set.")
+    lines, *translations = read_parallel(source, *references, encoding=encoding)
+    opened = load_model(model, plugins=plugins, options=options)
+    tuned = tune_model(opened, lines, translations, settings, seed=seed, threads=threads)
+    opened.weights = tuned.weights
+    if not isinstance(model, TranslationModel):
+        write_json(Path(model, WEIGHTS_FILE), tuned.weights)
+    logging.getLogger("segkit").info("Tuned to %s %.2f on dev.", settings.metric, tuned.score)
+    return tuned.score
+
+
+def translate(model: Folder | TranslationModel, text: Source, **options: Any) -> list[str]:
+    """The lines that `segkit translate` prints. Options as for `translate_batches`."""
+    return list(chain.from_iterable(translate_batches(model, text, **options)))
+
+
+def translate_batches(
+    model: Folder | TranslationModel,
+    text: Source,
+    *,
+    beam: int | None = None,
+    n_best: int | None = None,
+    trace: bool = False,
+    unknown: str | None = None,
+    plugins: PluginFiles = None,
+    options: Mapping[str, Any] | None = None,
+    encoding: str = "utf-8",
+    threads: int | None = None,
+) -> Iterator[list[str]]:
+    """Stream translations: plain, as Moses's n-best lines, or with `trace` as JSON objects."""
+    if trace and n_best is not None:
+        raise SegkitError("--trace and --n-best are two output formats. Choose one.")
+    batches = load_model(model, plugins=plugins, options=options).stream(
+        text,
+        1 if n_best is None else n_best,
+        beam=beam,
+        unknown=unknown,
+        explain=trace or n_best is not None,
+        encoding=encoding,
+        threads=threads,
+    )
+    numbers = count()
+    for batch in batches:
+        if n_best is None:
+            yield [_traced(best) if trace else best.text for [best] in batch]
+        else:
+            numbered = zip(batch, numbers, strict=False)
+            yield [_n_best_line(number, one) for found, number in numbered for one in found]
+
+
+def _traced(translation: Translation) -> str:
+    phrases = [phrase._asdict() for phrase in translation.phrases or ()]
+    return json.dumps({"translation": translation.text, "phrases": phrases}, ensure_ascii=False)
+
+
+def _n_best_line(number: int, translation: Translation) -> str:
+    features = " ".join(
+        f"{name}= {' '.join(f'{value + 0:.6g}' for value in values)}"
+        for name, values in (translation.features or {}).items()
+    )
+    text = translation.text.replace("|", "&#124;")
+    return f"{number} ||| {text} ||| {features} ||| {translation.score:.6g}"

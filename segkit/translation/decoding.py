@@ -1,0 +1,125 @@
+"""Runs the search over a batch of lines, in threads, and turns its paths into translations."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from segkit.segmentation.marks import split_marks
+from segkit.text.masking import restore_digits
+from segkit.translation.source import Input
+from segkit.translation.target import Speller
+from segkit.translation.weights import Weights, from_vector, to_vector
+from segkit_decoder.engine import Engine
+from segkit_decoder.parallel import map_threads
+from segkit_decoder.search.decode import Batch, Search
+from segkit_decoder.search.features import path_features, path_tokens
+from segkit_decoder.search.paths import Paths
+from segkit_decoder.search.problem import Lattices
+
+_CHUNK_NODES = 1000
+
+
+class Phrase(NamedTuple):
+    """Source tokens `start` to `end`, exclusive, and the target tokens that they gave."""
+
+    start: int
+    end: int
+    source: str
+    target: str
+
+
+class Translation(NamedTuple):
+    text: str
+    score: float
+    features: Weights | None = None
+    phrases: list[Phrase] | None = None
+
+
+class Job:
+    """Lines that are ready for the search, cut into chunks of sentences."""
+
+    def __init__(
+        self, given: Input, engine: Engine, speller: Speller, masks_digits: bool, drop_unknown: bool
+    ) -> None:
+        self._given, self._engine, self._speller = given, engine, speller
+        self._masks_digits = masks_digits
+        self.vocabulary = speller.vocabulary.copy()
+        """The target words, and the source tokens that may be passed through."""
+        passed = {token: self._stand_in(token, drop_unknown) for token in given.arc_tokens}
+        self._stand_ins = self.vocabulary.encode([passed[t] for t in given.arc_tokens], grow=True)
+        offsets = given.lattices.offsets
+        cuts = np.searchsorted(offsets, np.arange(0, offsets[-1], _CHUNK_NODES))
+        bounds = sorted({*cuts.tolist(), len(offsets) - 1})
+        self.chunks = [range(first, end) for first, end in pairwise(bounds)]
+
+    def _stand_in(self, token: str, drop: bool) -> list[str]:
+        if drop and not any(map(str.isdigit, token)):
+            return []
+        return [token if self._speller.truecaser is None else split_marks(token)[1]]
+
+    def prepare(self, chunk: range) -> Batch:
+        whole = self._given.lattices
+        offsets = whole.offsets[chunk.start : chunk.stop + 1]
+        first, end = int(offsets[0]), int(offsets[-1])
+        arcs = np.arange(*np.searchsorted(whole.start, [first, end]))
+        part = Lattices(
+            offsets - first,
+            whole.place[first:end],
+            whole.start[arcs] - first,
+            whole.end[arcs] - first,
+            whole.token[arcs],
+            whole.features[arcs],
+        )
+        return self._engine.prepare(part, self._stand_ins.select(arcs))
+
+    def translate(
+        self, weights: Weights, search: Search, *, explain: bool, threads: int | None
+    ) -> list[list[Translation]]:
+        vector = to_vector(weights)
+
+        def translate_chunk(chunk: range) -> list[list[Translation]]:
+            batch = self.prepare(chunk)
+            paths = batch.search(vector, search)
+            found = self._finish(batch, paths, chunk)
+            if explain:
+                features = (from_vector(row, weights) for row in path_features(batch, paths))
+                details = zip(found, features, self._phrases(batch, paths, chunk), strict=True)
+                found = [Translation(one.text, one.score, *rest) for one, *rest in details]
+            bounds = np.searchsorted(paths.sentence, np.arange(len(chunk) + 1)).tolist()
+            return [found[first:end] for first, end in pairwise(bounds)]
+
+        return [
+            found for part in map_threads(translate_chunk, self.chunks, threads) for found in part
+        ]
+
+    def _finish(self, batch: Batch, paths: Paths, chunk: range) -> list[Translation]:
+        lines = (chunk.start + paths.sentence).tolist()
+        tokens = self.vocabulary.decode(path_tokens(batch, paths))
+        if self._masks_digits:
+            tokens = [
+                restore_digits(own, self._given.tokens[line], _origins(phrases))
+                for own, line, phrases in zip(
+                    tokens, lines, self._phrases(batch, paths, chunk), strict=True
+                )
+            ]
+        return [
+            Translation(self._speller.finish(own, self._given.words[line]), score)
+            for own, line, score in zip(tokens, lines, paths.score.tolist(), strict=True)
+        ]
+
+    def _phrases(self, batch: Batch, paths: Paths, chunk: range) -> list[list[Phrase]]:
+        """In a lattice, places count tokens only roughly, and the first segmenter spells them."""
+        place, spans = batch.lattices.place, batch.spans
+        starts, ends = (place[nodes[paths.span]].tolist() for nodes in (spans.start, spans.end))
+        targets = self.vocabulary.decode(batch.options.streams.select(paths.option))
+        lines = np.repeat(chunk.start + paths.sentence, np.diff(paths.offsets)).tolist()
+        phrases = [
+            Phrase(start, end, " ".join(self._given.tokens[line][start:end]), " ".join(target))
+            for start, end, line, target in zip(starts, ends, lines, targets, strict=True)
+        ]
+        return [phrases[first:end] for first, end in pairwise(paths.offsets.tolist())]
+
+
+def _origins(phrases: list[Phrase]) -> list[int]:
+    return [phrase.start for phrase in phrases for _ in phrase.target.split()]

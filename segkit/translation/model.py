@@ -1,0 +1,154 @@
+"""A trained translation model, and its folder."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from segkit.segmentation.pipeline import Preprocessor
+from segkit.segmentation.registry import PluginFiles
+from segkit.storage import load_arrays, new_folder, read_manifest, save_arrays, write_json
+from segkit.text.reader import Source, read_batches, read_lines
+from segkit.text.vocabulary import Vocabulary
+from segkit.translation.decoding import Job, Translation
+from segkit.translation.settings import SearchSettings, validated
+from segkit.translation.source import SourceSide
+from segkit.translation.target import Speller
+from segkit.translation.weights import (
+    WEIGHTS_FILE,
+    Weights,
+    arranged,
+    read_weights,
+    sizes_of,
+)
+from segkit_decoder.engine import Engine
+from segkit_decoder.phrases.table import Table
+from segkit_decoder.search.decode import Search
+from segkit_decoder.search.problem import NgramModels
+from segkit_decoder.sentences import UNKNOWN, Sentences
+
+KIND, FORMAT = "translation model", 1
+
+_ARRAYS = (
+    "trie",
+    "groups",
+    "features",
+    "reordering",
+    "target-tokens",
+    "target-offsets",
+    "unit-tokens",
+    "unit-offsets",
+    "ngram-cells",
+    "ngram-offsets",
+    "classes",
+)
+
+
+@dataclass
+class TranslationModel:
+    """Translates text, with the preprocessing that it was trained with."""
+
+    source: SourceSide
+    target: Speller
+    engine: Engine
+    weights: Weights
+    distortion_limit: int = 6
+    options_per_span: int = 20
+
+    def translate(
+        self,
+        text: Source,
+        *,
+        beam: int | None = None,
+        unknown: str | None = None,
+        weights: Weights | None = None,
+        encoding: str = "utf-8",
+        threads: int | None = None,
+    ) -> list[str]:
+        """A line of translation for each line of `text`."""
+        lists = self.n_best(
+            text, 1, beam=beam, unknown=unknown, weights=weights, encoding=encoding, threads=threads
+        )
+        return [best.text for [best] in lists]
+
+    def n_best(self, text: Source, n: int, **options: Any) -> list[list[Translation]]:
+        """Up to `n` distinct translations of each line, best first. Options as for `translate`."""
+        return [found for batch in self.stream(text, n, **options) for found in batch]
+
+    def stream(
+        self,
+        text: Source,
+        n_best: int = 1,
+        *,
+        beam: int | None = None,
+        unknown: str | None = None,
+        weights: Weights | None = None,
+        explain: bool = False,
+        encoding: str = "utf-8",
+        threads: int | None = None,
+    ) -> Iterator[list[list[Translation]]]:
+        """Translate batch by batch as lines arrive. `explain` adds features and phrases."""
+        settings = validated(SearchSettings, {"beam": beam, "unknown": unknown, "n_best": n_best})
+        weights = arranged(weights or self.weights, sizes_of(self.weights), "`weights`")
+        search, first_line = self.search(settings.beam, settings.n_best), 1
+        for lines in read_batches(text, encoding):
+            job = self.job(lines, drop_unknown=settings.unknown == "drop", first_line=first_line)
+            yield job.translate(weights, search, explain=explain, threads=threads)
+            first_line += len(lines)
+
+    def job(self, lines: Sequence[str], *, drop_unknown: bool = False, first_line: int = 1) -> Job:
+        given = self.source.read(lines, first_line)
+        return Job(given, self.engine, self.target, self.source.masks_digits, drop_unknown)
+
+    def search(self, beam: int, n_best: int) -> Search:
+        return Search(beam, self.distortion_limit, self.options_per_span, n_best)
+
+    def unknown_rate(self, text: Source, encoding: str = "utf-8") -> float:
+        """The percentage of source tokens that training never saw."""
+        tokens = self.source.read(read_lines(text, encoding)).lattices.token
+        return 100 * float((tokens == UNKNOWN).sum()) / max(len(tokens), 1)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        details = {
+            "features": sizes_of(self.weights),
+            "streams": self.engine.streams,
+            "segmenters": [preprocessor.name for preprocessor in self.source.preprocessors],
+            "mask_digits": self.source.masks_digits,
+            "distortion_limit": self.distortion_limit,
+            "options_per_span": self.options_per_span,
+        }
+        table, models, _, classes = self.engine
+        arrays = (*table[:4], *table.targets, *table.units, *models, classes)
+        with new_folder(folder, KIND, FORMAT, **details) as draft:
+            for number, preprocessor in enumerate(self.source.preprocessors, 1):
+                preprocessor.save(draft / f"source-{number}")
+            self.source.vocabulary.save(draft / "source-words.json")
+            self.target.save(draft)
+            write_json(draft / WEIGHTS_FILE, self.weights)
+            save_arrays(draft, dict(zip(_ARRAYS, arrays, strict=True)))
+
+    @classmethod
+    def load(
+        cls,
+        folder: str | os.PathLike[str],
+        plugins: PluginFiles = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> Self:
+        """Open a model's folder. Plugin files and outside programs must be named again."""
+        manifest, path = read_manifest(folder, KIND, FORMAT), Path(folder)
+        preprocessors = [
+            Preprocessor.load(path / f"source-{number}", plugins, options=options)
+            for number in range(1, len(manifest["segmenters"]) + 1)
+        ]
+        vocabulary = Vocabulary.load(path / "source-words.json")
+        arrays = load_arrays(path, *_ARRAYS)
+        table = Table(*arrays[:4], Sentences(*arrays[4:6]), Sentences(*arrays[6:8]))
+        return cls(
+            SourceSide(preprocessors, vocabulary, manifest["mask_digits"]),
+            Speller.load(path, plugins),
+            Engine(table, NgramModels(*arrays[8:10]), tuple(manifest["streams"]), arrays[10]),
+            read_weights(path, manifest["features"]),
+            manifest["distortion_limit"],
+            manifest["options_per_span"],
+        )

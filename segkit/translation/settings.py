@@ -1,0 +1,75 @@
+"""The options of training, tuning and translating. Importing them does not import numba."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import pydantic
+from pydantic import Field
+
+from segkit.errors import SegkitError
+
+MAX_TOKENS = 20_000
+"""The longest line that is translated."""
+
+
+class Settings(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class LanguageModelSettings(Settings):
+    order: int = Field(5, ge=1, le=10)
+    text: list[Path] = []
+    """Further target-language text, for a second model with a weight of its own."""
+    file: Path | None = None
+    """A ready ARPA model, used in place of the one from the training text."""
+
+    @pydantic.field_validator("text", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: object) -> object:
+        return [value] if isinstance(value, str | Path) else value
+
+
+class TrainingSettings(Settings):
+    model: Literal["phrase"] = "phrase"
+    preset: Literal["default", "standard"] = "default"
+    """`standard` has the papers' 14 features; `default` adds those that score better."""
+    lm: LanguageModelSettings = LanguageModelSettings()
+    mask_digits: bool = False
+    """Train and search with @ for each digit, and put the real digits back afterwards."""
+    phrase_length: int = Field(7, ge=1, le=20)
+    distortion_limit: int = Field(6, ge=0, le=60)
+
+
+class TuningSettings(Settings):
+    method: Literal["expected", "mert", "mira", "simplex"] = "expected"
+    metric: Literal["bleu", "chrf", "ter"] = "bleu"
+    rounds: int = Field(3, ge=1, le=50)
+    """How often the dev set is decoded into n-best lists and the weights are optimized."""
+
+
+class SearchSettings(Settings):
+    beam: int = Field(50, ge=1, le=10_000)
+    unknown: Literal["keep", "drop"] = "keep"
+    n_best: int = Field(1, ge=1, le=10_000)
+
+
+Kind = TypeVar("Kind", bound=Settings)
+
+
+def validated(kind: type[Kind], values: Mapping[str, Any]) -> Kind:
+    """Settings from a command's options. None means the default, and `lm.order` nests."""
+    nested: dict[str, Any] = {}
+    for key, value in values.items():
+        table, dot, name = key.partition(".")
+        if value is not None:
+            nested[table] = {**nested.get(table, {}), name: value} if dot else value
+    try:
+        return kind.model_validate(nested)
+    except pydantic.ValidationError as error:
+        fault = error.errors()[0]
+        key = ".".join(map(str, fault["loc"]))
+        if fault["type"] == "extra_forbidden":
+            known = ", ".join(kind.model_fields)
+            raise SegkitError(f"There is no setting {key}. The settings are {known}.") from error
+        raise SegkitError(f"{key} cannot be {fault['input']!r}. {fault['msg']}.") from error

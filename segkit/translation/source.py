@@ -1,0 +1,60 @@
+"""A model's source side: from lines to lattices."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+from segkit.errors import SegkitError
+from segkit.segmentation.pipeline import Preprocessor
+from segkit.text.masking import mask_digits
+from segkit.text.vocabulary import Vocabulary
+from segkit.translation.lattice import Variants, chains, lattices
+from segkit.translation.settings import MAX_TOKENS
+from segkit_decoder.search.problem import Lattices
+
+
+class Input(NamedTuple):
+    """Lines as the search gets them, and what is needed to finish their translations."""
+
+    lattices: Lattices
+    arc_tokens: list[str]
+    words: list[list[str]]
+    tokens: list[list[str]]
+    """By the first segmenter, with their real digits."""
+
+
+@dataclass(frozen=True)
+class SourceSide:
+    preprocessors: Sequence[Preprocessor]
+    """Several make a lattice."""
+    vocabulary: Vocabulary
+    masks_digits: bool = False
+
+    def masked(self, tokens: Iterable[str]) -> list[str]:
+        return mask_digits(tokens) if self.masks_digits else list(tokens)
+
+    def read(self, lines: Sequence[str], first_line: int = 1) -> Input:
+        first = self.preprocessors[0]
+        words = first.words(lines)
+        segmented = [own.segment(words, first_line) for own in self.preprocessors]
+        tokens = [first.folded(chain.from_iterable(sentence)) for sentence in segmented[0]]
+        for number, sentence in enumerate(tokens, first_line):
+            if len(sentence) > MAX_TOKENS:
+                raise SegkitError(
+                    f"Line {number} has {len(sentence):,} tokens, and up to {MAX_TOKENS:,} are "
+                    "translated. Put each sentence on a line of its own."
+                )
+        if len(segmented) == 1:
+            masked = list(map(self.masked, tokens))
+            flat = list(chain.from_iterable(masked))
+            return Input(chains(masked, self.vocabulary), flat, words, tokens)
+        variants = [
+            list(map(self._variants, zip(*sentence, strict=True)))
+            for sentence in zip(*segmented, strict=True)
+        ]
+        return Input(*lattices(variants, len(segmented), self.vocabulary), words, tokens)
+
+    def _variants(self, word: Sequence[list[str]]) -> Variants:
+        pairs = zip(self.preprocessors, word, strict=True)
+        return tuple(tuple(self.masked(own.folded(tokens))) for own, tokens in pairs)

@@ -1,0 +1,112 @@
+"""From parallel lines to a translation model."""
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import regex
+
+from segkit.corpus.cleaning import kept_pairs
+from segkit.errors import SegkitError
+from segkit.segmentation.pipeline import Preprocessor
+from segkit.text.reader import Source
+from segkit.text.vocabulary import Vocabulary
+from segkit.translation.alignment import align_tokens, read_links
+from segkit.translation.model import TranslationModel
+from segkit.translation.settings import TrainingSettings
+from segkit.translation.source import SourceSide
+from segkit.translation.target import TargetSide
+from segkit.translation.weights import initial_weights
+from segkit_decoder.engine import Engine, Stream, join_models
+from segkit_decoder.lm.automaton import compile_model
+from segkit_decoder.lm.estimate import estimate
+from segkit_decoder.parallel import map_threads
+from segkit_decoder.phrases.bitext import Bitext
+from segkit_decoder.phrases.count import count_phrases
+from segkit_decoder.phrases.score import build_table
+from segkit_decoder.sentences import Flags, Ints, Links, Sentences, concatenate
+
+_BILINGUAL_ORDER = int(os.environ.get("BI_ORDER", 4))
+_STREAMS: dict[str, Stream] = {
+    "LM0": "words",
+    "BilingualLM0": "units",
+    "ClassLM0": "classes",
+    "LM1": "words",
+}
+_LATIN, _DIGIT = regex.compile(r"\p{Latin}"), regex.compile(r"\d")
+_FOREIGN_SHARE = 0.25
+"""Where fewer of the source tokens than this are in Latin script, those are taken for names."""
+
+
+def train_model(
+    lines: Sequence[str],
+    preprocessors: Preprocessor | Sequence[Preprocessor],
+    target: TargetSide,
+    settings: TrainingSettings,
+    *,
+    alignment: Source | None = None,
+    threads: int | None = None,
+) -> TranslationModel:
+    """`preprocessors` must be fitted; several make a lattice system. Nothing here is random."""
+    if isinstance(preprocessors, Preprocessor):
+        preprocessors = [preprocessors]
+    source = SourceSide(preprocessors, Vocabulary(), settings.mask_digits)
+    bitext = _aligned_pairs(lines, source, target, alignment, threads)
+    standard = settings.preset == "standard"
+    barred = bitext.changed(_copies(bitext, source.vocabulary, target.speller.vocabulary))
+    barred &= not standard
+    counts = count_phrases(bitext, barred, settings.phrase_length, len(preprocessors), threads)
+    models = dict(target.models)
+    if not standard:
+        models["BilingualLM0"] = compile_model(estimate(bitext.bilingual, _BILINGUAL_ORDER))
+    table = build_table(bitext, counts, standard=standard)
+    weights = initial_weights(
+        standard=standard, segmenters=len(preprocessors), further_text="LM1" in models
+    )
+    names = [name for name in weights if name in models]
+    streams = tuple(_STREAMS[name] for name in names)
+    engine = Engine(table, join_models([models[name] for name in names]), streams, target.classes)
+    return TranslationModel(source, target.speller, engine, weights, settings.distortion_limit)
+
+
+def _aligned_pairs(
+    lines: Sequence[str],
+    source: SourceSide,
+    target: TargetSide,
+    alignment: Source | None,
+    threads: int | None,
+) -> Bitext:
+    """The pairs that pass cleaning. Each stands once for every segmenter, in a row."""
+    spelled, copies = Vocabulary(), len(source.preprocessors)
+    versions = [
+        spelled.encode(list(map(source.masked, preprocessor.tokens(lines))), grow=True)
+        for preprocessor in source.preprocessors
+    ]
+    cleanings = [kept_pairs(version.lengths, target.sentences.lengths) for version in versions]
+    cleaning = min(cleanings, key=lambda one: one.kept.sum())
+    kept = np.flatnonzero(np.logical_and.reduce([one.kept for one in cleanings]))
+    if not len(kept):
+        raise SegkitError(f"There is nothing to train on. {cleaning} Check the training files.")
+    if len(kept) < len(lines):
+        logging.getLogger("segkit").info("%s", cleaning)
+    rows = (kept[:, None] + len(lines) * np.arange(copies)).ravel()
+    tokens, offsets = concatenate(versions).select(rows)
+    used, tokens = np.unique(tokens, return_inverse=True)
+    ids = source.vocabulary.encode([[spelled.tokens[token] for token in used]], grow=True).tokens
+    pairs = Sentences(ids[tokens], offsets), target.sentences.select(np.repeat(kept, copies))
+    if alignment is None:
+        vocabularies = source.vocabulary, target.speller.vocabulary
+        return Bitext(*pairs, align_tokens(*pairs, *vocabularies, threads=threads))
+    links = read_links(alignment, "utf-8", versions[0].lengths, target.sentences.lengths)
+    left, right = (Sentences(side, links.offsets).select(kept) for side in links[:2])
+    return Bitext(*pairs, Links(left.tokens, right.tokens, left.offsets))
+
+
+def _copies(bitext: Bitext, source: Vocabulary, target: Vocabulary) -> Ints:
+    """For each number and Latin-script name, the target word that alone may translate it."""
+    latin = np.array([bool(_LATIN.search(token)) for token in source.tokens])
+    fixed = np.array([bool(_DIGIT.search(token)) for token in source.tokens])
+    if latin[bitext.source.sentences.tokens].mean() < _FOREIGN_SHARE:
+        fixed |= latin
+    return np.where(fixed, target.encode([source.tokens]).tokens, -1)

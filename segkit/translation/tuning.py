@@ -1,0 +1,85 @@
+"""Tunes a translation model's weights on a dev set."""
+
+import os
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from segkit.errors import SegkitError
+from segkit.text.vocabulary import Vocabulary
+from segkit.translation.model import TranslationModel
+from segkit.translation.settings import SearchSettings, TuningSettings
+from segkit.translation.weights import Weights, from_vector, to_vector
+from segkit_decoder.metrics.bleu import Bleu
+from segkit_decoder.metrics.chrf import Chrf
+from segkit_decoder.metrics.error_rates import Ter
+from segkit_decoder.metrics.metric import Metric
+from segkit_decoder.parallel import map_threads
+from segkit_decoder.search.decode import Search
+from segkit_decoder.search.features import path_features, path_tokens
+from segkit_decoder.sentences import Doubles, Sentences, concatenate, from_rows
+from segkit_decoder.tuning.loop import tune
+from segkit_decoder.tuning.pool import Candidates
+
+_N_BEST = int(os.environ.get("NBEST", 100))
+
+
+class Tuned(NamedTuple):
+    weights: Weights
+    score: float
+    """The tuning metric on dev, over the engine's tokens."""
+
+
+def tune_model(
+    model: TranslationModel,
+    lines: Sequence[str],
+    references: Sequence[Sequence[str]],
+    settings: TuningSettings,
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Tuned:
+    """Weights that are no worse on dev than the model's own. The model is not changed."""
+    if not any(lines):
+        raise SegkitError("The dev set has no text, so there is nothing to tune on.")
+    job = model.job(lines)
+    tokens = (map(model.source.masked, model.target.preprocessor.tokens(r)) for r in references)
+    numbered = [job.vocabulary.encode(list(reference), grow=True) for reference in tokens]
+    batches = map_threads(job.prepare, job.chunks, threads)
+
+    def decode(search: Search, vector: Doubles) -> Candidates:
+        def decode_chunk(index: int) -> Candidates:
+            batch = batches[index]
+            paths = batch.search(vector, search)
+            sentence = paths.sentence + job.chunks[index].start
+            return Candidates(sentence, path_features(batch, paths), path_tokens(batch, paths))
+
+        sentence, features, words = zip(
+            *map_threads(decode_chunk, range(len(batches)), threads), strict=True
+        )
+        return Candidates(np.concatenate(sentence), np.vstack(features), concatenate(words))
+
+    beam = int(os.environ.get("TBEAM", SearchSettings().beam))
+    vector, score = tune(
+        partial(decode, model.search(beam, _N_BEST)),
+        _metric(settings.metric, numbered, job.vocabulary, threads),
+        to_vector(model.weights),
+        method=settings.method,
+        rounds=settings.rounds,
+        decode_best=partial(decode, model.search(beam, 1)),
+        seed=seed,
+        threads=threads,
+    )
+    return Tuned(from_vector(vector, model.weights), score)
+
+
+def _metric(
+    name: str, references: list[Sentences], vocabulary: Vocabulary, threads: int | None
+) -> Metric:
+    if name == "chrf":
+        return Chrf(
+            references, from_rows([map(ord, token) for token in vocabulary.tokens]), threads
+        )
+    return Ter(references, threads) if name == "ter" else Bleu(references, threads)

@@ -1,0 +1,84 @@
+"""Feature weights by name. The names are Moses's wherever Moses has the feature."""
+
+from pathlib import Path
+
+import numpy as np
+import pydantic
+
+from segkit.errors import SegkitError
+from segkit.storage import read_json
+from segkit_decoder.sentences import Doubles
+
+Weights = dict[str, list[float]]
+"""Groups of weights, in the order of the engine's feature vector."""
+
+WEIGHTS_FILE = "weights.json"
+
+_STANDARD: Weights = {
+    "TranslationModel0": [0.2, 0.2, 0.2, 0.2],
+    "WordPenalty0": [-1.0],
+    "PhrasePenalty0": [0.2],
+    "Lattice0": [],
+    "Distortion0": [0.3],
+    "LexicalReordering0": [0.3] * 6,
+    "LM0": [0.5],
+}
+"""Moses's untuned weights."""
+
+_DEFAULT: Weights = {
+    "TranslationModel0": [0.2, 0.2, 0.2, 0.2],
+    "PairCount0": [0.0, 0.0],
+    "Unlinked0": [0.0, 0.0],
+    "WordPenalty0": [-1.4],
+    "PhrasePenalty0": [0.2],
+    "Lattice0": [],
+    "Distortion0": [0.2],
+    "LexicalReordering0": [0.3] * 6,
+    "LM0": [0.4],
+    "BilingualLM0": [0.1],
+    "ClassLM0": [0.15],
+}
+
+_SHARE_OF_FURTHER_TEXT = 0.4
+
+
+def initial_weights(*, standard: bool, segmenters: int, further_text: bool) -> Weights:
+    weights = dict(_STANDARD if standard else _DEFAULT)
+    if segmenters > 1:
+        weights["Lattice0"] = [0.0] * segmenters
+    if further_text:
+        [whole] = weights["LM0"]
+        weights["LM0"] = [whole * (1 - _SHARE_OF_FURTHER_TEXT)]
+        weights["LM1"] = [whole * _SHARE_OF_FURTHER_TEXT]
+    return {name: list(values) for name, values in weights.items() if values}
+
+
+def to_vector(weights: Weights) -> Doubles:
+    return np.array([value for values in weights.values() for value in values], np.float64)
+
+
+def from_vector(vector: Doubles, like: Weights) -> Weights:
+    values = iter(vector.tolist())
+    return {name: [next(values) for _ in group] for name, group in like.items()}
+
+
+def arranged(weights: object, sizes: dict[str, int], name: object) -> Weights:
+    """`weights` in the order of `sizes`, if they are finite numbers in just those groups."""
+    try:
+        checked = pydantic.TypeAdapter(dict[str, list[pydantic.FiniteFloat]]).validate_python(
+            weights
+        )
+    except pydantic.ValidationError:
+        checked = {}
+    if {group: len(values) for group, values in checked.items()} != sizes:
+        wanted = ", ".join(f"{size} for {group}" for group, size in sizes.items())
+        raise SegkitError(f"{name} must hold this model's weights, as lists of numbers: {wanted}.")
+    return {group: checked[group] for group in sizes}
+
+
+def sizes_of(weights: Weights) -> dict[str, int]:
+    return {name: len(values) for name, values in weights.items()}
+
+
+def read_weights(folder: Path, sizes: dict[str, int]) -> Weights:
+    return arranged(read_json(folder / WEIGHTS_FILE), sizes, folder / WEIGHTS_FILE)
