@@ -11,6 +11,8 @@ from segkit.errors import SegkitError
 from segkit.evaluation import significance
 from segkit.evaluation.comparison import (
     ALPHA,
+    MAX_OUTPUTS,
+    MAX_SYSTEMS,
     METRICS,
     TEST_NAMES,
     Comparison,
@@ -23,9 +25,7 @@ from segkit.evaluation.counting import Counted, Counter, Lines
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import Doubles
 
-MAX_OUTPUTS = 200
 MAX_TRIALS = 100_000
-MAX_CHARACTERS = 20_000
 EXAMPLES = 200
 
 
@@ -51,7 +51,7 @@ def compare(
 ) -> Comparison:
     """Compare `systems`, each a list of runs, which all have as many lines as each reference."""
     outputs = [run for runs in systems.values() for run in runs]
-    _check(len(outputs), metrics, test, trials)
+    _check(len(systems), len(outputs), metrics, test, trials)
     trials = _enough_trials(trials, math.comb(len(systems), 2))
     counter = Counter(
         outputs, references, lang, tokenized=tokenized, lowercase=lowercase, threads=threads
@@ -86,15 +86,18 @@ def compare(
     )
 
 
-def _check(outputs: int, metrics: Sequence[str], test: str, trials: int) -> None:
+def _check(systems: int, outputs: int, metrics: Sequence[str], test: str, trials: int) -> None:
     if not metrics or set(metrics) - set(METRICS):
         raise SegkitError(f"Unknown metrics {metrics!r}. List some of: {', '.join(METRICS)}.")
     if test not in TEST_NAMES:
         raise SegkitError(f"Unknown test {test!r}. Choose one of: {', '.join(TEST_NAMES)}.")
     if not 1 <= trials <= MAX_TRIALS:
         raise SegkitError(f"{trials:,} trials were asked for. Choose 1 to {MAX_TRIALS:,}.")
-    if outputs > MAX_OUTPUTS:
-        raise SegkitError(f"{outputs} outputs are too many. Compare {MAX_OUTPUTS} at most.")
+    if systems > MAX_SYSTEMS or outputs > MAX_OUTPUTS:
+        raise SegkitError(
+            f"{systems} systems with {outputs} runs in all are too many. Compare at most "
+            f"{MAX_SYSTEMS} systems and {MAX_OUTPUTS} runs at a time."
+        )
 
 
 def _enough_trials(trials: int, pairs: int) -> int:

@@ -1,6 +1,8 @@
 """The result of comparing systems, as it is stored. Reading one loads no kernel."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -11,6 +13,9 @@ TEST_NAMES: dict[Test, str] = {
     "sign": "sign test",
 }
 ALPHA = 0.05
+MAX_SYSTEMS = 50
+MAX_OUTPUTS = 200
+"""Of all systems' runs together."""
 
 
 class MetricStyle(NamedTuple):
@@ -104,8 +109,38 @@ class Comparison(BaseModel):
         return sorted(self.systems, key=lambda name: self.gain(self.baseline, name, metric))
 
     def pair(self, first: str, second: str) -> Pair:
-        return next(pair for pair in self.pairs if {pair.first, pair.second} == {first, second})
+        return self._pairs_by_names[frozenset((first, second))]
+
+    @cached_property
+    def _pairs_by_names(self) -> dict[frozenset[str], Pair]:
+        return {frozenset((pair.first, pair.second)): pair for pair in self.pairs}
 
     def differ(self, first: str, second: str, metric: str) -> bool:
         """Whether the difference is significant after correction."""
         return first != second and self.pair(first, second).corrected[metric] <= ALPHA
+
+    def summary(self) -> dict[str, dict[str, Any]]:
+        """By system: each metric's score, then further figures by metric. p is the baseline's."""
+        summary = {}
+        for name, scores in self.systems.items():
+            pair = None if name == self.baseline else self.pair(self.baseline, name)
+            summary[name] = {
+                **{metric: score.value for metric, score in scores.items()},
+                "p": pair.p if pair else {},
+                "p_corrected": pair.corrected if pair else {},
+                **{
+                    field: {metric: getattr(score, field) for metric, score in scores.items()}
+                    for field in ("low", "high", "test_deviation", "tuning_deviation", "runs")
+                },
+                "signatures": self.signatures,
+            }
+        return summary
+
+    def renamed(self, names: Mapping[str, str]) -> "Comparison":
+        content = self.model_dump()
+        content["systems"] = {names[name]: scores for name, scores in self.systems.items()}
+        for pair in content["pairs"]:
+            pair.update(first=names[pair["first"]], second=names[pair["second"]])
+        for example in content["examples"]:
+            example["chrf"] = {names[name]: value for name, value in example["chrf"].items()}
+        return Comparison.model_validate(content)

@@ -10,9 +10,9 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-import regex
 import sacrebleu
 
+from segkit.corpus.scripts import UNSPACED_SCRIPTS, is_mostly
 from segkit.evaluation.stemming import stemmer
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.metrics.bleu import Bleu, LengthRatio
@@ -24,10 +24,6 @@ from segkit_decoder.metrics.nist import Nist
 from segkit_decoder.sentences import Doubles, Sentences, from_rows
 
 Lines = Sequence[str]
-
-_LETTER = regex.compile(r"\p{L}")
-_HAN = regex.compile(r"\p{Han}")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 
 
 class Counted(NamedTuple):
@@ -55,13 +51,11 @@ class _Tokens(NamedTuple):
         return _Tokens(respell(self.text, types.text), types.vocabulary)
 
 
-def choose_tokenizer(references: Lines, lang: str | None) -> str:
+def _choose_tokenizer(references: Lines, lang: str | None) -> str:
     """The name of sacrebleu's tokenizer for this text. Without `lang`, the script decides."""
-    sample = "".join(references[:: len(references) // 200 + 1])
-    half = len(_LETTER.findall(sample)) / 2
-    if lang == "zh" or (lang is None and len(_HAN.findall(sample)) > half):
+    if lang == "zh" or (lang is None and is_mostly(r"\p{Han}", references)):
         return "zh"
-    return "char" if len(_UNSPACED.findall(sample)) > half else "13a"
+    return "char" if is_mostly(UNSPACED_SCRIPTS, references) else "13a"
 
 
 class Counter:
@@ -80,7 +74,7 @@ class Counter:
         lines = chain(*references, *outputs)
         self._lines = [line.lower() for line in lines] if lowercase else list(lines)
         self._size, self._references = len(references[0]), len(references)
-        self._tokenizer = "none" if tokenized else choose_tokenizer(references[0], lang)
+        self._tokenizer = "none" if tokenized else _choose_tokenizer(references[0], lang)
         self._keep_case, self._threads = tokenized and not lowercase, threads
         self._stem = stemmer(lang)
         self.meteor_stages = ["exact", "stem"] if self._stem else ["exact"]

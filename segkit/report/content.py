@@ -1,6 +1,6 @@
 """All that a report shows. Whatever is left out, the page leaves out too."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -9,22 +9,6 @@ from segkit.evaluation.comparison import Comparison
 
 Segmentation = list[list[list[str]]]
 """For each sentence, for each word, its tokens."""
-
-
-class Arc(NamedTuple):
-    """One choice in a slot of a confusion network."""
-
-    word: str
-    """Empty for the choice of no word."""
-    weight: float
-    """Its share of the slot's votes, from 0 to 1."""
-    chosen: bool
-
-
-class Network(BaseModel):
-    skeleton: str
-    """The system whose word order the winning path follows."""
-    slots: list[list[Arc]]
 
 
 class System(BaseModel):
@@ -55,8 +39,8 @@ class Evaluation(BaseModel):
     words: list[list[str]] = []
     """The source's words, which a segmentation follows one by one if it can."""
     segmentations: dict[str, Segmentation] = {}
-    networks: dict[str, dict[int, Network]] = {}
-    """For a combination, by the `index` of the comparison's examples."""
+    networks: dict[str, dict[int, dict[str, Any]]] = {}
+    """For a combination, its network views by the `index` of the comparison's examples."""
 
 
 class Report(BaseModel):

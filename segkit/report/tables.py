@@ -1,20 +1,20 @@
-"""The table of scores, for a terminal, Markdown, CSV and LaTeX."""
+"""Tables as text: scores for a terminal, Markdown, CSV and LaTeX, and corpus statistics."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from segkit.corpus.statistics import TextStatistics
 from segkit.evaluation.comparison import ALPHA, METRICS, Comparison
-from segkit.evaluation.spreadsheet import as_text
+from segkit.evaluation.spreadsheet import to_csv
 from segkit.evaluation.verdict import format_p, format_score, method, verdict
 
 Rates = Mapping[str, float]
 """The percentage of unknown words, for the systems that have one."""
 
+ARROWS = {1: " ↑", 0: "", -1: " ↓"}
 _MAIN_METRICS = ("bleu", "chrf", "ter")
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -38,7 +38,7 @@ class Cell(NamedTuple):
 
 
 def heading(comparison: Comparison, metric: str) -> str:
-    return comparison.label(metric) + {1: " ↑", 0: "", -1: " ↓"}[METRICS[metric].sign]
+    return comparison.label(metric) + ARROWS[METRICS[metric].sign]
 
 
 def score_cell(comparison: Comparison, system: str, metric: str) -> Cell:
@@ -132,21 +132,15 @@ def latex(comparison: Comparison, unknown: Rates | None = None) -> str:
 
 def comma_separated(comparison: Comparison, unknown: Rates | None = None) -> str:
     """A row for each system, with every figure of every metric in a column of its own."""
+    details = ("low", "high", "test_deviation", "tuning_deviation", "p", "p_corrected")
     rows = []
-    for name, scores in comparison.systems.items():
-        pair = None if name == comparison.baseline else comparison.pair(comparison.baseline, name)
-        figures = {metric: score.value for metric, score in scores.items()}
+    for name, summary in comparison.summary().items():
+        figures = {metric: summary[metric] for metric in comparison.metrics}
         figures |= {"unknown_rate": unknown.get(name)} if unknown else {}
-        for metric, score in scores.items():
-            details = score.model_dump(exclude={"value", "runs"})
-            details["p"] = pair and pair.p[metric]
-            details["p_corrected"] = pair and pair.corrected[metric]
-            figures |= {f"{metric}_{key}": value for key, value in details.items()}
-        numbers = ("" if value is None else f"{value:.4f}" for value in figures.values())
-        rows.append([as_text(name), *numbers])
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([["system", *figures], *rows])
-    return text.getvalue()
+        for metric in comparison.metrics:
+            figures |= {f"{metric}_{key}": summary[key].get(metric) for key in details}
+        rows.append([name, *(value and round(value, 6) for value in figures.values())])
+    return to_csv([["system", *figures], *rows])
 
 
 FORMATS: dict[str, Callable[[Comparison, Rates | None], str]] = {
@@ -155,3 +149,14 @@ FORMATS: dict[str, Callable[[Comparison, Rates | None], str]] = {
     "csv": comma_separated,
     "latex": latex,
 }
+
+
+def corpus_table(described: Iterable[tuple[str, str, TextStatistics]]) -> str:
+    rows = [["File", "Segmenter", "Sentences", "Tokens", "Types", "Seen once", "Longest"]]
+    rows[0] += ["Mean length", "Unknown %", "Unknown types %", "Overlap %"]
+    for file, segmenter, text in described:
+        counts = (text.sentences, text.tokens, text.types, text.singletons, text.max_length)
+        rates = (text.mean_length, text.unknown_rate, text.unknown_type_rate, text.overlap)
+        rows.append([file, segmenter, *(f"{count:,}" for count in counts)])
+        rows[-1] += ["" if rate is None else f"{rate:.2f}" for rate in rates]
+    return aligned(rows, left=2)

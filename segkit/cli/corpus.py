@@ -1,0 +1,84 @@
+"""`segkit corpus stats` and `clean`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import segkit
+from segkit.cli._options import (
+    Encoding,
+    Lang,
+    Plugins,
+    Seed,
+    Settings,
+    Threads,
+    Tokenized,
+    parse_settings,
+)
+
+app = typer.Typer()
+group = typer.Typer(help="Describe and clean corpora.", no_args_is_help=True)
+app.add_typer(group, name="corpus")
+
+
+@group.command()
+def stats(
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Training text first, then test sets.")
+    ],
+    segmenters: Annotated[
+        list[str] | None, typer.Option("--segmenter", metavar="S", help="Repeatable. Default: tok.")
+    ] = None,
+    lang: Lang = None,
+    settings: Settings = None,
+    plugins: Plugins = None,
+    tokenized: Tokenized = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print all figures as JSON.")] = False,
+    encoding: Encoding = "utf-8",
+    seed: Seed = 0,
+    threads: Threads = None,
+) -> None:
+    """Count tokens and types, and compare each file with the first of its language."""
+    from segkit.report.tables import corpus_table
+
+    described = segkit.corpus_stats(
+        files,
+        segmenters=segmenters or ["tok"],
+        lang=lang,
+        options=parse_settings(settings),
+        plugins=plugins,
+        tokenized=tokenized,
+        encoding=encoding,
+        seed=seed,
+        threads=threads,
+    )
+    if as_json:
+        rows = [{"file": file, "segmenter": name, **dict(own)} for file, name, own in described]
+        print(json.dumps(rows, ensure_ascii=False, indent=1))
+    else:
+        print(corpus_table(described))
+
+
+@group.command()
+def clean(
+    source: str,
+    target: str,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For both files.")],
+    max_words: Annotated[int, typer.Option(metavar="N", help="On either side.")] = 100,
+    max_ratio: Annotated[float, typer.Option(metavar="R", help="Of the sides' lengths.")] = 9,
+    tokenized: Tokenized = False,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Leave out pairs that have an empty side, or are too long or lopsided."""
+    cleaning = segkit.corpus_clean(
+        source,
+        target,
+        output,
+        max_words=max_words,
+        max_ratio=max_ratio,
+        tokenized=tokenized,
+        encoding=encoding,
+    )
+    typer.echo(cleaning, err=True)

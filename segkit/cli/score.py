@@ -1,0 +1,107 @@
+"""`segkit score`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+from typer.core import TyperCommand
+
+import segkit
+from segkit.cli._options import Encoding, Lang, Seed, Threads, Tokenized
+from segkit.errors import SegkitError
+
+app = typer.Typer()
+
+
+class _SeveralReferences(TyperCommand):
+    """Reads `FILE --ref A B` as two references, where the parser would take B for a system."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        first = args.index("--ref") if "--ref" in args else 0
+        before = self.make_parser(ctx).parse_args(args[:first])[0]
+        if not (before.get("files") or "--system" in args):
+            return super().parse_args(ctx, args)
+        spelt: list[str] = []
+        for argument in args:
+            if spelt[-2:-1] == ["--ref"] and not argument.startswith("-"):
+                spelt.append("--ref")
+            spelt.append(argument)
+        return super().parse_args(ctx, spelt)
+
+
+@app.command(cls=_SeveralReferences)
+def score(
+    references: Annotated[
+        list[str], typer.Option("--ref", metavar="F...", help="One or more references.")
+    ],
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="FILE...", help="An output for each system. A+B joins test sets."),
+    ] = None,
+    systems: Annotated[
+        list[str] | None,
+        typer.Option("--system", metavar="NAME=RUN1,RUN2", help="Tuning runs. Repeatable."),
+    ] = None,
+    lang: Lang = None,
+    metrics: Annotated[
+        str, typer.Option(metavar="LIST", help="The first one leads the verdict.")
+    ] = "bleu,chrf,ter,nist,meteor,wer,per,length_ratio",
+    test: Annotated[
+        Literal["randomization", "bootstrap", "sign"], typer.Option(help="The significance test.")
+    ] = "randomization",
+    trials: Annotated[int, typer.Option(metavar="N", help="Trials of each test.")] = 10_000,
+    tokenized: Tokenized = False,
+    lowercase: Annotated[bool, typer.Option("--lowercase", help="Ignore case.")] = False,
+    form: Annotated[
+        Literal["text", "markdown", "csv", "latex"], typer.Option("--format", help="Of the table.")
+    ] = "text",
+    as_json: Annotated[bool, typer.Option("--json", help="Print all figures as JSON.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write the report page.")
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option(metavar="F", help="The source text, for the report.")
+    ] = None,
+    encoding: Encoding = "utf-8",
+    seed: Seed = 0,
+    threads: Threads = None,
+) -> None:
+    """Score translations, and test their differences from the first."""
+    from segkit.evaluation.outputs import short_names
+    from segkit.report.tables import FORMATS
+
+    comparison = segkit.score(
+        files or [],
+        references,
+        systems=_parse_systems(systems or []),
+        lang=lang,
+        metrics=metrics.lower().replace(",", " ").split(),
+        test=test,
+        trials=trials,
+        tokenized=tokenized,
+        lowercase=lowercase,
+        report=report,
+        source=source,
+        encoding=encoding,
+        seed=seed,
+        threads=threads,
+    )
+    if as_json:
+        print(json.dumps(comparison.summary(), ensure_ascii=False, indent=1))
+        return
+    print(FORMATS[form](comparison.renamed(short_names(comparison.systems)), None), end="")
+    if form == "text":
+        print()
+        for metric, signature in comparison.signatures.items():
+            print(f"{metric}|{signature}")
+
+
+def _parse_systems(systems: list[str]) -> dict[str, list[str]]:
+    parsed = {}
+    for system in systems:
+        name, _, runs = system.partition("=")
+        if not runs or name in parsed:
+            raise SegkitError(f"--system {system}: write NAME=RUN1,RUN2, and each name only once.")
+        parsed[name] = [run.strip() for run in runs.split(",") if run.strip()]
+    return parsed

@@ -1,0 +1,31 @@
+"""What a text's script tells where no language or segmenter is at hand."""
+
+from collections.abc import Sequence
+
+import regex
+
+UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+PIECE = regex.compile(rf"(?V1)[\w--{UNSPACED_SCRIPTS}]{{1,50}}|\S\p{{M}}*")
+"""A word, a punctuation mark, or one character of a script without spaces."""
+
+_LETTER = regex.compile(r"\p{L}")
+_UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}]")
+
+
+def is_mostly(scripts: str, lines: Sequence[str]) -> bool:
+    """Whether most letters in a sample of the lines fall in the character class `scripts`."""
+    sample = "".join(lines[:: len(lines) // 200 + 1])
+    return 2 * len(regex.findall(f"[{scripts}]", sample)) > len(_LETTER.findall(sample))
+
+
+def direction(lines: Sequence[str]) -> str:
+    """The HTML direction. A whole text decides, as a line may start with an untranslated word."""
+    return "rtl" if is_mostly(r"\p{Bidi_Class=R}\p{Bidi_Class=AL}", lines) else "ltr"
+
+
+def word_count(tokens: Sequence[str]) -> int:
+    """The tokens, where two characters of a script without spaces stand for one."""
+    if not _UNSPACED.search("".join(tokens)):
+        return len(tokens)
+    return sum(max(1, (len(_UNSPACED.findall(token)) + 1) // 2) for token in tokens)

@@ -1,0 +1,72 @@
+"""`segkit score` as a function. It lives here because it can write the page."""
+
+import os
+from collections.abc import Mapping, Sequence
+
+from segkit.errors import SegkitError
+from segkit.evaluation.comparing import compare
+from segkit.evaluation.comparison import METRICS, Comparison, Test
+from segkit.evaluation.outputs import Outputs, read_outputs, short_names
+from segkit.report.content import Evaluation, Report
+from segkit.report.page import check_replaceable_page, write_page
+from segkit.text.language import language_of
+from segkit.text.reader import Source, source_name
+
+
+def score(
+    files: Outputs,
+    references: Sequence[Source],
+    *,
+    systems: Mapping[str, Sequence[Source]] | None = None,
+    lang: str | None = None,
+    metrics: Sequence[str] = tuple(METRICS),
+    test: Test = "randomization",
+    trials: int = 10_000,
+    tokenized: bool = False,
+    lowercase: bool = False,
+    report: str | os.PathLike[str] | None = None,
+    source: Source | None = None,
+    encoding: str = "utf-8",
+    seed: int = 0,
+    threads: int | None = None,
+) -> Comparison:
+    """Score outputs, and test their differences. The first is the baseline.
+
+    Each output and each reference is a whole text: a path or a list of lines. `systems` adds
+    systems that have several tuning runs. `report` is a page to write, which shows `source` too.
+    """
+    if not references:
+        raise SegkitError("Scoring needs at least one reference. Name it with --ref.")
+    if report is not None:
+        check_replaceable_page(report)
+    texts = read_outputs(files, systems or {}, references, source, encoding)
+    lang = language_of(references[0], lang)
+    comparison = compare(
+        texts.systems,
+        texts.references,
+        lang,
+        metrics=metrics,
+        test=test,
+        trials=trials,
+        tokenized=tokenized,
+        lowercase=lowercase,
+        seed=seed,
+        threads=threads,
+    )
+    if report is not None:
+        names = short_names(texts.systems)
+        evaluation = Evaluation(
+            comparison=comparison.renamed(names),
+            references=texts.references,
+            outputs={names[name]: runs[0] for name, runs in texts.systems.items()},
+            source=texts.source,
+        )
+        content = Report(
+            title="Translation scores",
+            source_lang=language_of(source),
+            target_lang=lang,
+            tests={"test": evaluation},
+            settings={"references": list(map(source_name, references)), "seed": seed},
+        )
+        write_page(content, report)
+    return comparison

@@ -1,0 +1,90 @@
+"""The report as one HTML file that needs nothing else."""
+
+import os
+import platform
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from segkit.corpus.scripts import direction
+from segkit.errors import SegkitError
+from segkit.evaluation.comparison import METRICS
+from segkit.evaluation.verdict import format_p, format_score, method, verdict
+from segkit.report import plots, tables
+from segkit.report.agreement import agreement
+from segkit.report.content import Report
+from segkit.report.sentences import differing_sentences
+from segkit.segmentation.marks import OWN_PLUS, split_marks
+from segkit.storage import new_file
+
+_GENERATOR = b'<meta name="generator" content="segkit">'
+_PACKAGES = ("segkit-mt", "numpy", "numba", "sacrebleu", "scikit-learn", "sklearn-crfsuite")
+
+
+def check_replaceable_page(path: str | os.PathLike[str]) -> None:
+    """Refuse a path that holds anything but an earlier report."""
+    if Path(path).exists():
+        with Path(path).open("rb") as page:
+            start = page.read(1024)
+        if start and _GENERATOR not in start:
+            raise SegkitError(f"{path} exists and is not a segkit report. Choose another name.")
+
+
+def write_page(report: Report, path: str | os.PathLike[str]) -> None:
+    check_replaceable_page(path)
+    versions = {name: version(name) for name in _PACKAGES} | {"Python": platform.python_version()}
+    page = _environment().get_template("page.html").render(report=report, versions=versions)
+    with new_file(path) as draft:
+        draft.write_text(page, "utf-8", newline="\n")
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("segkit.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(p=format_p, score=format_score, commas="{:,}".format, token=_token)
+    environment.globals.update(
+        METRICS=METRICS,
+        agreement=agreement,
+        differing_sentences=differing_sentences,
+        direction=direction,
+        flattened=_flattened,
+        method=method,
+        plots=plots,
+        stages_by_kind=_stages_by_kind,
+        tables=tables,
+        verdict=verdict,
+    )
+    return environment
+
+
+def _token(token: str) -> tuple[bool, str]:
+    """Whether a token attaches to another, and its text."""
+    return split_marks(token)[1] != token, token.replace(OWN_PLUS, "+")
+
+
+def _flattened(settings: Mapping[Any, Any], prefix: str = "") -> dict[str, str]:
+    """Nested settings as text, under dotted keys."""
+    flat = {}
+    for key, value in settings.items():
+        if isinstance(value, Mapping):
+            flat |= _flattened(value, f"{prefix}{key}.")
+        elif value is not None:
+            values = value if isinstance(value, list | tuple) else [value]
+            texts = (f"{one:.6g}" if isinstance(one, float) else str(one) for one in values)
+            flat[f"{prefix}{key}"] = ", ".join(texts)
+    return flat
+
+
+def _stages_by_kind(seconds: Mapping[str, float]) -> dict[str, dict[str, float]]:
+    kinds: dict[str, dict[str, float]] = {}
+    for stage, time in seconds.items():
+        kinds.setdefault(stage.partition(" ")[0], {})[stage] = time
+    return kinds

@@ -1,0 +1,69 @@
+"""The geometry of the page's plots, in percent, so that they follow the width of the window."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from segkit.evaluation.comparison import Comparison
+from segkit.evaluation.correlation import correlation
+
+_TICKS = 5
+_LABEL_HEIGHT = 6.5
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, values: Iterable[float]) -> "Axis":
+        low, high = np.quantile(list(values), [0, 1]).tolist()
+        margin = 0.06 * (high - low) or 0.5
+        return cls(low - margin, high + margin)
+
+    def at(self, value: float) -> float:
+        return round(100 * (value - self.low) / (self.high - self.low), 2)
+
+    def ticks(self) -> dict[str, float]:
+        """Round values and their places."""
+        least = (self.high - self.low) / (_TICKS + 1)
+        power = 10 ** math.floor(math.log10(least))
+        step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
+        counts = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        return {f"{count * step:g}": self.at(count * step) for count in counts}
+
+
+def interval_axis(comparison: Comparison, metric: str) -> Axis:
+    scores = (scores[metric] for scores in comparison.systems.values())
+    return Axis.around(value for one in scores for value in (one.low, one.high, *one.runs))
+
+
+class Point(NamedTuple):
+    name: str
+    accuracy: float
+    label_at: float
+
+
+class Scatter(NamedTuple):
+    """Segmentation accuracy across, and a metric upwards."""
+
+    across: Axis
+    up: Axis
+    points: list[Point]
+    correlation: float | None
+
+
+def accuracy_scatter(comparison: Comparison, metric: str, accuracy: Mapping[str, float]) -> Scatter:
+    """Labels stand in a column beside the plot, as near their points' height as they can."""
+    names = sorted(accuracy, key=lambda name: comparison.value(name, metric))
+    scores = [comparison.systems[name][metric] for name in names]
+    up = Axis.around(value for one in scores for value in (one.low, one.high))
+    gaps = min(_LABEL_HEIGHT, 100 / len(names)) * np.arange(len(names))
+    wanted = np.array([up.at(one.value) for one in scores]) - gaps
+    spread = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
+    places = (spread.clip(0, 100 - gaps[-1]) + gaps).round(2).tolist()
+    points = [Point(name, accuracy[name], at) for name, at in zip(names, places, strict=True)]
+    pearson = correlation([point.accuracy for point in points], [one.value for one in scores])
+    return Scatter(Axis.around(accuracy.values()), up, points, pearson)
