@@ -3,11 +3,11 @@ from . import toolkit as toolkit
 from .corpus.api import corpus_clean as corpus_clean
 from .corpus.api import corpus_stats as corpus_stats
 from .errors import SegkitError as SegkitError
-from .evaluation.api import judge_results as judge_results
-from .evaluation.api import judge_sheets as judge_sheets
-from .evaluation.api import score as score
+from .evaluation.ratings import judge_results as judge_results
+from .evaluation.sheets import judge_sheets as judge_sheets
 from .experiment.api import demo as demo
 from .experiment.api import run as run
+from .report.api import score as score
 from .segmentation.accuracy import accuracy as accuracy
 from .segmentation.api import desegment as desegment
 from .segmentation.api import fit as fit
