@@ -17,6 +17,7 @@ from segkit.text.masking import mask_digits
 from segkit.text.reader import read_lines
 from segkit.text.tokenize import detokenize
 from segkit.text.vocabulary import Vocabulary
+from segkit.translation.language_model import read_language_model
 from segkit.translation.settings import TrainingSettings
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.classes import cluster
@@ -108,11 +109,7 @@ def prepare_target(
         return vocabulary.encode(masked, grow=True)
 
     sentences, extra = encode(lines), encode(further)
-    ready = None
-    if settings.lm.file:
-        from segkit.translation.arpa import read_arpa
-
-        ready = read_arpa(settings.lm.file, vocabulary)
+    ready = read_language_model(settings.lm.file, vocabulary).ngrams if settings.lm.file else None
     classes = np.zeros(0, np.int32)
 
     def class_model() -> Ints:
