@@ -72,6 +72,6 @@ def _lexicon(counts: Floats, class_counts: Floats, given: Side, emitted: Side) -
 def _direction(counts: Direction, emitted: Side) -> Direction:
     overall = counts.moves.sum(axis=0) - counts.moves[END] + _FIRST_MOVES
     moves = counts.moves + _MOVE_PRIOR * overall / overall.sum()
-    unlinked = counts.unlinked + _UNLINKED_PRIOR * emitted.unigram
+    unlinked = counts.unlinked + np.float32(_UNLINKED_PRIOR) * emitted.unigram
     unlinked /= np.float32(counts.unlinked.sum(dtype=np.float64) + _UNLINKED_PRIOR)
     return Direction(moves / moves.sum(axis=1, keepdims=True), unlinked)

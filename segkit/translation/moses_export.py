@@ -1,0 +1,152 @@
+"""Writing a translation model in Moses's text formats.
+
+Further phrase features become columns of the phrase table, and n-gram models over classes or
+bilingual units become models over further target factors. So Moses scores as the engine does.
+"""
+
+import logging
+import re
+from collections.abc import Mapping, Sequence
+from itertools import chain, takewhile
+from pathlib import Path
+from typing import Any
+
+from xopen import xopen
+
+from segkit.errors import SegkitError
+from segkit.segmentation.registry import PluginFiles
+from segkit.storage import new_folder
+from segkit.translation.api import Folder, load_model
+from segkit.translation.arpa import write_arpa
+from segkit.translation.model import TranslationModel
+from segkit.translation.moses_ini import (
+    ESCAPES,
+    ESCAPES_NOTE,
+    LANGUAGE_MODEL,
+    PLAIN_FEATURES,
+    REORDERING,
+    TABLE,
+)
+from segkit.translation.moses_tables import write_tables
+from segkit_decoder.engine import Engine, Stream
+from segkit_decoder.lm.tables import model_ngrams, order_starts
+from segkit_decoder.sentences import Ints, Longs
+
+_KIND, _FORMAT = "export to Moses", 1
+_PHRASES, _ORIENTATIONS = "phrase-table.gz", "reordering-table.gz"
+
+
+def moses_export(
+    model: Folder | TranslationModel,
+    output: Folder,
+    *,
+    plugins: PluginFiles = None,
+    options: Mapping[str, Any] | None = None,
+) -> None:
+    """Write moses.ini, the phrase and reordering tables and the ARPA files into `output`."""
+    opened = load_model(model, plugins=plugins, options=options)
+    _check_exportable(opened)
+    factors = _factors(opened.engine)
+    words = _escaped(opened.target.vocabulary.tokens)
+
+    def target_words(places: Longs) -> list[str]:
+        first, *further = (tokens[places].tolist() for tokens in factors.values())
+        columns = [map(words.__getitem__, first), *(map(str, tokens) for tokens in further)]
+        return list(map("|".join, zip(*columns, strict=True)))
+
+    with new_folder(output, _KIND, _FORMAT) as draft:
+        sources = _escaped(opened.source.vocabulary.tokens)
+        table = opened.engine.table
+        write_tables(draft / _PHRASES, draft / _ORIENTATIONS, table, sources, target_words)
+        orders = _write_ngram_models(draft, opened, words)
+        lines = _ini(opened, Path(output).resolve(), list(factors), orders)
+        (draft / "moses.ini").write_text("\n".join(lines) + "\n", "utf-8")
+    _tell_input(opened, model)
+
+
+def _check_exportable(model: TranslationModel) -> None:
+    if len(model.source.preprocessors) > 1:
+        raise SegkitError(
+            "Moses2 reads no lattices, so a model with the feature Lattice0 cannot be exported. "
+            "Train one with a single segmenter."
+        )
+    if model.source.masks_digits:
+        raise SegkitError("Moses cannot put masked digits back. Train without mask_digits.")
+
+
+def _escaped(tokens: Sequence[str]) -> list[str]:
+    escapes = str.maketrans(ESCAPES)
+    return [token.translate(escapes) for token in tokens]
+
+
+def _factors(engine: Engine) -> dict[Stream, Ints]:
+    """Each stream's token for every target word of the table."""
+    words = engine.table.targets.tokens
+    factors: dict[Stream, Ints] = {"words": words}
+    if "classes" in engine.streams:
+        factors["classes"] = engine.classes[words]
+    if "units" in engine.streams:
+        factors["units"] = engine.table.units.tokens
+    return factors
+
+
+def _arpa_name(number: int) -> str:
+    return f"lm{number or ''}.arpa.gz"
+
+
+def _write_ngram_models(folder: Path, model: TranslationModel, words: list[str]) -> list[int]:
+    """Returns their orders."""
+    (cells, offsets), orders = model.engine.models, []
+    for number, stream in enumerate(model.engine.streams):
+        ngrams = model_ngrams(cells[offsets[number] : offsets[number + 1]])
+        tokens = words if stream == "words" else list(map(str, range(ngrams.word.max() + 1)))
+        with xopen(folder / _arpa_name(number), "wt", threads=0, newline="\n") as file:
+            write_arpa(file, ngrams, tokens)
+        orders.append(len(order_starts(ngrams)) - 1)
+    return orders
+
+
+def _ini(
+    model: TranslationModel, folder: Path, factors: list[Stream], orders: list[int]
+) -> list[str]:
+    if re.search(r"[\s#]", str(folder)):
+        logging.getLogger("segkit").warning(
+            "moses.ini cannot hold a path with a space or #. Start Moses from inside %s.", folder
+        )
+        folder = Path()
+    names, streams = list(model.weights), model.engine.streams
+    in_table = list(takewhile(lambda name: name != "WordPenalty0", names))
+    weights = {names[0]: list(chain.from_iterable(model.weights[name] for name in in_table))}
+    weights |= {name: model.weights[name] for name in names[len(in_table) :]}
+    sides = f"input-factor=0 output-factor={','.join(map(str, range(len(factors))))}"
+    ngram_models = enumerate(zip(names[-len(streams) :], streams, orders, strict=True))
+    return [
+        ESCAPES_NOTE,
+        f"# The phrase table's columns: {', '.join(in_table)}. Its target factors: "
+        f"{', '.join(factors)}.",
+        "\n[input-factors]\n0\n\n[mapping]\n0 T 0",
+        f"\n[distortion-limit]\n{model.distortion_limit}",
+        "\n[feature]\nUnknownWordPenalty",
+        *PLAIN_FEATURES,
+        f"{TABLE} name={names[0]} num-features={len(weights[names[0]])} "
+        f"path={folder / _PHRASES} {sides} table-limit={model.options_per_span}",
+        f"{REORDERING} name={REORDERING}0 num-features=6 type=wbe-msd-bidirectional-fe-allff "
+        f"{sides} path={folder / _ORIENTATIONS}",
+        *(
+            f"{LANGUAGE_MODEL} name={name} factor={factors.index(stream)} "
+            f"path={folder / _arpa_name(number)} order={order}"
+            for number, (name, stream, order) in ngram_models
+        ),
+        "\n[weight]\nUnknownWordPenalty0= 1",
+        *(f"{name}= {' '.join(map(repr, values))}" for name, values in weights.items()),
+    ]
+
+
+def _tell_input(model: TranslationModel, folder: object) -> None:
+    [preprocessor] = model.source.preprocessors
+    name = "MODEL" if isinstance(folder, TranslationModel) else folder
+    tokens = "tokenized text"
+    if preprocessor.name != "tok" or not preprocessor.tokenized:
+        option = "--tokenized" if preprocessor.tokenized else "--fold"
+        tokens = f"the output of `segkit segment {name}/source-1 {option}`"
+    logging.getLogger("segkit").info("Give Moses %s, with & | < > [ ] escaped.", tokens)

@@ -1,0 +1,133 @@
+"""Reading a translation model from Moses's text formats.
+
+Further target factors become the engine's streams of classes and of units.
+"""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from segkit.segmentation.pipeline import Preprocessor
+from segkit.storage import check_replaceable
+from segkit.text.vocabulary import Vocabulary
+from segkit.translation.api import Folder
+from segkit.translation.arpa import read_arpa
+from segkit.translation.model import KIND, TranslationModel
+from segkit.translation.moses_ini import (
+    ESCAPES,
+    PLAIN_FEATURES,
+    REORDERING,
+    TABLE,
+    Ini,
+)
+from segkit.translation.moses_tables import Identify, PairTable
+from segkit.translation.source import SourceSide
+from segkit.translation.target import Speller
+from segkit.translation.weights import Weights
+from segkit_decoder.engine import Engine, Stream, join_models
+from segkit_decoder.lm.automaton import compile_model
+from segkit_decoder.lm.estimate import estimate
+from segkit_decoder.phrases.table import Table, index_options
+from segkit_decoder.search.problem import REORDERING_FEATURES
+from segkit_decoder.sentences import Ints, Sentences, from_rows
+
+_ESCAPED = re.compile("|".join(ESCAPES.values()))
+_PLAIN = {escape: character for character, escape in ESCAPES.items()}
+
+
+def moses_import(ini: str | os.PathLike[str], output: Folder | None = None) -> TranslationModel:
+    """Read a Moses model, and save it to `output` if that is given. It takes tokenized text."""
+    config = Ini(Path(ini, "moses.ini") if Path(ini).is_dir() else Path(ini))
+    if output is not None:
+        check_replaceable(output, KIND)
+    source, factors = Vocabulary(), [Vocabulary() for _ in config.target_factors]
+    table, streams, classes = _read_tables(config, source, factors)
+    models, read = [], list[Stream]()
+    for feature in config.language_models:
+        factor = int(feature.keys.get("factor", 0))
+        ngrams = read_arpa(config.file(feature), factors[factor], _unescaper(config))
+        models.append(compile_model(ngrams))
+        read.append(streams[factor])
+    if not config.language_models:  # The search wants one; its weight is 0.
+        models, read = [compile_model(estimate(from_rows([[]]), 1))], ["words"]
+    plain = Preprocessor("tok", tokenized=True)
+    model = TranslationModel(
+        SourceSide([plain], source),
+        Speller(plain, factors[0], None),
+        Engine(table, join_models(models), tuple(read), classes),
+        _imported_weights(config),
+        config.distortion_limit,
+        config.table_limit or int(np.diff(table.groups).max()),
+    )
+    if output is not None:
+        model.save(output)
+    return model
+
+
+def _unescaper(config: Ini) -> Callable[[str], str]:
+    return (lambda word: _ESCAPED.sub(lambda one: _PLAIN[one[0]], word)) if config.escaped else str
+
+
+def _read_tables(
+    config: Ini, source: Vocabulary, factors: list[Vocabulary]
+) -> tuple[Table, list[Stream], Ints]:
+    """The options, the stream that holds each target factor, and the words' classes."""
+    [feature], unescape = config.of_kind(TABLE), _unescaper(config)
+    entries = PairTable(config.file(feature), len(feature.weights))
+    reordering = np.zeros((len(entries.scores), REORDERING_FEATURES), np.float32)
+    for lexicalized in config.of_kind(REORDERING):
+        reordering = PairTable(config.file(lexicalized), REORDERING_FEATURES).scores_for(entries)
+
+    def identifier(vocabulary: Vocabulary, factor: int, count: int) -> Identify:
+        def identify(word: str) -> int:
+            parts = word.split("|") if count > 1 else [word]
+            if len(parts) != count:
+                raise config.error(f"{feature.name} has {count} factors, but {word} has not")
+            vocabulary.add([token := unescape(parts[factor])])
+            return vocabulary.ids[token]
+
+        return identify
+
+    sources = entries.phrases("source", identifier(source, 0, 1))
+    rows = np.arange(sources.size, dtype=np.int32)
+    trie, groups, order = index_options(sources, rows, entries.scores[:, 0], sources.size)
+    words, *further = (
+        entries.phrases("target", identifier(vocabulary, factor, len(factors))).select(order)
+        for factor, vocabulary in enumerate(factors)
+    )
+    streams, classes, units = _further_streams(config, words, further)
+    table = Table(trie, groups, entries.scores[order], reordering[order], words, units)
+    return table, streams, classes
+
+
+def _further_streams(
+    config: Ini, words: Sentences, factors: list[Sentences]
+) -> tuple[list[Stream], Ints, Sentences]:
+    """The engine has room for one factor of any kind, and one that follows from the word."""
+    streams: list[Stream] = ["words"]
+    classes, units = np.zeros(0, np.int32), from_rows([])
+    for factor in factors:
+        by_word = np.zeros(words.tokens.max(initial=0) + 1, np.int32)
+        by_word[words.tokens] = factor.tokens
+        if "classes" not in streams and (by_word[words.tokens] == factor.tokens).all():
+            streams, classes = [*streams, "classes"], by_word
+        elif "units" not in streams:
+            streams, units = [*streams, "units"], factor
+        else:
+            raise config.error("segkit does not support two factors that the word does not decide")
+    return streams, classes, units
+
+
+def _imported_weights(config: Ini) -> Weights:
+    """In the engine's order. A feature that the model lacks has weight 0."""
+    given = {feature.kind: feature.weights for feature in config.features}
+    models = [feature.weights for feature in config.language_models] or [[0.0]]
+    return {
+        "TranslationModel0": given[TABLE],
+        **{f"{kind}0": given.get(kind, [0.0]) for kind in PLAIN_FEATURES},
+        f"{REORDERING}0": given.get(REORDERING, [0.0] * REORDERING_FEATURES),
+        **{f"LM{number}": weights for number, weights in enumerate(models)},
+    }
