@@ -21,7 +21,9 @@ class Candidates(NamedTuple):
 
     def best(self) -> "Candidates":
         """Each sentence's first candidate."""
-        rows = np.flatnonzero(np.diff(self.sentence, prepend=-1))
+        return self.select(np.flatnonzero(np.diff(self.sentence, prepend=-1)))
+
+    def select(self, rows: Longs) -> "Candidates":
         return Candidates(self.sentence[rows], self.features[rows], self.words.select(rows))
 
 
@@ -95,7 +97,8 @@ def _hashes(candidates: Candidates) -> Hashes:
     np.cumsum((words.tokens + 1).astype(np.uint64) * factors[positions], out=running[1:])
     bits = np.ascontiguousarray(candidates.features).view(np.uint32)
     hashes: Hashes = np.diff(running[words.offsets]) + bits @ factors[1 : 1 + width]
-    return hashes + candidates.sentence.astype(np.uint64) * factors[0]
+    hashes += candidates.sentence.astype(np.uint64) * factors[0]
+    return hashes
 
 
 def _product(matrix: Floats, vector: Doubles) -> Doubles:

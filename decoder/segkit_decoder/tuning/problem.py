@@ -1,5 +1,7 @@
 """What all optimizers share: the lists, a space to move in, and a smooth view of the metric."""
 
+import math
+
 import numpy as np
 
 from segkit_decoder.metrics.metric import Metric
@@ -41,7 +43,8 @@ class Problem:
         return int(self.basis.shape[1])
 
     def normalized(self, weights: Doubles) -> Doubles:
-        return weights / (float(np.sqrt(max(weights @ self._covariance @ weights, 0))) or 1.0)
+        variance = float(weights @ self._covariance @ weights)
+        return weights / (math.sqrt(variance) if variance > 0 else 1.0)
 
     def weights(self, position: Doubles) -> Doubles:
         return self.origin + self.basis @ position

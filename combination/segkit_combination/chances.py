@@ -1,0 +1,104 @@
+"""The chance that a reference has an n-gram, by logistic regression on who says it and what it is.
+
+A tuning set of 600 sentences gives a metric little to go on, but labels 200,000 n-grams.
+"""
+
+import numpy as np
+from scipy.special import expit
+
+from segkit_combination.agreement import ORDER, Agreement
+from segkit_decoder.numbering import number, pair_keys
+from segkit_decoder.sentences import Doubles, Flags, Floats, Ints, Sentences
+
+CLUES = (
+    "bias",
+    "support",
+    "log_support",
+    "unanimous",
+    "repeated",
+    "elsewhere",
+    "support_elsewhere",
+    "rarest_word",
+    "word_frequency",
+    "punctuation",
+    "letters",
+)
+_RIDGE = 10.0
+
+
+class ChanceModel:
+    """Coefficients are [order, clue], with one more clue for each system: its own vote."""
+
+    def __init__(self, agreement: Agreement, trust: Doubles, spellings: Sentences) -> None:
+        self._size = len(agreement.order)
+        support = agreement.support(trust)
+        self._items = [
+            np.flatnonzero((agreement.order == order) & (support > 0))
+            for order in range(1, ORDER + 1)
+        ]
+        self._sentences = [agreement.sentence[items] for items in self._items]
+        texts = [agreement.words_of(items) for items in self._items]
+        frequencies = np.bincount(texts[0][:, 0], support[self._items[0]], spellings.size)
+        traits = _word_traits(spellings, frequencies.astype(np.float64))
+        self._clues = [
+            np.column_stack(
+                (
+                    _clues(words, support[items], agreement.is_repeat(items), traits),
+                    agreement.votes[items] - support[items, None],
+                )
+            ).astype(np.float32)
+            for items, words in zip(self._items, texts, strict=True)
+        ]
+
+    def fit(self, matched: Flags, sentences: Flags) -> Doubles:
+        """Learn from the items of the chosen `sentences`; `matched` tells each item's label."""
+        return np.array(
+            [
+                _regress(clues[sentences[sentence]], matched[items][sentences[sentence]])
+                for clues, items, sentence in zip(
+                    self._clues, self._items, self._sentences, strict=True
+                )
+            ]
+        )
+
+    def predict(self, coefficients: Doubles) -> Floats:
+        """For each item; 0 for those that no system has."""
+        chances = np.zeros(self._size, np.float32)
+        for clues, items, row in zip(self._clues, self._items, coefficients, strict=True):
+            chances[items] = expit(np.einsum("ic,c->i", clues, row.astype(np.float32)))
+        return chances
+
+
+def _word_traits(spellings: Sentences, frequencies: Doubles) -> Doubles:
+    """[trait, word]: log frequency, whether it is punctuation, and log length."""
+    initials = np.append(spellings.tokens, 0)[spellings.offsets[:-1]]
+    punctuation = ~np.char.isalnum(initials.astype(np.uint32).view("U1"))
+    return np.array([np.log1p(frequencies), punctuation, np.log1p(spellings.lengths)])
+
+
+def _clues(words: Ints, support: Floats, repeated: Flags, traits: Doubles) -> Doubles:
+    """The `CLUES` of n-grams of one order. Counts are centred, as they grow with the text."""
+    kind = words[:, 0]
+    for column in words.T[1:]:
+        kind = number(pair_keys(kind, column))[0]
+    frequency, punctuation, letters = traits[:, words]
+    counts = np.array(
+        [
+            np.log(np.bincount(kind)[kind]),
+            np.log1p(np.bincount(kind, support)[kind] - support),
+            frequency.min(1),
+            frequency.mean(1),
+        ]
+    )
+    counts -= counts.sum(1, keepdims=True) / max(len(kind), 1)
+    votes = np.ones(len(kind)), support, np.log(support), support > 0.99, repeated
+    return np.column_stack((*votes, *counts, punctuation.sum(1), letters.mean(1)))
+
+
+def _regress(clues: Floats, labels: Flags) -> Doubles:
+    from sklearn.linear_model import LogisticRegression
+
+    # Two rows of zeros change nothing, but make sure that both labels occur.
+    rows = np.vstack((clues, np.zeros((2, clues.shape[1]))))
+    model = LogisticRegression(C=1 / _RIDGE, fit_intercept=False, solver="newton-cholesky")
+    return np.asarray(model.fit(rows, np.append(labels, [False, True])).coef_[0])

@@ -1,0 +1,138 @@
+"""Either method of combination, with its tuning and the test of whether that is worth it."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from segkit_combination import decoding, selection
+from segkit_combination.agreement import Agreement
+from segkit_combination.chances import ChanceModel
+from segkit_combination.decoding import Consensus
+from segkit_combination.hypotheses import Hypotheses
+from segkit_combination.links import Alignment, link_words
+from segkit_combination.selection import MetricFor, Selection
+from segkit_decoder.parallel import map_threads
+from segkit_decoder.sentences import Doubles, Floats, Ints, Longs, Sentences
+from segkit_decoder.tuning.loop import optimize
+from segkit_decoder.tuning.pool import Lists, Pool
+
+Method = Literal["network", "mbr"]
+
+FOLDS = 4
+_PENALTY = 300.0
+_METHODS = {"network": decoding, "mbr": selection}
+
+
+class Task(NamedTuple):
+    hypotheses: Hypotheses
+    spellings: Sentences
+    """Row `i` holds the characters of word `i`."""
+    method: Method
+    alignment: Alignment
+    metric_for: MetricFor
+    text_lm: Ints | None
+    threads: int | None
+
+
+class Model(NamedTuple):
+    trust: Doubles
+    chances: Doubles | None
+    """The coefficients of a `ChanceModel`. Without them, an n-gram's chance is its support."""
+    weights: Doubles
+
+
+class Validated(NamedTuple):
+    model: Model
+    score: float
+    """With each sentence combined by weights that never saw it."""
+
+
+def feature_names(method: Method) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The features that each system has, and the shared ones."""
+    return _METHODS[method].SYSTEM_FEATURES, _METHODS[method].SHARED_FEATURES
+
+
+def untuned_model(method: Method, trust: Doubles) -> Model:
+    return Model(trust, None, _spread(method, _METHODS[method].DEFAULT_WEIGHTS, trust))
+
+
+def _spread(method: Method, weights: dict[str, float], trust: Doubles) -> Doubles:
+    """The systems share each of their features' weights by their trust."""
+    own, shared = ([weights.get(name, 0.0) for name in names] for names in feature_names(method))
+    return np.concatenate((np.outer(own, trust).ravel(), shared))
+
+
+def prepare(task: Task, model: Model) -> Consensus | Selection:
+    if task.method == "mbr":
+        return Selection(task.hypotheses, task.metric_for)
+    agreement = Agreement(task.hypotheses)
+    if model.chances is None:
+        chances = agreement.support(model.trust)
+    else:
+        chances = ChanceModel(agreement, model.trust, task.spellings).predict(model.chances)
+    return _consensus(task, agreement, chances, model.trust)
+
+
+def _consensus(task: Task, agreement: Agreement, chances: Floats, trust: Doubles) -> Consensus:
+    links = link_words(task.hypotheses, task.spellings, task.alignment, task.threads)
+    consensus = Consensus(task.hypotheses, agreement, links, task.text_lm, task.threads)
+    consensus.set_chances(chances, trust, task.spellings.lengths)
+    return consensus
+
+
+def train(task: Task, trust: Doubles, references: list[Sentences], seed: int) -> Validated:
+    """Tune on at least `FOLDS` sentences. The model is the mean of those for the folds.
+
+    Folds are runs of lines, so that a document rarely lies on both sides.
+    """
+    fold = np.arange(task.hypotheses.size) * FOLDS // task.hypotheses.size
+    decoder: Consensus | Selection
+    if task.method == "mbr":
+        start = untuned_model(task.method, trust)
+        decoder = prepare(task, start)
+    else:
+        agreement = Agreement(task.hypotheses)
+        coefficients, chances = _learn_chances(task, agreement, trust, references, fold)
+        start = Model(trust, coefficients, _spread(task.method, decoding.PRIOR_WEIGHTS, trust))
+        decoder = _consensus(task, agreement, chances, trust)
+    weights, score = _cross_validate(decoder, task, references, start.weights, fold, seed)
+    return Validated(start._replace(weights=weights), score)
+
+
+def _learn_chances(
+    task: Task, agreement: Agreement, trust: Doubles, references: list[Sentences], fold: Longs
+) -> tuple[Doubles, Floats]:
+    """Coefficients, and chances that are as good as they would be on new text, and no better."""
+    model = ChanceModel(agreement, trust, task.spellings)
+    matched = agreement.found_in(references)
+    fits = [model.fit(matched, fold != held_out) for held_out in range(FOLDS)]
+    chances = np.choose(fold[agreement.sentence], [model.predict(fit) for fit in fits])
+    return np.mean(fits, 0), chances
+
+
+def _cross_validate(
+    decoder: Consensus | Selection,
+    task: Task,
+    references: list[Sentences],
+    prior: Doubles,
+    fold: Longs,
+    seed: int,
+) -> tuple[Doubles, float]:
+    metric = task.metric_for(references)
+
+    def fit(lists: Lists, random: np.random.Generator) -> Doubles:
+        return optimize(
+            lists, metric, prior, prior, method="expected", random=random, penalty=_PENALTY
+        )
+
+    pool, random = Pool(metric), np.random.default_rng(seed)
+    pool.add(decoder.decode(prior))
+    pool.add(decoder.decode(fit(pool.lists(), random)))
+    lists, randoms = pool.lists(), random.spawn(FOLDS)
+    fits = map_threads(
+        lambda held_out: fit(lists.select(np.flatnonzero(fold != held_out)), randoms[held_out]),
+        range(FOLDS),
+        task.threads,
+    )
+    chosen = [lists.chosen(weights)[fold == held_out] for held_out, weights in enumerate(fits)]
+    return np.mean(fits, 0), float(metric.score(np.concatenate(chosen).sum(0)))

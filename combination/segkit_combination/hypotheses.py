@@ -1,0 +1,40 @@
+"""What the systems said: each sentence's distinct hypotheses, and who stands behind them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from segkit_decoder.sentences import Floats, Ints, Longs, Sentences
+
+NO_PARENT = -1
+
+
+class Hypotheses(NamedTuple):
+    """Sentence `i` has rows `offsets[i]:offsets[i + 1]`: at least one, and none is empty.
+
+    A system's first choice is a skeleton. Skeletons come before the other entries of n-best lists.
+    """
+
+    words: Sentences
+    offsets: Longs
+    votes: Floats
+    """[row, system]. Each system has one vote to spread over a sentence's rows."""
+    parent: Ints
+    """For an entry of an n-best list, the row that heads the list; else NO_PARENT."""
+
+    @property
+    def size(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def sentence(self) -> Ints:
+        """For each row, its sentence."""
+        return np.repeat(np.arange(self.size, dtype=np.int32), np.diff(self.offsets))
+
+    @property
+    def skeletons(self) -> Longs:
+        return np.flatnonzero(self.parent == NO_PARENT)
+
+    @property
+    def skeleton_counts(self) -> Longs:
+        return np.bincount(self.sentence[self.skeletons], minlength=self.size)

@@ -1,0 +1,46 @@
+"""Weighted minimum Bayes risk selection (Kumar and Byrne, 2004): one whole hypothesis wins."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from segkit_combination.hypotheses import Hypotheses
+from segkit_decoder.metrics.metric import Metric
+from segkit_decoder.sentences import Doubles, Sentences, offsets_of, ranges
+from segkit_decoder.tuning.pool import Candidates
+
+MetricFor = Callable[[Sequence[Sentences]], Metric]
+"""Makes the metric for a list of references."""
+
+SYSTEM_FEATURES = ("utility", "skeleton")
+SHARED_FEATURES = ("words",)
+DEFAULT_WEIGHTS = {"utility": 1.0}
+
+
+class Selection:
+    """A hypothesis's utility for a system is its score with that system as the reference."""
+
+    def __init__(self, hypotheses: Hypotheses, metric_for: MetricFor) -> None:
+        words, sentence, votes = hypotheses.words, hypotheses.sentence, hypotheses.votes
+        counts = hypotheses.skeleton_counts[sentence]
+        judges = ranges(hypotheses.offsets[sentence], counts).astype(np.int32)
+        metric = metric_for([words])
+        judged = words.select(np.repeat(np.arange(words.size), counts))
+        scores = metric.sign * metric.score(metric.statistics(judged, judges))
+        # Times the judge's length, a sentence's score is its share of the corpus's score.
+        gains = scores / 100 * words.lengths[judges]
+        weighted, total = (
+            sparse.csr_array((values, judges, offsets_of(counts)), (words.size,) * 2) @ votes
+            for values in (gains, np.ones(len(gains)))
+        )
+        features = np.column_stack((weighted / np.maximum(total, 1e-9), votes, words.lengths))
+        self._all = Candidates(sentence, features.astype(np.float32), words)
+
+    def decode(self, weights: Doubles) -> Candidates:
+        """All hypotheses, each sentence's best first."""
+        scores = np.einsum("hf,f->h", self._all.features, weights)
+        return self._all.select(np.lexsort((-scores, self._all.sentence)))
+
+    def decode_best(self, weights: Doubles) -> Candidates:
+        return self.decode(weights).best()

@@ -1,0 +1,26 @@
+"""The choices that a combination offers. Importing them loads no kernel."""
+
+from typing import Literal
+
+import pydantic
+
+METRICS = ("bleu", "chrf", "ter")
+
+
+class CombinationSettings(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    method: Literal["network", "mbr"] = "network"
+    """Mix words in confusion networks, or select whole sentences by minimum Bayes risk."""
+    metric: str = "bleu+chrf"
+    """What to tune for: bleu, chrf, ter, or several of them joined by +."""
+    alignment: Literal["learned", "ter"] = "learned"
+    """How the words of a network find each other."""
+
+    @pydantic.field_validator("metric")
+    @classmethod
+    def _known_metrics(cls, metric: str) -> str:
+        names = [name.strip() for name in metric.lower().split("+")]
+        if not set(names) <= set(METRICS):
+            raise ValueError(f"use {', '.join(METRICS)}, or several of them joined by +")
+        return "+".join(names)

@@ -1,0 +1,222 @@
+"""`segkit combine`: one better translation from the outputs of several systems."""
+
+import logging
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pydantic
+
+from segkit.errors import SegkitError
+from segkit.storage import new_file
+from segkit.text.language import language_of
+from segkit.text.reader import Source, read_lines, read_parallel, source_name
+from segkit.translation.combination_settings import CombinationSettings
+from segkit.translation.combination_text import split
+from segkit.translation.combination_weights import Weights
+from segkit.translation.consensus import apply_combination, default_weights, tune_combination
+from segkit.translation.network_view import render_page
+
+File = str | os.PathLike[str]
+Systems = Sequence[Source] | Mapping[str, Source]
+"""Files, which are named after themselves, or lists of lines; or either by the system's name."""
+
+MAX_SYSTEMS = 50
+MAX_WORDS = 5000
+MAX_VIEWS = 20
+_ENDINGS = re.compile(r"(?<=.)(?:\.txt)?(?:\.(?:gz|xz|bz2|zst))?$")
+_LOG = logging.getLogger("segkit")
+
+
+def combine(
+    systems: Systems,
+    *,
+    lang: str | None = None,
+    dev: File | Systems | None = None,
+    dev_ref: Sequence[Source] = (),
+    weights: File | None = None,
+    save_weights: File | None = None,
+    method: str | None = None,
+    metric: str | None = None,
+    alignment: str | None = None,
+    lm_text: Source | None = None,
+    view: File | None = None,
+    view_lines: Sequence[int] = (),
+    encoding: str = "utf-8",
+    seed: int = 0,
+    threads: int | None = None,
+) -> list[str]:
+    """The combined lines.
+
+    `dev` is a folder with the same systems' outputs for a tuning set, under the same names, or is
+    given as `systems` is. `view` is a page to write, with the networks of `view_lines`, from 1.
+    """
+    sources = _named(systems)
+    lang = language_of(next(iter(sources.values())), lang)
+    choices = {"method": method, "metric": metric, "alignment": alignment}
+    settings = _settings({key: value for key, value in choices.items() if value is not None})
+    _check_options(dev, dev_ref, weights, save_weights, lm_text)
+    outputs = _read(sources, (), encoding)[0]
+    text = None if lm_text is None else read_lines(lm_text, encoding)
+    shown = _lines_to_view(view, view_lines, len(next(iter(outputs.values()))))
+    if weights is not None:
+        chosen = Weights.load(weights)
+        _check_fit(chosen, weights, sources, settings, lang, bool(text))
+    elif dev is not None:
+        tuning, references = _read(_dev_sources(dev, sources), dev_ref, encoding)
+        chosen = tune_combination(
+            tuning, references, settings, lm_text=text, seed=seed, threads=threads
+        )
+    else:
+        chosen = default_weights(outputs, settings, {})
+    _LOG.info(chosen.summary())
+    if save_weights is not None:
+        chosen.model_copy(update={"lang": lang or chosen.lang}).save(save_weights)
+    combined = apply_combination(outputs, chosen, lm_text=text, views=shown, threads=threads)
+    if view is not None:
+        _write_view(view, combined.views)
+    return combined.lines
+
+
+def _is_file(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def _named(systems: Systems) -> dict[str, Source]:
+    """A file is named without its folder, unless that is all that sets it apart."""
+    if _is_file(systems) or not systems:
+        raise SegkitError("Give a list of systems, each a file or a list of lines.")
+    if len(systems) > MAX_SYSTEMS:
+        raise SegkitError(f"{len(systems)} systems are too many. Choose the best {MAX_SYSTEMS}.")
+    if isinstance(systems, Mapping):
+        return dict(systems)
+    names = [
+        _ENDINGS.sub("", Path(source_name(source)).name, 1)
+        if _is_file(source)
+        else f"system{number}"
+        for number, source in enumerate(systems, 1)
+    ]
+    return {
+        name if names.count(name) == 1 else source_name(source): source
+        for name, source in zip(names, systems, strict=True)
+    }
+
+
+def _settings(given: dict[str, str]) -> CombinationSettings:
+    try:
+        return CombinationSettings.model_validate(given)
+    except pydantic.ValidationError as error:
+        problem = error.errors()[0]
+        remedy = problem["msg"].removeprefix("Value error, ")
+        raise SegkitError(f"--{problem['loc'][0]} {problem['input']}: {remedy}.") from error
+
+
+def _check_options(
+    dev: object, dev_ref: object, weights: object, save_weights: File | None, lm_text: object
+) -> None:
+    if _is_file(dev_ref):
+        raise SegkitError("dev_ref must be a list of references, each a file or a list of lines.")
+    if (dev is None) != (not dev_ref):
+        raise SegkitError("Tuning needs both --dev and --dev-ref. Give both, or neither.")
+    if dev is not None and weights is not None:
+        raise SegkitError("Give either --dev to tune weights or --weights to use saved ones.")
+    if lm_text is not None and dev is None and weights is None:
+        raise SegkitError(
+            "The model of --lm-text needs a weight. Tune it with --dev and --dev-ref."
+        )
+    _check_replaceable(save_weights, b'"kind": "combination weights"', "--save-weights")
+
+
+def _check_replaceable(path: File | None, mark: bytes, option: str) -> None:
+    """Only an earlier file of the same kind is overwritten, and so never an input."""
+    if path is None or not Path(path).exists():
+        return
+    if Path(path).is_file():
+        with Path(path).open("rb") as file:
+            if mark in (start := file.read(200)) or not start:
+                return
+    raise SegkitError(f"{path} exists, and {option} did not write it. Choose another file.")
+
+
+def _lines_to_view(view: File | None, lines: Sequence[int], size: int) -> list[int]:
+    if view is None and lines:
+        raise SegkitError("--view-line needs a page to write to. Add --view FILE.")
+    _check_replaceable(view, b'name="generator" content="segkit"', "--view")
+    for line in lines:
+        if not 1 <= line <= size:
+            raise SegkitError(f"--view-line {line}: the files have the lines 1 to {size}.")
+    return [] if view is None else [line - 1 for line in lines] or list(range(MAX_VIEWS))
+
+
+def _write_view(path: File, views: Sequence[Mapping[str, object]]) -> None:
+    if not views:
+        _LOG.warning(f"{path} is not written: none of these lines went through a network.")
+        return
+    with new_file(path) as draft:
+        draft.write_text(render_page(views), "utf-8")
+
+
+def _read(
+    sources: Mapping[str, Source], references: Sequence[Source], encoding: str
+) -> tuple[dict[str, list[str]], list[list[str]]]:
+    texts = read_parallel(*sources.values(), *references, encoding=encoding)
+    for source, lines in zip([*sources.values(), *references], texts, strict=True):
+        for number, line in enumerate(lines, 1):
+            if len(line) > MAX_WORDS and len(split(line)) > MAX_WORDS:
+                raise SegkitError(
+                    f"{source_name(source)}, line {number}: this has over {MAX_WORDS} words and "
+                    "marks. Give each sentence a line of its own."
+                )
+    return dict(zip(sources, texts, strict=False)), texts[len(sources) :]
+
+
+def _dev_sources(dev: File | Systems, sources: Mapping[str, Source]) -> dict[str, Source]:
+    if isinstance(dev, str | os.PathLike):
+        if not Path(dev).is_dir():
+            raise SegkitError(f"--dev {dev} is not a folder. Name the folder with the outputs.")
+        files = {n: Path(source_name(s)).name if _is_file(s) else n for n, s in sources.items()}
+        if len(set(files.values())) < len(files):
+            raise SegkitError(
+                f"Two systems have one file name, so {dev} cannot hold both. Rename one."
+            )
+        return {name: Path(dev, file) for name, file in files.items()}
+    named = _named(dev)
+    _check_same_systems("The tuning set", set(named), set(named), sources)
+    return named
+
+
+def _check_same_systems(
+    owner: str, needed: set[str], known: set[str], sources: Mapping[str, Source]
+) -> None:
+    if missing := sorted(needed - set(sources)):
+        raise SegkitError(f"{owner} has the system {missing[0]}, but no input has that name.")
+    if unknown := sorted(set(sources) - known):
+        raise SegkitError(
+            f"{owner} has no system {unknown[0]}, only {', '.join(sorted(known))}. "
+            "Rename the file, leave it out, or tune with it."
+        )
+
+
+def _check_fit(
+    weights: Weights,
+    path: File,
+    sources: Mapping[str, Source],
+    settings: CombinationSettings,
+    lang: str | None,
+    has_text: bool,
+) -> None:
+    needed = {weights.single} if weights.single else set(weights.systems)
+    _check_same_systems(str(path), needed, {*weights.systems, *weights.ignored}, sources)
+    tuned = {"lang": weights.lang or lang, **weights.settings.model_dump()}
+    given = {"lang": lang or weights.lang, **settings.model_dump(exclude_unset=True)}
+    for option, value in given.items():
+        if value != tuned[option]:
+            raise SegkitError(
+                f"{path} was tuned with --{option} {tuned[option]}, not {value}. Tune again."
+            )
+    if weights.lm_text != has_text and not weights.single:
+        how = "with --lm-text. Give the same text" if weights.lm_text else "without it. Drop it"
+        raise SegkitError(f"--lm-text does not fit: {path} was tuned {how}, or tune again.")
+    if any(system.n_best for system in weights.systems.values()):
+        raise SegkitError(f"{path} was tuned on n-best lists, which files lack. Tune again.")

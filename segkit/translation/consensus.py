@@ -1,0 +1,258 @@
+"""The two steps of combining lines in memory: tune on one set, and apply to another."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from segkit.errors import SegkitError
+from segkit.text.vocabulary import Vocabulary
+from segkit.translation.combination_settings import CombinationSettings
+from segkit.translation.combination_surface import Writer, learn_style
+from segkit.translation.combination_text import (
+    Ballot,
+    NBest,
+    Outputs,
+    collect_ballots,
+    encode,
+    spellings,
+    to_hypotheses,
+)
+from segkit.translation.combination_weights import SystemWeights, Validation, Weights
+from segkit_combination.chances import CLUES
+from segkit_combination.combiner import (
+    FOLDS,
+    Model,
+    Task,
+    feature_names,
+    prepare,
+    train,
+    untuned_model,
+)
+from segkit_combination.decoding import Consensus
+from segkit_combination.trust import estimate_trust
+from segkit_decoder.lm.automaton import compile_model
+from segkit_decoder.lm.estimate import estimate
+from segkit_decoder.metrics.bleu import Bleu
+from segkit_decoder.metrics.chrf import Chrf
+from segkit_decoder.metrics.error_rates import Ter
+from segkit_decoder.metrics.metric import Metric
+from segkit_decoder.sentences import Doubles, Floats, Sentences
+from segkit_decoder.tuning.mixture import Mixture
+
+BLOCK_LINES = 2500
+"""Longer inputs are combined in equal blocks, and a longer tuning set is sampled."""
+_TEXT_LM_ORDER = 4
+
+
+class Combined(NamedTuple):
+    lines: list[str]
+    views: list[dict[str, Any]]
+    """For `network_view`. Only a line that went through a network has one."""
+
+
+class _Encoder:
+    """Makes the combiner's tasks, over one vocabulary."""
+
+    def __init__(
+        self, settings: CombinationSettings, lm_text: Sequence[str] | None, threads: int | None
+    ) -> None:
+        self.vocabulary, self._settings, self._threads = Vocabulary(), settings, threads
+        self._text_lm = None
+        if lm_text and settings.method == "network":
+            text = encode(lm_text, self.vocabulary)
+            self._text_lm = compile_model(estimate(text, _TEXT_LM_ORDER))
+
+    def task(self, ballots: Sequence[Sequence[Ballot]], systems: int) -> Task:
+        hypotheses = to_hypotheses(ballots, systems, self.vocabulary)
+        choices = self._settings.method, self._settings.alignment, self.metric
+        return Task(hypotheses, spellings(self.vocabulary), *choices, self._text_lm, self._threads)
+
+    def metric(self, references: Sequence[Sentences]) -> Metric:
+        metrics: dict[str, Metric] = {
+            "bleu": Bleu(references, self._threads),
+            "chrf": Chrf(references, spellings(self.vocabulary), self._threads),
+            "ter": Ter(references, self._threads),
+        }
+        return Mixture([metrics[name] for name in self._settings.metric.split("+")])
+
+
+def tune_combination(
+    outputs: Outputs,
+    references: Sequence[Sequence[str]],
+    settings: CombinationSettings,
+    *,
+    n_best: NBest | None = None,
+    lm_text: Sequence[str] | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Weights:
+    encoder, n_best = _Encoder(settings, lm_text, threads), n_best or {}
+    trust = _trusted(outputs, n_best)
+    voters = {name: outputs[name] for name in trust}
+    lines = _sample(_spoken_lines(voters))
+    if not lines:
+        raise SegkitError("The systems' outputs for the tuning set are blank. Check the files.")
+    wanted = [[reference[line] for line in lines] for reference in references]
+    encoded = [encode(reference, encoder.vocabulary) for reference in wanted]
+    ballots = collect_ballots(voters, n_best, lines)
+    task = encoder.task(ballots, len(voters))
+    model, score = untuned_model(settings.method, np.array([*trust.values()])), None
+    if len(lines) >= FOLDS and task.hypotheses.words.size > len(lines):
+        model, score = train(task, model.trust, encoded, seed)
+    style = learn_style(ballots, list(zip(*wanted, strict=True)), len(voters))
+    weights = _name(model, style, settings, [*trust], outputs)
+    for name, system in weights.systems.items():
+        system.n_best = name in n_best
+    weights.lm_text = task.text_lm is not None
+    best, best_score = _best_system(outputs, lines, encoded, encoder)
+    weights.validation = Validation(best_system=best, best_score=best_score, combined_score=score)
+    return weights
+
+
+def _best_system(
+    outputs: Outputs, lines: Sequence[int], references: Sequence[Sentences], encoder: _Encoder
+) -> tuple[str, float]:
+    texts = {
+        name: encode([outputs[name][line] for line in lines], encoder.vocabulary)
+        for name in _in_order(outputs)
+    }
+    metric, sentence = encoder.metric(references), np.arange(len(lines), dtype=np.int32)
+    scores = {
+        name: float(metric.score(metric.statistics(text, sentence).sum(0, np.float64)))
+        for name, text in texts.items()
+    }
+    return max(scores.items(), key=lambda scored: scored[1])
+
+
+def default_weights(outputs: Outputs, settings: CombinationSettings, n_best: NBest) -> Weights:
+    """Weights for these outputs that need no tuning set."""
+    trust = _trusted(outputs, n_best)
+    model = untuned_model(settings.method, np.array([*trust.values()]))
+    return _name(model, np.ones((len(trust), 2)), settings, [*trust], outputs)
+
+
+def apply_combination(
+    outputs: Outputs,
+    weights: Weights | CombinationSettings,
+    *,
+    n_best: NBest | None = None,
+    lm_text: Sequence[str] | None = None,
+    views: Sequence[int] = (),
+    threads: int | None = None,
+) -> Combined:
+    """`views` are lines, counted from 0, whose networks are wanted."""
+    n_best = n_best or {}
+    if not isinstance(weights, Weights):
+        weights = default_weights(outputs, weights, n_best)
+    if weights.single:
+        return Combined(list(outputs[weights.single]), [])
+    voters = {name: outputs[name] for name in weights.systems}
+    encoder, model = _Encoder(weights.settings, lm_text, threads), _unname(weights)
+    say = np.array([system.style for system in weights.systems.values()]) * model.trust[:, None]
+    combined = Combined([""] * len(next(iter(voters.values()))), [])
+    spoken = _spoken_lines(voters)
+    for block in np.array_split(spoken, -(-len(spoken) // BLOCK_LINES)) if spoken else ():
+        lines = block.tolist()
+        ballots = collect_ballots(voters, n_best, lines)
+        decoder = prepare(encoder.task(ballots, len(voters)), model)
+        best = encoder.vocabulary.decode(decoder.decode_best(model.weights).words)
+        writer = Writer(ballots, say)
+        write = writer.write if isinstance(decoder, Consensus) else writer.select
+        for sentence, (line, words) in enumerate(zip(lines, best, strict=True)):
+            combined.lines[line] = write(sentence, words)
+            if line in views and isinstance(decoder, Consensus):
+                view = _view(decoder, model, sentence, [*voters], encoder.vocabulary)
+                combined.views.append({"line": line + 1, "output": combined.lines[line], **view})
+    return combined
+
+
+def _in_order(outputs: Outputs) -> list[str]:
+    """An order that depends on the text, so that the order of the files does not matter."""
+    return sorted(outputs, key=lambda name: (list(outputs[name]), name))
+
+
+def _spoken_lines(outputs: Outputs) -> list[int]:
+    """The lines that at least half of the systems translate. The others stay blank."""
+    spoken = [list(map(bool, lines)) for lines in outputs.values() if any(lines)]
+    return np.flatnonzero(2 * np.sum(spoken, 0) >= len(spoken)).tolist() if spoken else []
+
+
+def _sample(lines: list[int]) -> list[int]:
+    return lines[:: 1 + (len(lines) - 1) // BLOCK_LINES] if lines else []
+
+
+def _trusted(outputs: Outputs, n_best: NBest) -> dict[str, float]:
+    """The systems that take part, with their trust. A copy adds nothing, unless its lists do."""
+    distinct: dict[tuple[str, ...], str] = {}
+    for name in _in_order(outputs):
+        distinct.setdefault((*outputs[name], name if name in n_best else ""), name)
+    voters = {name: outputs[name] for name in distinct.values() if any(outputs[name])}
+    lines = _sample(_spoken_lines(voters))
+    if not lines:
+        return {_in_order(outputs)[-1]: 1.0}
+    hypotheses = to_hypotheses(collect_ballots(voters, {}, lines), len(voters), Vocabulary())
+    shares = zip(voters, estimate_trust(hypotheses).tolist(), strict=True)
+    return {name: share for name, share in shares if share}
+
+
+def _name(
+    model: Model, style: Doubles, settings: CombinationSettings, names: list[str], outputs: Outputs
+) -> Weights:
+    own, shared = feature_names(settings.method)
+    own_weights = model.weights[: -len(shared)].reshape(len(own), -1)
+    chances = [] if model.chances is None else model.chances.T.tolist()
+    systems = {
+        name: SystemWeights(
+            trust=model.trust[system],
+            style=tuple(style[system]),
+            features=dict(zip(own, own_weights[:, system], strict=True)),
+            chances=chances[len(CLUES) + system] if chances else None,
+        )
+        for system, name in enumerate(names)
+    }
+    return Weights(
+        settings=CombinationSettings(
+            **settings.model_dump(include=set(CombinationSettings.model_fields))
+        ),
+        systems=systems,
+        ignored=sorted(set(outputs) - set(names)),
+        features=dict(zip(shared, model.weights[-len(shared) :], strict=True)),
+        chances=dict(zip(CLUES, chances, strict=False)),
+    )
+
+
+def _unname(weights: Weights) -> Model:
+    own, shared = feature_names(weights.settings.method)
+    systems, nothing = weights.systems.values(), [0.0] * 4
+    vector = [system.features.get(name, 0.0) for name in own for system in systems]
+    vector += [weights.features.get(name, 0.0) for name in shared]
+    chances = [weights.chances.get(clue, nothing) for clue in CLUES]
+    chances += [system.chances or nothing for system in systems]
+    trust = np.array([system.trust for system in systems])
+    coefficients = np.array(chances).T if weights.chances else None
+    return Model(trust / trust.sum(), coefficients, np.array(vector))
+
+
+def _view(
+    decoder: Consensus, model: Model, sentence: int, names: list[str], vocabulary: Vocabulary
+) -> dict[str, Any]:
+    def backers(votes: Floats) -> list[str]:
+        return sorted(name for name, vote in zip(names, votes, strict=True) if vote > 0.005)
+
+    skeleton, slots = decoder.trace(model.weights, sentence)
+    return {
+        "skeleton": backers(skeleton),
+        "slots": [
+            [
+                {
+                    "word": vocabulary.tokens[arc.word],
+                    "share": round(float(arc.votes @ model.trust), 3),
+                    "systems": backers(arc.votes),
+                    "chosen": arc.chosen,
+                }
+                for arc in sorted(slot, key=lambda arc: -arc.votes @ model.trust)
+            ]
+            for slot in slots
+        ],
+    }
