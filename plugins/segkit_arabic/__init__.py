@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 
 import segkit
 from segkit_arabic.schemes import SCHEMES, join
-from segkit_arabic.segmenters import MODELS, Fst
+from segkit_arabic.segmenters import MODELS, Fst, Hmm, Mada
 from segkit_tagging.language import Labelling, Language, Settings
 
 
 @segkit.hookimpl
 def segkit_segmenters() -> list[type[segkit.Segmenter]]:
-    return [Fst]
+    return [Fst, Hmm, Mada]
 
 
 @segkit.hookimpl

@@ -18,7 +18,16 @@ from segkit_arabic.grammar import (
     Split,
 )
 from segkit_arabic.transducers import Affixes, affix_pairs, letter_numbers
-from segkit_tagging.text import Flags, Longs, SpanKeys, Text, code_points, find, word_keys
+from segkit_tagging.text import (
+    Flags,
+    Longs,
+    SpanKeys,
+    Text,
+    best_in_groups,
+    code_points,
+    find,
+    word_keys,
+)
 
 _PREFIXES = Affixes(PROCLITICS)
 _SUFFIXES = Affixes(ENCLITICS, from_end=True)
@@ -62,14 +71,6 @@ class Candidates(NamedTuple):
     def best(self, scores: Longs) -> Longs:
         """For each word, its first candidate with the highest score."""
         return best_in_groups(self.word, scores)
-
-
-def best_in_groups(groups: Longs, scores: Longs) -> Longs:
-    """For each run of equal values in `groups`, the index of its first highest score."""
-    firsts = np.flatnonzero(np.diff(groups, prepend=-1))
-    highest = np.repeat(np.maximum.reduceat(scores, firsts), np.diff(firsts, append=len(groups)))
-    winners = np.flatnonzero(scores == highest)
-    return winners[np.diff(groups[winners], prepend=-1) > 0]
 
 
 def split_codes(text: Text, word: Longs, start: Longs, end: Longs) -> Longs:

@@ -1,23 +1,24 @@
-"""The segmenters `fst`, `hmm` and `mada`: their options, and their models loaded on demand."""
+"""The segmenters `fst`, `hmm` and `mada`. They import their methods when they are first used."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pydantic
 
 import segkit
 from segkit_arabic import schemes
-from segkit_tagging.taggers import PADT_CREDIT
-from segkit_tagging.versions import check_format, write_format
+from segkit_tagging.trained import PADT_CREDIT, Trained
 
 if TYPE_CHECKING:
-    from segkit_arabic.stems import Stems
+    from segkit_arabic.treebank import Treebank
+    from segkit_arabic.words import Words
+    from segkit_tagging.text import Batch, Longs
 
 MODELS = Path(__file__).with_name("models")
 
 
-class ArabicSegmenter(segkit.Segmenter):
+class ArabicSegmenter(Trained):
     languages = ("ar",)
     credit = PADT_CREDIT
 
@@ -28,48 +29,115 @@ class ArabicSegmenter(segkit.Segmenter):
     lexicon: pydantic.DirectoryPath | None = None
     """A folder with your own Buckwalter tables."""
 
+    _model: Any
+
+    def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
+        from segkit_tagging.text import by_sentence
+
+        words, batch = self._read(sentences)
+        tokens = words.tokens(self._choose(words, batch), self.scheme, self.normalize)
+        return by_sentence(tokens, batch.offsets)
+
+    def _read(self, sentences: Sequence[Sequence[str]]) -> tuple["Words", "Batch"]:
+        from segkit_arabic.words import Words
+        from segkit_tagging.text import batch_of
+
+        batch = batch_of(sentences)
+        return Words.of(batch.types, self.lexicon), batch
+
+    def _choose(self, words: "Words", batch: "Batch") -> "Longs":
+        """For each token, its candidate."""
+        raise NotImplementedError
+
+    def _treebank(self, data: segkit.TrainingData) -> "Treebank":
+        from segkit_arabic.treebank import read_treebank
+
+        return read_treebank(data.gold, data.seed, self.lexicon)
+
     def join(self, tokens: Sequence[str]) -> list[str]:
         return schemes.join(tokens)
 
     def bundled_model(self) -> Path | None:
         return MODELS / self.name
 
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        self._model.save(folder)
+
 
 class Fst(ArabicSegmenter, segkit.WordSegmenter):
-    """Strip legal Arabic clitics where that leaves a seen stem, and only one."""
+    """Strip legal Arabic clitics where that leaves a seen stem in only one way."""
 
     name = "fst"
     learns_from = ("text", "gold")
 
-    _stems: "Stems"
-
-    def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
+    def _choose(self, words: "Words", batch: "Batch") -> "Longs":
         from segkit_arabic.fst import choose
-        from segkit_arabic.words import Words
-        from segkit_tagging.text import batch_of, by_sentence
 
-        types, tokens, offsets = batch_of(sentences)
-        words = Words.of(types, self.lexicon)
-        chosen = choose(words, self._stems)[tokens]
-        return by_sentence(words.tokens(chosen, self.scheme, self.normalize), offsets)
+        return choose(words, self._model)[batch.tokens]
 
     def fit(self, data: segkit.TrainingData) -> dict[str, int]:
         """Gold replaces the bundled stems, and text adds to them."""
         from segkit_arabic.fst import with_stems_of_text
         from segkit_arabic.stems import Stems
-        from segkit_arabic.treebank import read_treebank
 
-        if data.gold:
-            self._stems = Stems.of(read_treebank(data.gold, data.seed))
-        self._stems = with_stems_of_text(self._stems, data.text)
-        return {"stems": len(self._stems.keys)}
-
-    def save(self, folder: Path) -> None:
-        write_format(folder)
-        self._stems.save(folder)
+        stems = Stems.of(self._treebank(data)) if data.gold else self._model
+        self._model = with_stems_of_text(stems, data.text)
+        return super().fit(data) | {"stems": len(self._model.keys)}
 
     def load(self, folder: Path) -> None:
         from segkit_arabic.stems import Stems
 
-        check_format(folder)
-        self._stems = Stems.load(folder)
+        super().load(folder)
+        self._model = Stems.load(folder)
+
+
+class Hmm(ArabicSegmenter):
+    """Choose among an Arabic analyzer's readings with an HMM over segments and their tags."""
+
+    name = "hmm"
+
+    def _choose(self, words: "Words", batch: "Batch") -> "Longs":
+        chosen: Longs = self._model.choose(words, batch)[0]
+        return chosen
+
+    def tags(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+        from segkit_arabic.hmm import tag_names
+        from segkit_tagging.text import by_sentence
+
+        words, batch = self._read(sentences)
+        return by_sentence(tag_names(words, *self._model.choose(words, batch)), batch.offsets)
+
+    def fit(self, data: segkit.TrainingData) -> dict[str, int]:
+        from segkit_arabic.hmm import HmmModel
+
+        self._model = HmmModel.of(self._treebank(data))
+        return super().fit(data)
+
+    def load(self, folder: Path) -> None:
+        from segkit_arabic.hmm import HmmModel
+
+        super().load(folder)
+        self._model = HmmModel.load(folder)
+
+
+class Mada(ArabicSegmenter):
+    """Choose the Arabic analysis that best fits an SVM's verdict on each of its attributes."""
+
+    name = "mada"
+
+    def _choose(self, words: "Words", batch: "Batch") -> "Longs":
+        chosen: Longs = self._model.choose(words, batch)
+        return chosen
+
+    def fit(self, data: segkit.TrainingData) -> dict[str, int]:
+        from segkit_arabic.mada import MadaModel
+
+        self._model = MadaModel.of(self._treebank(data), data.seed)
+        return super().fit(data)
+
+    def load(self, folder: Path) -> None:
+        from segkit_arabic.mada import MadaModel
+
+        super().load(folder)
+        self._model = MadaModel.load(folder)

@@ -10,20 +10,13 @@ import pydantic
 
 import segkit
 from segkit_tagging.language import Features, Labelling, Language, Lesson, Settings
-from segkit_tagging.versions import check_format, write_format
+from segkit_tagging.trained import PADT_CREDIT, Trained
 
 if TYPE_CHECKING:
     from segkit_tagging.linear import Linear
 
-PADT_CREDIT = (
-    "Arabic model: trained on UD Arabic-PADT (Charles University; Smrž, Hajič, Zeman and others), "
-    "CC BY-NC-SA 3.0, for non-commercial use only."
-)
 
-
-class Tagger(segkit.Segmenter):
-    learns_from = ("gold",)
-
+class Tagger(Trained):
     scheme: str | None = None
     """What to split off. For Arabic: atb (the default), ud, d1, d2 or d3."""
     normalize: bool = False
@@ -65,7 +58,7 @@ class Tagger(segkit.Segmenter):
 
     def fit(self, data: segkit.TrainingData) -> dict[str, int]:
         self._model = self._train(self._labelling.fit(data.gold, data.seed), data.seed)
-        return {"features": len(self._model.keys)}
+        return super().fit(data) | {"features": len(self._model.keys)}
 
     def _train(self, lesson: Lesson, seed: int) -> "Linear":
         raise NotImplementedError
@@ -75,14 +68,14 @@ class Tagger(segkit.Segmenter):
         return folder if (folder / self.features).is_dir() else None
 
     def save(self, folder: Path) -> None:
-        write_format(folder)
+        super().save(folder)
         self._model.save(folder / self.features)
         self._labelling.save(folder)
 
     def load(self, folder: Path) -> None:
         from segkit_tagging.linear import Linear
 
-        check_format(folder)
+        super().load(folder)
         if not (folder / self.features).is_dir():
             raise segkit.SegkitError(
                 f"{folder} was not trained with features={self.features}. Leave that option out."

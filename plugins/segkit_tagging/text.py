@@ -97,7 +97,7 @@ def find(known: Longs, keys: Longs) -> Longs:
     A table with one more row at its end thus gives that row for unknown keys.
     """
     if not len(known):
-        return np.full(len(keys), -1)
+        return np.full(keys.shape, -1)
     places = np.minimum(np.searchsorted(known, keys), len(known) - 1)
     return np.where(known[places] == keys, places, -1)
 
@@ -119,3 +119,11 @@ def batch_of(sentences: Sequence[Sequence[str]]) -> Batch:
 
 def by_sentence(items: list[Item], offsets: Longs) -> list[list[Item]]:
     return [items[start:end] for start, end in pairwise(offsets.tolist())]
+
+
+def best_in_groups(groups: Longs, scores: Longs) -> Longs:
+    """For each run of equal values in `groups`, the index of its first highest score."""
+    firsts = np.flatnonzero(np.diff(groups, prepend=-1))
+    highest = np.repeat(np.maximum.reduceat(scores, firsts), np.diff(firsts, append=len(groups)))
+    winners = np.flatnonzero(scores == highest)
+    return winners[np.diff(groups[winners], prepend=-1) > 0]

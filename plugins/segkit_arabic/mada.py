@@ -1,0 +1,133 @@
+"""MADA (Habash and Rambow, 2005): an SVM for each attribute, and the analysis that fits best."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from segkit_arabic.analyzer import union
+from segkit_arabic.attributes import ATTRIBUTES, FEATURES, Options, gold_options, options_of
+from segkit_arabic.stems import Stems, evidence
+from segkit_arabic.treebank import Treebank
+from segkit_arabic.words import Words
+from segkit_tagging.linear import ALLOWED, DECISION, OWN_COLUMNS, Linear, Rows, any_order, make_rows
+from segkit_tagging.text import Batch, Longs, SpanKeys, best_in_groups
+
+_WINDOW = range(-2, 3)
+# A word's first or last one, two and three letters; all its parts of speech; its length.
+WORD, POS_SET, LENGTH = range(OWN_COLUMNS, OWN_COLUMNS + 3)
+HEADS, TAILS = range(LENGTH + 1, LENGTH + 4), range(LENGTH + 4, LENGTH + 7)
+# For each value of the attribute, packed: the best evidence of the options that have it.
+SEEN, ANALYZED, BOTH = range(TAILS.stop, TAILS.stop + 3)
+
+_TEMPLATES = [
+    *([(WORD, at)] for at in _WINDOW),
+    *([(POS_SET, at)] for at in _WINDOW),
+    [(DECISION, -1)],
+    [(DECISION, -2), (DECISION, -1)],
+    *([(column, 0)] for column in (ALLOWED, *HEADS, *TAILS, SEEN, ANALYZED, BOTH)),
+    *([(end[0], 0), (column, 0)] for end in (HEADS, TAILS) for column in (LENGTH, BOTH)),
+    [(HEADS[1], 0), (ANALYZED, 0)],
+    [(TAILS[1], 0), (ANALYZED, 0)],
+    [(HEADS[1], 1)],
+]
+_COST = 0.05
+_STEM_WEIGHT = 0.05
+
+
+class MadaModel(NamedTuple):
+    stems: Stems
+    classifiers: list[Linear]
+
+    @classmethod
+    def of(cls, treebank: Treebank, seed: int) -> Self:
+        from segkit_tagging.training import train_svm
+
+        stems, words, batch = Stems.of(treebank), treebank.words, treebank.batch
+        support = evidence(words, stems, treebank.commonest()[0])
+        annotated = (
+            np.bincount(treebank.chosen[treebank.chosen >= 0], minlength=len(support[0])) > 0
+        )
+        options = options_of(words, (support[0] > 0) | annotated)
+        gold, usable = gold_options(options, treebank)
+        has_features = np.array([bool(stem.feats) for stem in treebank.stems])
+        positions, classifiers = _positions(batch), []
+        all_rows = _rows(words, batch, options, support)
+        for attribute, values, rows in zip(ATTRIBUTES, options.values, all_rows, strict=True):
+            labels = np.zeros_like(rows.allowed)
+            labels[positions] = values[gold]
+            unlabelled = positions[~(usable & (has_features | (attribute not in FEATURES)))]
+            rows.allowed[unlabelled] = 1 << labels[unlabelled]
+            follows = any_order(attribute.values)
+            classifiers.append(train_svm(rows, labels, follows, _TEMPLATES, cost=_COST, seed=seed))
+        return cls(stems, classifiers)
+
+    def choose(self, words: Words, batch: Batch) -> Longs:
+        """For each token, the candidate of the analysis that the classifiers score highest."""
+        support = evidence(words, self.stems)
+        options = options_of(words, support[0] > 0)
+        token, option = options.of_tokens(batch.tokens)
+        positions = _positions(batch)[token]
+        agreement = _STEM_WEIGHT * (support[0] + support[1])[options.candidate[option]]
+        all_rows = _rows(words, batch, options, support)
+        for attribute, values, classifier, rows in zip(
+            ATTRIBUTES, options.values, self.classifiers, all_rows, strict=True
+        ):
+            agreement += attribute.weight * classifier.scores(rows)[positions, values[option]]
+        return options.candidate[option[best_in_groups(token, agreement)]]
+
+    def save(self, folder: Path) -> None:
+        self.stems.save(folder)
+        for attribute, classifier in zip(ATTRIBUTES, self.classifiers, strict=True):
+            classifier.save(folder / attribute.name)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(Stems.load(folder), [Linear.load(folder / name) for name, *_ in ATTRIBUTES])
+
+
+def _positions(batch: Batch) -> Longs:
+    """The row of each token, with empty rows around each sentence for the window to see."""
+    sentence = np.repeat(np.arange(len(batch.offsets) - 1), np.diff(batch.offsets))
+    return np.arange(len(batch.tokens)) + (sentence + 1) * _WINDOW[-1]
+
+
+def _rows(
+    words: Words, batch: Batch, options: Options, support: tuple[Longs, Longs]
+) -> Iterator[Rows]:
+    """The rows for each attribute in turn. They share their cells, so use one before the next."""
+    margins = np.arange(1, len(batch.offsets)) * _WINDOW[-1]
+    starts, ends = batch.offsets[:-1] + margins, batch.offsets[1:] + margins
+    type_at = np.full(len(batch.tokens) + len(batch.offsets) * _WINDOW[-1], -1)
+    type_at[_positions(batch)] = batch.tokens
+
+    def by_row(by_type: Longs) -> Longs:
+        return np.append(by_type, 0)[type_at]
+
+    blank = np.zeros_like(type_at)
+    cells = make_rows(
+        [*map(by_row, _word_columns(words)), blank, blank, blank], blank, starts, ends
+    ).cells
+    word, size = words.candidates.word[options.candidate], len(batch.types)
+    seen, analyzed = (values[options.candidate] for values in support)
+    both = (seen > 0) + 2 * (analyzed > 1)
+    for values in options.values:
+        allowed = by_row(union(word, 1 << values, size))
+        cells[:, ALLOWED] = allowed
+        for column, grade in ((SEEN, seen), (ANALYZED, analyzed), (BOTH, both)):
+            # Grades are written in unary, so that the union of two is the higher.
+            cells[:, column] = by_row(union(word, (1 << grade) - 1 << 3 * values, size))
+        yield Rows(cells, allowed, starts, ends)
+
+
+def _word_columns(words: Words) -> list[Longs]:
+    text = words.text
+    keys, starts, ends = SpanKeys(text.letters), text.starts, text.ends
+    return [
+        keys(starts, ends),
+        union(words.candidates.word, words.pos_sets, len(starts)),
+        np.minimum(ends - starts, 9),
+        *(keys(starts, starts + length) for length in (1, 2, 3)),
+        *(keys(ends - length, ends) for length in (1, 2, 3)),
+    ]

@@ -1,0 +1,154 @@
+"""Chinese for the character taggers: where each character stands in its word."""
+
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import regex
+
+import segkit
+from segkit_tagging.language import Lesson, Settings
+from segkit_tagging.linear import DECISION, OWN_COLUMNS, Rows, make_rows
+from segkit_tagging.text import Longs, Text, by_sentence, lay_out_sentences
+from segkit_tagging.word_list import LENGTHS, WordList, listed_words, treebank_words
+
+
+class Tag(IntEnum):
+    BEGIN, MIDDLE, END, SINGLE = range(4)
+
+
+_OPENING = 1 << Tag.BEGIN | 1 << Tag.SINGLE
+_CLOSING = 1 << Tag.END | 1 << Tag.SINGLE
+_ANY = (1 << len(Tag)) - 1
+FOLLOWS = np.array([_ANY - _OPENING, _ANY - _OPENING, _OPENING, _OPENING, _OPENING])
+
+_KINDS = (
+    r"[\p{Latin}]",
+    r"\d",
+    r"\p{M}",
+    "[〇一二三四五六七八九十百千万亿两零]",
+    r"[\p{P}\p{S}]",
+    " ",
+)
+_LATIN, _DIGIT, _MARK = 1, 2, 3
+
+LETTER, KIND = OWN_COLUMNS, OWN_COLUMNS + 1
+SEEN = range(KIND + 1, KIND + 1 + len(LENGTHS))
+LISTED = range(SEEN.stop, SEEN.stop + len(LENGTHS))
+"""For each length, what a word list says of the string of that length that starts here."""
+CLASS = LISTED.stop
+
+
+def _word_templates(columns: range) -> list[list[tuple[int, int]]]:
+    one, two, three, four = columns
+    return [
+        *([(one, at)] for at in (-1, 0, 1)),
+        *([(two, at)] for at in (-2, -1, 0, 1)),
+        *([(three, at)] for at in (-3, -2, -1, 0, 1)),
+        [(four, -3), (four, -2), (four, -1), (four, 0)],
+        [(two, -2), (two, -1), (two, 0)],
+        [(two, -1), (two, 0), (two, 1)],
+        [(two, -1), (two, 0), (one, 0)],
+        [(two, -2), (three, -2)],
+        [(two, 0), (three, 0)],
+    ]
+
+
+TEMPLATES = [
+    *([(LETTER, at)] for at in range(-2, 3)),
+    *([(LETTER, at), (LETTER, at + 1)] for at in range(-2, 2)),
+    [(LETTER, -1), (LETTER, 1)],
+    [(KIND, -1), (KIND, 0), (KIND, 1)],
+    [(KIND, -1), (LETTER, 0)],
+    *_word_templates(SEEN),
+    *_word_templates(LISTED),
+    *([(SEEN[1], at), (LISTED[1], at)] for at in (-1, 0)),
+    *([(CLASS + 1, at)] for at in (-2, -1, 0, 1)),
+    *([(CLASS + 2, at)] for at in (-2, -1, 0)),
+    *([(CLASS, at), (CLASS, at + 1)] for at in (-1, 0)),
+    [(CLASS + 1, -2), (LETTER, 0)],
+    [(CLASS + 1, 1), (LETTER, 0)],
+    *([(CLASS + 1, at), (LETTER, 0)] for at in (-1, 0)),
+]
+CELLS = [
+    *((LETTER, at) for at in range(-2, 3)),
+    (DECISION, -1),
+    (KIND, 0),
+    *((columns[1], at) for columns in (SEEN, LISTED) for at in (-1, 0, 1)),
+]
+
+
+class ChineseLabelling:
+    """A "word" of the input is a run of characters, and its tokens are the words within it."""
+
+    _seen: WordList
+    _listed: WordList
+
+    def __init__(self, settings: Settings) -> None:
+        self._lexicon = settings.lexicon
+
+    def fit(self, gold: Sequence[Sequence[segkit.GoldWord]], seed: int) -> Lesson:
+        sentences = [[part.form for word in words for part in word.parts] for words in gold]
+        words = lay_out_sentences(sentences, "")
+        text = lay_out_sentences([["".join(sentence)] for sentence in sentences if sentence], "")
+        self._listed = listed_words(self._lexicon)
+        self._seen, held_out = treebank_words(words, text)
+        labels = np.full(len(text.letters), Tag.MIDDLE.value)
+        labels[words.starts], labels[words.ends - 1] = Tag.BEGIN, Tag.END
+        labels[words.starts[words.ends - words.starts == 1]] = Tag.SINGLE
+        rows = self._rows(text, held_out)
+        rows.allowed[:] |= 1 << labels  # The gold may cut inside a run of Latin letters.
+        return Lesson(rows, labels, FOLLOWS, TEMPLATES, (0.02, 0.5), CELLS)
+
+    def segment(
+        self, sentences: Sequence[Sequence[str]], predict: Callable[[Rows], Longs]
+    ) -> list[list[list[str]]]:
+        text = lay_out_sentences(sentences, "")
+        labels = predict(self._rows(text, self._seen.look_up(text)[0]))[text.positions()]
+        cuts = np.flatnonzero((labels == Tag.BEGIN) | (labels == Tag.SINGLE))
+        letters = "".join(text.words)
+        tokens = [letters[start:end] for start, end in pairwise([*cuts.tolist(), len(letters)])]
+        runs = by_sentence(tokens, np.searchsorted(cuts, np.cumsum([0, *map(len, text.words)])))
+        return by_sentence(runs, np.cumsum([0, *map(len, sentences)]))
+
+    def _rows(self, text: Text, seen: Longs) -> Rows:
+        kinds = _kinds().take(text.letters, mode="clip")
+        letters = np.where((kinds == _LATIN) | (kinds == _DIGIT), kinds, text.letters)
+        listed, classes = self._listed.look_up(text)
+        columns = [letters, kinds, *seen, *listed, *classes[:3]]
+        return make_rows(columns, _allowed(text, kinds), text.starts, text.ends)
+
+    def save(self, folder: Path) -> None:
+        self._seen.save(folder / "treebank")
+        self._listed.save(folder / "lexicon")
+
+    def load(self, folder: Path) -> None:
+        self._seen = WordList.load(folder / "treebank")
+        self._listed = WordList.load(folder / "lexicon")
+
+
+@cache
+def _kinds() -> Longs:
+    """For each code point of the basic plane, its place in _KINDS from 1, or 0."""
+    plane = "".join(map(chr, range(0x10000)))
+    kinds = np.zeros(len(plane), np.int64)
+    for kind, pattern in enumerate(_KINDS, 1):
+        for run in regex.finditer(f"{pattern}+", plane):
+            kinds[run.start() : run.end()] = kind
+    return kinds
+
+
+def _allowed(text: Text, kinds: Longs) -> Longs:
+    """A run starts and ends a word. No cut is inside a Latin word or number, or before a mark."""
+    glued = (kinds == _MARK) | (
+        ((kinds == _LATIN) | (kinds == _DIGIT)) & (kinds == np.roll(kinds, 1))
+    )
+    glued[text.starts] = glued[text.ends] = False
+    allowed = np.where(glued, _ANY - _OPENING, _ANY)
+    allowed[np.flatnonzero(glued) - 1] &= ~_CLOSING
+    allowed[text.starts] &= _OPENING
+    allowed[text.ends - 1] &= _CLOSING
+    return allowed

@@ -1,0 +1,74 @@
+"""Short strings with a grade each, as evidence for words in unspaced text."""
+
+import zlib
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+import segkit
+from segkit_tagging.text import MARGIN, Longs, SpanKeys, Text, find, word_keys
+
+LENGTHS = (1, 2, 3, 4)
+_FOLDS = 10
+
+
+class WordList(NamedTuple):
+    keys: Longs
+    grades: Longs
+    classes: Longs
+
+    def look_up(self, text: Text) -> tuple[Longs, Longs]:
+        """[length, position]: the grades and classes of the strings that start there, or 0."""
+        found = find(self.keys, _string_keys(text))
+        grades, classes = (np.append(values, 0)[found] for values in self[1:])
+        return grades, classes
+
+    def save(self, folder: Path) -> None:
+        segkit.save_arrays(folder, self._asdict())
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(*segkit.load_arrays(folder, *cls._fields))
+
+
+def _string_keys(text: Text) -> Longs:
+    keys, starts = SpanKeys(np.pad(text.letters, (0, MARGIN))), np.arange(len(text.letters))
+    return np.stack([keys(starts, starts + length) for length in LENGTHS])
+
+
+def listed_words(path: Path | None) -> WordList:
+    """From a file whose lines have a word and, if they like, its frequency and its class."""
+    lines = [] if path is None else [line.split() for line in segkit.read_lines(path)]
+    entries = [[*fields, "", ""] for fields in lines if fields and len(fields[0]) in LENGTHS]
+    keys, firsts = np.unique(word_keys([entry[0] for entry in entries]), return_index=True)
+    counts = [int(entry[1]) if entry[1].isdecimal() else 0 for entry in entries]
+    grades = np.digitize(counts, (0, 5, 30, 300, 3000, 30000)).astype(np.uint8)
+    classes = np.array([1 + zlib.crc32(entry[2].encode()) % 255 for entry in entries], np.uint8)
+    return WordList(keys, grades[firsts], classes[firsts])
+
+
+def treebank_words(words: Text, sentences: Text) -> tuple[WordList, Longs]:
+    """The treebank's strings, graded by how often they are a word where they occur.
+
+    Also the grades that each tenth of the treebank gets from the others. Training on those keeps
+    the tagger from believing that every word is in the list.
+    """
+    strings = _string_keys(sentences)
+    is_word = np.zeros(strings.shape, bool)
+    short = words.ends - words.starts <= len(LENGTHS)
+    is_word[(words.ends - words.starts)[short] - 1, words.starts[short]] = True
+    keys = np.unique(strings[is_word])
+    found = find(keys, strings) % (len(keys) + 1)
+    fold = np.searchsorted(sentences.starts, np.arange(strings.shape[1]), "right") % _FOLDS
+
+    def grades(positions: Longs) -> Longs:
+        as_word = np.bincount(found[:, positions][is_word[:, positions]], minlength=len(keys) + 1)
+        share = as_word / np.bincount(found[:, positions].ravel(), minlength=len(keys) + 1).clip(1)
+        return (as_word > 0) * (1 + np.digitize(share, (0.1, 0.4, 0.8)) + 4 * (as_word > 2))
+
+    held_out = np.zeros(strings.shape, np.int64)
+    for part in range(_FOLDS):
+        held_out[:, fold == part] = grades(fold != part)[found[:, fold == part]]
+    all_grades = grades(fold >= 0)[:-1].astype(np.uint8)
+    return WordList(keys, all_grades, 0 * all_grades), held_out

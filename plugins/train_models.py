@@ -1,0 +1,62 @@
+"""Train the bundled Arabic and Chinese models again: `make models`."""
+
+import argparse
+import importlib.util
+import re
+import shutil
+import time
+from pathlib import Path
+
+import segkit
+import segkit_arabic
+import segkit_tagging
+from segkit.segmentation.gold import read_gold
+from segkit.segmentation.pipeline import Preprocessor
+
+Gold = list[list[segkit.GoldWord]]
+MODELS = ("ar/fst", "ar/svm", "ar/crf", "ar/hmm", "ar/mada", "zh/crf")
+
+
+def padt_with_features(morphology: Path) -> Gold:
+    """PADT's training split, with the features that its two richer subsets have for it."""
+    gold = read_gold(morphology / "ar-padt/train.conllu")
+    for subset, field in (("ar-padt-feats", "sent_id"), ("ar-padt-2016", "ar_padt_sent_id")):
+        path = morphology / subset / "train.conllu"
+        numbers = re.findall(rf"^# {field} = train-(\d+)", path.read_text("utf-8"), re.M)
+        for number, sentence in zip(map(int, numbers), read_gold(path), strict=True):
+            feats = (part.feats for word in sentence for part in word.parts)
+            gold[number - 1] = [
+                word._replace(parts=tuple(part._replace(feats=next(feats)) for part in word.parts))
+                for word in gold[number - 1]
+            ]
+    return gold
+
+
+def train(model: str, morphology: Path) -> None:
+    lang, name = model.split("/")
+    if lang == "ar":
+        package, gold, options = segkit_arabic, padt_with_features(morphology), {}
+    else:
+        package, gold = segkit_tagging, read_gold(morphology / "zh-gsdsimp/train.conllu")
+        jieba = importlib.util.find_spec("jieba")
+        assert jieba and jieba.origin, (
+            "the Chinese model needs jieba's word list: pip install jieba"
+        )
+        options = {"lexicon": Path(jieba.origin).with_name("dict.txt")}
+    segmenter = Preprocessor(name, lang, options=options).steps[0].segmenter
+    started = time.process_time()
+    segmenter.fit(segkit.TrainingData(gold=gold))
+    print(f"{model}: {time.process_time() - started:.1f} s")
+    folder = Path(package.__path__[0], "models", name)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    segmenter.save(folder)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds morphology/")
+    parser.add_argument("--only", nargs="+", choices=MODELS, default=MODELS)
+    arguments = parser.parse_args()
+    for chosen in arguments.only:
+        train(chosen, arguments.data / "morphology")
