@@ -90,6 +90,10 @@ class Segmenter(pydantic.BaseModel):
         """For each sentence, a tag for each word, if it has any to offer."""
         return None
 
+    def knows(self, words: Sequence[str]) -> list[bool] | None:
+        """Whether its gold data had each word, if it can tell: `accuracy` scores the rest apart."""
+        return None
+
     def bundled_model(self) -> Path | None:
         """A folder for `self.lang` that `load` reads by default, also before `fit`."""
         return None

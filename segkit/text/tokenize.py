@@ -13,9 +13,11 @@ import regex
 from segkit.text.memo import Memo
 from segkit.text.normalize import normalize, without_invisible
 
+UNSPACED_LANGUAGES = frozenset({"zh", "ja", "yue"})
+UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
 _FREE_HYPHEN = "\u2010"  # A hyphen between spaces; a plain one is the joint of `well - known`.
 _ELIDING = frozenset({"fr", "it", "ca"})
-_UNSPACED_LANGUAGES = frozenset({"zh", "ja", "yue"})
 _REVERSED_GUILLEMETS = frozenset({"hr", "de", "sl", "da", "sr", "bs", "cs", "sk", "hu"})
 _CLOSERS = {'"': '"', "'": "'", "„": "“”", "‚": "‘’", "“": "”", "‘": "’", "«": "»", "»": "«"}
 
@@ -26,9 +28,7 @@ _ASCII = r"[!#$%&*+/0-9<=>@A-Z\\^_a-z|~]"
 _CLITIC = r"['’](?i:s|t|m|re|ve|ll|d)\b"
 _INSIDE_WORD = rf"(?<=\d)[.,:–](?=\d)|(?<={_ASCII})[.:?%$]+(?={_ASCII})"
 
-_UNSPACED = regex.compile(
-    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー\u3001-\u303f！-｠]"
-)
+_UNSPACED = regex.compile(rf"[{UNSPACED_SCRIPTS}ー\u3001-\u303f！-｠]")
 _CLOSING = regex.compile(rf"(?:[{_STOPS}\p{{Pe}}]\p{{M}}*)+|{_CLITIC}")
 _OPENING = regex.compile(r"[\p{Ps}¿¡]")
 _CURRENCY = regex.compile(r"\p{Sc}")
@@ -75,7 +75,7 @@ def detokenize(words: Sequence[str], lang: str | None = None) -> str:
             left = not right
         elif word[:1].isdigit():
             left = bool(_CURRENCY.fullmatch(previous)) and lang in ("en", None)
-        if lang in _UNSPACED_LANGUAGES:
+        if lang in UNSPACED_LANGUAGES:
             left = left or previous_unspaced or starts_unspaced
         if not (left or previous_attaches or (previous_unspaced and starts_unspaced)):
             pieces.append(" ")
@@ -89,7 +89,7 @@ def _sides(lang: str | None) -> Callable[[str], tuple[bool, bool, bool, bool]]:
     """Whether a word attaches to the left and right, and starts and ends in an unspaced script."""
 
     def sides(word: str) -> tuple[bool, bool, bool, bool]:
-        joint = word == "-" or (word.startswith("—") and lang in ("en", None, *_UNSPACED_LANGUAGES))
+        joint = word == "-" or (word.startswith("—") and lang in ("en", None, *UNSPACED_LANGUAGES))
         closing = bool(_CLOSING.fullmatch(word)) and not (lang == "fr" and word in "?!:;%")
         opening = bool(_OPENING.fullmatch(word)) or (lang in _ELIDING and word[-1:] in "'’")
         starts, ends = _UNSPACED.match(word), _UNSPACED.match(word[-1:])
