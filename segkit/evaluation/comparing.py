@@ -152,7 +152,7 @@ def _resample(
 def _summarize(values: Doubles, resampled: Doubles) -> Score:
     low, high = np.quantile(resampled.mean(axis=0), [ALPHA / 2, 1 - ALPHA / 2])
     return Score(
-        value=values.mean(),
+        value=math.fsum(values) / len(values),
         runs=values.tolist(),
         low=low,
         high=high,

@@ -93,6 +93,11 @@ class Comparison(BaseModel):
     def metrics(self) -> list[str]:
         return list(self.signatures)
 
+    @property
+    def has_runs(self) -> bool:
+        """Whether any system has several tuning runs."""
+        return any(len(scores[self.metrics[0]].runs) > 1 for scores in self.systems.values())
+
     def label(self, metric: str) -> str:
         stages = f" ({', '.join(self.meteor_stages)})" if metric == "meteor" else ""
         return METRICS[metric].label + stages
@@ -118,6 +123,13 @@ class Comparison(BaseModel):
     def differ(self, first: str, second: str, metric: str) -> bool:
         """Whether the difference is significant after correction."""
         return first != second and self.pair(first, second).corrected[metric] <= ALPHA
+
+    def standing(self, system: str, other: str, metric: str) -> str:
+        """One of level, better and worse; for length, level or different."""
+        if not self.differ(system, other, metric):
+            return "level"
+        gain = self.gain(system, other, metric)
+        return "better" if gain > 0 else "worse" if gain < 0 else "different"
 
     def summary(self) -> dict[str, dict[str, Any]]:
         """By system: each metric's score, then further figures by metric. p is the baseline's."""

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from segkit.evaluation.comparison import METRICS, TEST_NAMES, Comparison
 
+_STANDINGS = {"better": "Better than", "worse": "Worse than", "level": "Not told apart from"}
+
 
 def format_p(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
@@ -55,21 +57,18 @@ def _winner(comparison: Comparison, metric: str) -> Iterator[str]:
 
 def _against_baseline(comparison: Comparison, metric: str) -> Iterator[str]:
     baseline = comparison.baseline
-    groups: dict[str, list[str]] = {"Better than": [], "Worse than": [], "Not told apart from": []}
-    for name in comparison.ranking(metric):
-        if name != baseline:
-            better = "Better than" if comparison.gain(name, baseline, metric) > 0 else "Worse than"
-            group = better if comparison.differ(name, baseline, metric) else "Not told apart from"
-            change = comparison.value(name, metric) - comparison.value(baseline, metric)
-            groups[group].append(f"{name} ({change:+.{METRICS[metric].digits}f})")
-    for group, names in groups.items():
-        if names:
-            yield f"{group} the baseline, {baseline}: {_listed(names)}."
+    others = [name for name in comparison.ranking(metric) if name != baseline]
+    for standing, phrase in _STANDINGS.items():
+        names = [name for name in others if comparison.standing(name, baseline, metric) == standing]
+        changes = (comparison.value(n, metric) - comparison.value(baseline, metric) for n in names)
+        signed = (f"{change:+.{METRICS[metric].digits}f}" for change in changes)
+        if entries := [f"{name} ({change})" for name, change in zip(names, signed, strict=True)]:
+            yield f"{phrase} {baseline}: {_listed(entries)}."
 
 
 def _ties(comparison: Comparison, metric: str) -> Iterator[str]:
     """The longest stretches of the ranking in which no two systems differ, but for the leader's."""
-    ranking, covered = comparison.ranking(metric), 0
+    ranking, covered, groups = comparison.ranking(metric), 0, []
     for start in range(len(ranking)):
         end = start + 1
         while end < len(ranking) and not any(
@@ -78,8 +77,10 @@ def _ties(comparison: Comparison, metric: str) -> Iterator[str]:
             end += 1
         group = ranking[start:end]
         if start and end > covered and len(set(group) - {comparison.baseline}) > 1:
-            yield f"{_listed(group)} cannot be told apart."
+            groups.append(_listed(group))
         covered = max(covered, end)
+    if groups:
+        yield f"Not told apart from each other: {'; '.join(groups)}."
 
 
 def _tuning_noise(comparison: Comparison, metric: str) -> Iterator[str]:
@@ -94,7 +95,7 @@ def _tuning_noise(comparison: Comparison, metric: str) -> Iterator[str]:
     ]
     if overlapping:
         yield (
-            f"The tuning runs of {_listed(overlapping)} overlap the baseline's, "
+            f"The tuning runs of {_listed(overlapping)} overlap {comparison.baseline}'s, "
             "so confirm the difference with more runs."
         )
 
@@ -103,5 +104,5 @@ def _other_metrics(comparison: Comparison, metric: str) -> Iterator[str]:
     best = comparison.ranking(metric)[0]
     for other in comparison.metrics:
         rival = comparison.ranking(other)[0]
-        if comparison.gain(rival, best, other) > 0 and comparison.differ(rival, best, other):
+        if comparison.standing(rival, best, other) == "better":
             yield f"{METRICS[other].label} disagrees: it puts {rival} significantly above {best}."

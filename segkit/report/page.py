@@ -72,7 +72,7 @@ def _token(token: str) -> tuple[bool, str]:
 
 def _flattened(settings: Mapping[Any, Any], prefix: str = "") -> dict[str, str]:
     """Nested settings as text, under dotted keys."""
-    flat = {}
+    flat: dict[str, str] = {}
     for key, value in settings.items():
         if isinstance(value, Mapping):
             flat |= _flattened(value, f"{prefix}{key}.")

@@ -82,6 +82,6 @@ def test_hypotheses_may_come_in_any_order(name):
 
 def test_edits_give_the_alignment():
     edits = find_edits(from_rows([[4, 1, 9, 2, 3, 5, 8]]), [0], from_rows([[1, 2, 3, 4, 5, 6]]))
-    assert edits.count.tolist() == [3]
+    assert edits.total.tolist() == [3]
     assert edits.order.tolist() == [1, 2, 3, 4, 0, 5, 6]
     assert edits.partner.tolist() == [0, UNLINKED, 1, 2, 3, 4, 5]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit_decoder.kernel import inline, kernel, step
+from segkit_decoder.kernel import inline, kernel, step, widen
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import Ints, Longs, Sentences
 
@@ -29,7 +29,7 @@ _WORDS, _SHIFTED, _LANDING, _ERRORS, _REFERENCE_ERRORS = range(5)
 class Edits(NamedTuple):
     """How hypotheses become their references. `order` and `partner` use the hypotheses' offsets."""
 
-    count: Ints
+    total: Ints
     """For each hypothesis: its shifts, insertions, deletions and substitutions."""
     order: Ints
     """For each place of the shifted hypothesis, the position that its word came from."""
@@ -74,7 +74,7 @@ def _edit_rows(
     costs: Ints,
     trial: Ints,
     scratch: Ints,
-    count: Ints,
+    totals: Ints,
     orders: Ints,
     partners: Ints,
 ) -> None:
@@ -88,9 +88,9 @@ def _edit_rows(
         for column in range(len(reference) + 1):
             costs[0, column] = column
         beam = _beam(len(words), len(reference)) if shifts else _FAR
-        made, trials, changed = 0, np.int64(0), np.int64(0)
+        made, trials, changed = 0, widen(0), widen(0)
         while True:
-            count[row] = made + _fill(words, reference, beam, changed, costs, costs)
+            totals[row] = made + _fill(words, reference, beam, changed, costs, costs)
             _trace(words, reference, costs, partner, scratch)
             if not shifts:
                 break
@@ -137,7 +137,7 @@ def _fill(words: Ints, reference: Ints, beam: int, done: int, known: Ints, costs
         for column in range(end, _band(row + 1, len(words), len(reference), beam)[1]):
             here[column] = _FAR
         above = here
-    return int(above[len(reference)])
+    return widen(above[len(reference)])
 
 
 @step
@@ -178,30 +178,33 @@ def _best_shift(
     Ties go to the longest block, then the earliest start and place. Length 0 says that none saves.
     """
     landing = scratch[_LANDING]
-    best = (costs[len(words), len(reference)] + 0, -_FAR, 0, 0)
+    best = (widen(costs[len(words), len(reference)]), -_FAR, 0, 0)
     for start in range(len(words)):
-        for goal in range(
-            max(0, start - _MAX_TRAVEL), min(len(reference), start + _MAX_TRAVEL + 1)
-        ):
-            for length in range(1, min(_MAX_BLOCK, len(words) - start, len(reference) - goal) + 1):
-                if (
-                    trials >= _MAX_TRIALS
-                    or words[start + length - 1] != reference[goal + length - 1]
-                ):
-                    break
-                if not _is_misplaced(scratch, start, goal, length):
+        last_goal = min(len(reference) - 1, start + _MAX_TRAVEL)
+        for goal in range(max(0, start - _MAX_TRAVEL), last_goal + 1):
+            for length in range(1, _shared_length(words, start, reference, goal) + 1):
+                if trials >= _MAX_TRIALS or not _is_misplaced(scratch, start, goal, length):
                     continue
                 for column in range(goal, goal + length + 1):
-                    if column > goal and landing[column] == landing[column - 1]:
-                        continue
-                    place = _new_place(start, length, landing[column], len(words))
-                    _shift(words, start, length, place, shifted)
-                    cost = _fill(shifted, reference, beam, min(start, place), costs, trial)
-                    trials += 1
-                    if (cost, -length, start, landing[column] + 0) < best:
-                        best = (cost, -length, start, landing[column] + 0)
+                    before = widen(landing[column])
+                    if column == goal or before != landing[column - 1]:
+                        place = _new_place(start, length, before, len(words))
+                        _shift(words, start, length, place, shifted)
+                        cost = _fill(shifted, reference, beam, min(start, place), costs, trial)
+                        if (cost, -length, start, before) < best:
+                            best = (cost, -length, start, before)
+                        trials += 1
     start, length = best[2], 0 if best[1] == -_FAR else -best[1]
     return start, length, _new_place(start, length, best[3], len(words)), trials
+
+
+@inline
+def _shared_length(words: Ints, start: int, reference: Ints, goal: int) -> int:
+    longest = min(_MAX_BLOCK, len(words) - start, len(reference) - goal)
+    for length in range(longest):
+        if words[start + length] != reference[goal + length]:
+            return length
+    return longest
 
 
 @inline

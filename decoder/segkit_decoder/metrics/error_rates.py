@@ -40,14 +40,14 @@ class Ter(_ErrorRate):
     """Translation edit rate: moving a block of words is one error."""
 
     def _errors(self, hypotheses: Sentences, sentence: Ints, reference: Sentences) -> ArrayLike:
-        return find_edits(hypotheses, sentence, reference, threads=self.threads).count
+        return find_edits(hypotheses, sentence, reference, threads=self.threads).total
 
 
 class Wer(_ErrorRate):
     """Word error rate: Levenshtein's distance."""
 
     def _errors(self, hypotheses: Sentences, sentence: Ints, reference: Sentences) -> ArrayLike:
-        return find_edits(hypotheses, sentence, reference, shifts=False, threads=self.threads).count
+        return find_edits(hypotheses, sentence, reference, shifts=False, threads=self.threads).total
 
 
 class Per(_ErrorRate):

@@ -23,7 +23,7 @@ _UNWEIGHTED = np.empty((0, 0), np.float32)
 
 def ngram_totals(lengths: Longs, order: int) -> Longs:
     """How many n-grams of each order 1..`order` sentences of these lengths have."""
-    return np.maximum(lengths[:, None] - np.arange(order), 0)
+    return np.asarray(lengths[:, None] - np.arange(order)).clip(0)
 
 
 def count_matches(

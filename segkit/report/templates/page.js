@@ -13,7 +13,7 @@ for (const tabs of document.querySelectorAll(".tabs")) {
 
 // Case, accents, Arabic vowel marks, hamza seats and tatweel make no difference to a search.
 const plain = (text) => text.normalize("NFKD").replace(/[\p{M}\u0640]/gu, "").toLowerCase();
-const PAGE = 10;
+const PAGE = 5;
 
 for (const section of document.querySelectorAll(".sentences")) {
   const search = section.querySelector("[type=search]");
@@ -39,7 +39,7 @@ for (const section of document.querySelectorAll(".sentences")) {
     update();
   });
   more.addEventListener("click", () => {
-    shown += 3 * PAGE;
+    shown += 4 * PAGE;
     update();
   });
   update();

@@ -1,0 +1,125 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import segkit
+from segkit.corpus.statistics import describe
+from segkit.evaluation.comparing import compare
+from segkit.report.agreement import agreement
+from segkit.report.content import Evaluation, Report, System
+from segkit.report.page import write_page
+from segkit.report.plots import Axis
+
+SCRIPT = "<script>document.title='ran'</script>"
+SOURCE = ["وكَتَبَ الدرس", "بيتهم كبير", *[f"سطر {number}" for number in range(8)]]
+REFERENCE = ["And he wrote the lesson", "Their house is big", *["one more line here"] * 8]
+OUTPUTS = {
+    "tok": ["وكتب the lesson", f"{SCRIPT} is big", *["one line"] * 8],
+    SCRIPT: REFERENCE,
+    "chars": ["He wrote a lesson", "他们的房子 is big", *["one more line"] * 8],
+}
+WORDS = [line.split() for line in SOURCE]
+WHOLE = [[[word] for word in words] for words in WORDS]
+SPLIT = [[["و+", "كتب"], ["الدرس"]], [["بيت", "+هم"], ["كبير"]], *WHOLE[2:]]
+
+
+def evaluation(size):
+    outputs = {name: lines[:size] for name, lines in OUTPUTS.items()}
+    runs = {name: [lines, lines[::-1]] for name, lines in outputs.items()}
+    return Evaluation(
+        comparison=compare(runs, [REFERENCE[:size]], "en", trials=200),
+        references=[REFERENCE[:size]],
+        outputs=outputs,
+        source=SOURCE[:size],
+        statistics=dict.fromkeys(OUTPUTS, describe(WORDS[:size], WORDS[1:])),
+        words=WORDS[:size],
+        segmentations={"tok": WHOLE[:size], SCRIPT: SPLIT[:size]},
+    )
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    systems = {
+        name: System(train=describe(WORDS), accuracy=accuracy, figures={"fit": {SCRIPT: [0.5]}})
+        for name, accuracy in zip(OUTPUTS, (80, 99, 90), strict=True)
+    }
+    content = Report(
+        title=f"A {SCRIPT}",
+        source_lang="ar",
+        tests={"whole": evaluation(10), "start": evaluation(2)},
+        systems=systems,
+        seconds={"train tok": 2.0, "train chars": 1.5, "score": 0.1},
+        settings={"seed": 7},
+    )
+    path = tmp_path_factory.mktemp("report") / "report.html"
+    write_page(content, path)
+    return path
+
+
+def test_the_page_has_every_part_and_text_stays_text(report):
+    page = report.read_text("utf-8")
+    for part in ("All pairs", "Vocabulary", "segmenters agree", "Pearson", "3.5 s", "sacrebleu"):
+        assert part in page
+    assert page.count("<script>") == 1
+
+
+def test_the_page_in_a_browser(report):
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 380, "height": 800}, offline=True)
+        requests, errors = [], []
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(report.as_uri())
+
+        def found(query):
+            page.locator("[type=search]:visible").fill(query)
+            shown = page.locator("article:visible").all()
+            return [article.get_attribute("data-line") for article in shown]
+
+        assert found("WROTE lesson") == found("وكتب الدَّرس") == ["1"]
+        assert found("房子") == found("<script>") == found("#2") == found("+هم") == ["2"]
+        assert page.locator(".source:visible").get_attribute("dir") == "rtl"
+        assert found("nowhere") == []
+        assert len(found("")) == 5
+        page.get_by_role("button", name="Show more").click()
+        assert page.locator("article:visible").count() == 10
+        assert page.evaluate("document.documentElement.scrollWidth") == 380
+        page.get_by_role("button", name="start").click()
+        assert len(found("")) == 2
+        page.get_by_role("button", name="TER", exact=True).click()
+        assert page.get_by_role("heading", name="TER ↓ with").is_visible()
+        assert (page.title(), requests, errors) == (f"A {SCRIPT} · segkit", [report.as_uri()], [])
+
+
+@pytest.mark.parametrize("outputs", [[[""]], [["a"], ["a"]], [["a b"], ["a"]]])
+@pytest.mark.parametrize("metrics", [["bleu", "ter"], ["length_ratio"]])
+def test_the_smallest_comparisons_have_a_page(tmp_path, outputs, metrics):
+    segkit.score(outputs, [["a"]], metrics=metrics, report=tmp_path / "page.html")
+    assert "1 sentence," in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_only_a_report_is_overwritten(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("text").write_text("a b\n")
+    for _ in range(2):
+        assert cli("score", "text", "--ref", "text", "--report", "page.html").code == 0
+    assert "not a segkit report" in cli("score", "text", "--ref", "text", "--report", "text").err
+    assert Path("text").read_text() == "a b\n"
+
+
+def test_agreement_counts_words():
+    words = [["ab", "ab", "c", "."]]
+    split = [[["a+", "b"], ["a+", "b"], ["C"], ["."]]]
+    found = agreement(words, {"x": [[[word] for word in words[0]]], "y": split, "outside": [[]]})
+    assert found.same["x"] == pytest.approx({"x": 100, "y": 100 / 3})
+    assert found.disputes == [("ab", 2, {("ab",): ["x"], ("a+", "b"): ["y"]})]
+
+
+def test_ticks_are_round():
+    assert Axis(0.95, 1.45).ticks() == {"1": 10, "1.1": 30, "1.2": 50, "1.3": 70, "1.4": 90}
