@@ -20,6 +20,7 @@ from segkit.translation.api import Folder, load_model
 from segkit.translation.arpa import write_arpa
 from segkit.translation.model import TranslationModel
 from segkit.translation.moses_ini import (
+    DROPPING,
     ESCAPES,
     ESCAPES_NOTE,
     LANGUAGE_MODEL,
@@ -62,6 +63,11 @@ def moses_export(
         lines = _ini(opened, Path(output).resolve(), list(factors), orders)
         (draft / "moses.ini").write_text("\n".join(lines) + "\n", "utf-8")
     _tell_input(opened, model)
+    if len(factors) > 1:
+        logging.getLogger("segkit").warning(
+            "Moses2 will drop unknown words: it cannot pass them through models over classes or "
+            "bilingual units. To keep them, export a model trained with --preset standard."
+        )
 
 
 def _check_exportable(model: TranslationModel) -> None:
@@ -126,7 +132,8 @@ def _ini(
         f"{', '.join(factors)}.",
         "\n[input-factors]\n0\n\n[mapping]\n0 T 0",
         f"\n[distortion-limit]\n{model.distortion_limit}",
-        "\n[feature]\nUnknownWordPenalty",
+        "\n[feature]",
+        DROPPING if len(factors) > 1 else "UnknownWordPenalty",
         *PLAIN_FEATURES,
         f"{TABLE} name={names[0]} num-features={len(weights[names[0]])} "
         f"path={folder / _PHRASES} {sides} table-limit={model.options_per_span}",

@@ -12,6 +12,8 @@ from segkit_decoder.search.problem import WINDOW
 
 ESCAPES = {"&": "&amp;", "|": "&#124;", "<": "&lt;", ">": "&gt;", "[": "&#91;", "]": "&#93;"}
 ESCAPES_NOTE = "# segkit format 1: the tables write & | < > [ ] as Moses's escapes."
+DROPPING = "UnknownWordPenalty drop=true"
+"""What an export with factors asks for: Moses2 crashes on a kept word, which has only factor 0."""
 TABLE, REORDERING, LANGUAGE_MODEL = "PhraseDictionaryMemory", "LexicalReordering", "KENLM"
 PLAIN_FEATURES = ("WordPenalty", "PhrasePenalty", "Distortion")
 
@@ -62,6 +64,8 @@ class Ini:
         self.path, lines = path, read_lines(path)
         self.escaped = ESCAPES_NOTE in lines
         """Whether segkit wrote it. Any other model takes its text as Moses would."""
+        if self.escaped:
+            lines = [line.replace(DROPPING, "UnknownWordPenalty") for line in lines]
         self._sections = self._read_sections(lines)
         self.features = self._read_features()
         self._check_keys()
