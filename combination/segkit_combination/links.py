@@ -63,7 +63,7 @@ def _learned_links(
         return np.asarray(counts * np.minimum(frequencies[source], frequencies[target]), np.float32)
 
     aligner = Aligner(words.select(rows), words.select(others), prior=prior, threads=threads)
-    links, probabilities = aligner.train(model_one_passes=0, hmm_passes=2).posteriors()
+    links, probabilities = aligner.train(model_one_passes=0, hmm_passes=1).posteriors()
     counts = np.diff(links.offsets)
     return (
         np.repeat(words.offsets[rows], counts) + links.source,
