@@ -1,37 +1,23 @@
 """Either method of combination, with its tuning and the test of whether that is worth it."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from segkit_combination import decoding, selection
+from segkit_combination import features, selection
 from segkit_combination.agreement import Agreement
 from segkit_combination.chances import ChanceModel
 from segkit_combination.decoding import Consensus
-from segkit_combination.hypotheses import Hypotheses
-from segkit_combination.links import Alignment, link_words
-from segkit_combination.selection import MetricFor, Selection
+from segkit_combination.hypotheses import Method, Task
+from segkit_combination.selection import Selection
 from segkit_decoder.parallel import map_threads
-from segkit_decoder.sentences import Doubles, Floats, Ints, Longs, Sentences
+from segkit_decoder.sentences import Doubles, Floats, Longs, Sentences
 from segkit_decoder.tuning.loop import optimize
 from segkit_decoder.tuning.pool import Lists, Pool
 
-Method = Literal["network", "mbr"]
-
 FOLDS = 4
 _PENALTY = 300.0
-_METHODS = {"network": decoding, "mbr": selection}
-
-
-class Task(NamedTuple):
-    hypotheses: Hypotheses
-    spellings: Sentences
-    """Row `i` holds the characters of word `i`."""
-    method: Method
-    alignment: Alignment
-    metric_for: MetricFor
-    text_lm: Ints | None
-    threads: int | None
+_METHODS = {"network": features, "mbr": selection}
 
 
 class Model(NamedTuple):
@@ -64,20 +50,13 @@ def _spread(method: Method, weights: dict[str, float], trust: Doubles) -> Double
 
 def prepare(task: Task, model: Model) -> Consensus | Selection:
     if task.method == "mbr":
-        return Selection(task.hypotheses, task.metric_for)
+        return Selection(task)
     agreement = Agreement(task.hypotheses)
     if model.chances is None:
         chances = agreement.support(model.trust)
     else:
         chances = ChanceModel(agreement, model.trust, task.spellings).predict(model.chances)
-    return _consensus(task, agreement, chances, model.trust)
-
-
-def _consensus(task: Task, agreement: Agreement, chances: Floats, trust: Doubles) -> Consensus:
-    links = link_words(task.hypotheses, task.spellings, task.alignment, task.threads)
-    consensus = Consensus(task.hypotheses, agreement, links, task.text_lm, task.threads)
-    consensus.set_chances(chances, trust, task.spellings.lengths)
-    return consensus
+    return Consensus(task, agreement, chances, model.trust)
 
 
 def train(task: Task, trust: Doubles, references: list[Sentences], seed: int) -> Validated:
@@ -93,8 +72,8 @@ def train(task: Task, trust: Doubles, references: list[Sentences], seed: int) ->
     else:
         agreement = Agreement(task.hypotheses)
         coefficients, chances = _learn_chances(task, agreement, trust, references, fold)
-        start = Model(trust, coefficients, _spread(task.method, decoding.PRIOR_WEIGHTS, trust))
-        decoder = _consensus(task, agreement, chances, trust)
+        start = Model(trust, coefficients, _spread(task.method, features.PRIOR_WEIGHTS, trust))
+        decoder = Consensus(task, agreement, chances, trust)
     weights, score = _cross_validate(decoder, task, references, start.weights, fold, seed)
     return Validated(start._replace(weights=weights), score)
 

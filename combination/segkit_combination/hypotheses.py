@@ -1,10 +1,14 @@
 """What the systems said: each sentence's distinct hypotheses, and who stands behind them."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from segkit_decoder.metrics.metric import Metric
 from segkit_decoder.sentences import Floats, Ints, Longs, Sentences
+
+Method = Literal["network", "mbr"]
 
 NO_PARENT = -1
 
@@ -38,3 +42,17 @@ class Hypotheses(NamedTuple):
     @property
     def skeleton_counts(self) -> Longs:
         return np.bincount(self.sentence[self.skeletons], minlength=self.size)
+
+
+class Task(NamedTuple):
+    """The hypotheses, and how to combine them."""
+
+    hypotheses: Hypotheses
+    spellings: Sentences
+    """Row `i` holds the characters of word `i`."""
+    method: Method
+    alignment: Literal["learned", "ter"]
+    metric_for: Callable[[Sequence[Sentences]], Metric]
+    """Makes the metric for a list of references."""
+    text_lm: Ints | None
+    threads: int | None

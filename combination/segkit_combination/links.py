@@ -1,16 +1,14 @@
 """Links between the words of hypotheses that translate the same sentence."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from segkit_combination.hypotheses import NO_PARENT, Hypotheses
+from segkit_combination.hypotheses import NO_PARENT, Task
 from segkit_decoder.align.aligner import Aligner
 from segkit_decoder.metrics.edits import UNLINKED, find_edits
 from segkit_decoder.sentences import Floats, Ints, Longs, Sentences, ranges
-
-Alignment = Literal["learned", "ter"]
 
 _IDENTITY_COUNT = 1.0
 _SPELLING_COUNT = 0.3
@@ -28,15 +26,14 @@ class Affinities(NamedTuple):
     strength: Floats
 
 
-def link_words(
-    hypotheses: Hypotheses, spellings: Sentences, alignment: Alignment, threads: int | None
-) -> Affinities:
+def link_words(task: Task) -> Affinities:
     """Link all skeletons to each other, and each other row to its parent, which it resembles."""
+    hypotheses, threads = task.hypotheses, task.threads
     words, skeletons = hypotheses.words, hypotheses.skeletons
     starts = hypotheses.offsets[hypotheses.sentence[skeletons]]
     later, earlier = np.repeat(skeletons, skeletons - starts), ranges(starts, skeletons - starts)
-    if alignment == "learned" and len(later):
-        found = _learned_links(words, later, earlier, spellings, threads)
+    if task.alignment == "learned" and len(later):
+        found = _learned_links(words, later, earlier, task.spellings, threads)
     else:
         found = _edit_links(words, later, earlier, True, threads)
     children = np.flatnonzero(hypotheses.parent != NO_PARENT)

@@ -1,17 +1,11 @@
 """Weighted minimum Bayes risk selection (Kumar and Byrne, 2004): one whole hypothesis wins."""
 
-from collections.abc import Callable, Sequence
-
 import numpy as np
 from scipy import sparse
 
-from segkit_combination.hypotheses import Hypotheses
-from segkit_decoder.metrics.metric import Metric
-from segkit_decoder.sentences import Doubles, Sentences, offsets_of, ranges
+from segkit_combination.hypotheses import Task
+from segkit_decoder.sentences import Doubles, offsets_of, ranges
 from segkit_decoder.tuning.pool import Candidates
-
-MetricFor = Callable[[Sequence[Sentences]], Metric]
-"""Makes the metric for a list of references."""
 
 SYSTEM_FEATURES = ("utility", "skeleton")
 SHARED_FEATURES = ("words",)
@@ -21,11 +15,12 @@ DEFAULT_WEIGHTS = {"utility": 1.0}
 class Selection:
     """A hypothesis's utility for a system is its score with that system as the reference."""
 
-    def __init__(self, hypotheses: Hypotheses, metric_for: MetricFor) -> None:
+    def __init__(self, task: Task) -> None:
+        hypotheses = task.hypotheses
         words, sentence, votes = hypotheses.words, hypotheses.sentence, hypotheses.votes
         counts = hypotheses.skeleton_counts[sentence]
         judges = ranges(hypotheses.offsets[sentence], counts).astype(np.int32)
-        metric = metric_for([words])
+        metric = task.metric_for([words])
         judged = words.select(np.repeat(np.arange(words.size), counts))
         scores = metric.sign * metric.score(metric.statistics(judged, judges))
         # Times the judge's length, a sentence's score is its share of the corpus's score.

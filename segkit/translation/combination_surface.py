@@ -1,6 +1,7 @@
 """From folded words back to text, with the inputs' own case, quotation marks and spacing."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,8 +15,9 @@ from segkit_decoder.sentences import Doubles
 
 _OPENS, _WORD, _MARK = range(3)
 _QUOTE = '"'
+_PAIRED = re.compile('"+|”?(?:[“„][”“])*[“„]?|[«»]+')
 _CONTEXT = 6
-_STYLE_POWER = 3
+_STYLE_POWERS = (3, 1)  # For words and for marks: how far a better record raises a system's say.
 
 Pair = tuple[str, str]
 
@@ -61,7 +63,7 @@ def learn_style(
             for pair, piece in zip(_pairs(ballot.pieces), ballot.pieces, strict=True):
                 if pair in disputed:
                     counts[ballot.system, _style_of(pair[1]), int(piece in wanted[pair])] += 1
-    return np.asarray((counts[..., 1] / counts[..., 0]) ** _STYLE_POWER)
+    return np.asarray((counts[..., 1] / counts[..., 0]) ** _STYLE_POWERS)
 
 
 class Writer:
@@ -91,13 +93,13 @@ class Writer:
         return "".join(max(equal, key=lambda b: math.prod(self._say[b.system])).pieces).lstrip()
 
     def _quoting_alike(self, ballots: Sequence[Ballot]) -> list[Ballot]:
-        """Those who use the winning kind of quotation marks, so that a pair of marks matches."""
+        """Those who use the winning kind of quotation marks, if possible in proper pairs."""
         camps = defaultdict(list)
         for ballot in ballots:
-            marks = [piece.lstrip() for piece in ballot.pieces if fold(piece) == _QUOTE]
-            if marks:
-                camps[frozenset(marks)].append(ballot)
-        return max(camps.values(), key=lambda c: sum(b.share * self._say[b.system][1] for b in c))
+            if marks := "".join(p.lstrip() for p in ballot.pieces if fold(p) == _QUOTE):
+                camps[bool(_PAIRED.fullmatch(marks)), frozenset(marks)].append(ballot)
+        says = {key: sum(b.share * self._say[b.system][1] for b in camps[key]) for key in camps}
+        return camps[max(camps, key=lambda key: (key[0], says[key]))]
 
     def _vote(self, ballots: Sequence[Ballot], words: Sequence[str], position: int) -> str:
         previous, word = words[position - 1] if position else "", words[position]

@@ -23,13 +23,13 @@ from segkit_combination.chances import CLUES
 from segkit_combination.combiner import (
     FOLDS,
     Model,
-    Task,
     feature_names,
     prepare,
     train,
     untuned_model,
 )
 from segkit_combination.decoding import Consensus
+from segkit_combination.hypotheses import Task
 from segkit_combination.trust import estimate_trust
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.estimate import estimate

@@ -9,6 +9,8 @@ from segkit.translation.combination_text import collect_ballots, spellings, to_h
 from segkit_combination import decoding
 from segkit_combination.agreement import Agreement
 from segkit_combination.combiner import feature_names
+from segkit_combination.features import Parts
+from segkit_combination.hypotheses import Task
 from segkit_combination.links import link_words
 from segkit_combination.network import EMPTY, build_networks
 from segkit_combination.search import search
@@ -40,8 +42,12 @@ def slots_of(networks, network):
     return [range(*span) for span in pairwise(networks.arcs[first : end + 1])]
 
 
+def task_of(hypotheses, vocabulary, alignment, text_lm=None):
+    return Task(hypotheses, spellings(vocabulary), "network", alignment, None, text_lm, 1)
+
+
 def networks_of(hypotheses, vocabulary, alignment):
-    links = link_words(hypotheses, spellings(vocabulary), alignment, 1)
+    links = link_words(task_of(hypotheses, vocabulary, alignment))
     return build_networks(hypotheses, links, hypotheses.skeletons)
 
 
@@ -106,20 +112,19 @@ def test_items_are_the_ngrams_of_a_plain_count():
 def test_the_search_scores_paths_as_their_features_do_and_finds_the_best(seed):
     hypotheses, vocabulary = hypotheses_of(*random_systems(seed, 3, 6, "abcdefghijkl", 5))
     agreement, random = Agreement(hypotheses), np.random.default_rng(seed)
-    links = link_words(hypotheses, spellings(vocabulary), "ter", 1)
     text_lm = compile_model(estimate(hypotheses.words, 4))
-    consensus = decoding.Consensus(hypotheses, agreement, links, text_lm, 1)
+    task = task_of(hypotheses, vocabulary, "ter", text_lm)
     chances = random.random(len(agreement.order), np.float32)
-    consensus.set_chances(chances, np.full(3, 1 / 3), spellings(vocabulary).lengths)
+    consensus = decoding.Consensus(task, agreement, chances, np.full(3, 1 / 3))
     own, shared = feature_names("network")
     weights = random.normal(size=3 * len(own) + len(shared))
-    weights[3:6] = 0  # The skeleton's feature is added after the search.
-    (networks,) = consensus._chunks
-    arc_scores = consensus._arc_scores(networks, weights)
-    found = search(networks, arc_scores, consensus._scorer(weights), 0, beam=500)
+    (chunk,), parts = consensus._chunks, Parts.of(weights)
+    parts.skeleton[:] = 0  # This feature is added after the search.
+    networks, arc_scores = chunk.networks, decoding._arc_scores(chunk, parts)
+    found = search(networks, arc_scores, consensus._scorer(parts), 0, beam=500)
     for network, arcs in enumerate(np.split(found.arcs, found.offsets[1:-1])):
         paths = from_rows([arcs, *product(*slots_of(networks, network))])
-        described = consensus._describe(networks, paths, np.full(paths.size, network))
+        described = consensus._describe(chunk, paths, np.full(paths.size, network))
         scores = described.features @ weights
         assert found.scores[network] == pytest.approx(scores[0], abs=1e-3)
         words = networks.word[np.concatenate(slots_of(networks, network))]
