@@ -1,0 +1,72 @@
+"""What `lemma` and `pseudo-lemma` share: a model that is bundled or learned from a treebank."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import segkit
+from segkit_lemma.tags import Analysis, tag_of
+
+if TYPE_CHECKING:
+    from segkit_lemma.model import Model
+
+_MODELS = Path(__file__).with_name("models")
+
+
+class Lemmatizer(segkit.Segmenter):
+    credit = (
+        "Croatian model: trained on the SETimes.HR, news and web corpora of the NLP group at FF "
+        "Zagreb (Agić, Ljubešić and others), CC BY-NC-SA 4.0: non-commercial use only."
+    )
+    learns_from = ("gold", "text")
+    reversible = False
+    lexicon: Path | None = None
+    """An inflection lexicon to build into the model when it is trained on gold data."""
+
+    _model: "Model | None" = None
+
+    def bundled_model(self) -> Path | None:
+        return _MODELS / self.lang if self.lang and (_MODELS / self.lang).is_dir() else None
+
+    def model(self) -> "Model":
+        if self._model is None:
+            raise segkit.SegkitError(
+                f"Segmenter {self.name!r} has no model for {self.lang!r}. Train one with `segkit "
+                f"fit {self.name} --gold TREEBANK.conllu -o DIR`, or use simplemma."
+            )
+        if self.lexicon and not len(self._model.known.lexicon.keys):
+            raise segkit.SegkitError(
+                "A lexicon is built into the model, and this model has none. Train one with "
+                f"`segkit fit {self.name} --gold TREEBANK.conllu --set lexicon=FILE -o DIR`."
+            )
+        return self._model
+
+    def learn_model(self, data: segkit.TrainingData) -> Mapping[str, Any]:
+        from segkit_lemma.lexicon import harmonized, read_lexicon
+        from segkit_lemma.training import train
+
+        sentences = _analyses(data.gold)
+        lexicon = read_lexicon(self.lexicon) if self.lexicon else {}
+        self._model = train(harmonized(sentences, lexicon), lexicon, data.seed)
+        return {"tags": len(self._model.tags), "rules": len(self._model.rules)}
+
+    def save(self, folder: Path) -> None:
+        self.model().save(folder)
+
+    def load(self, folder: Path) -> None:
+        from segkit_lemma.model import Model
+
+        self._model = Model.load(folder)
+
+
+def _analyses(gold: Sequence[Sequence[segkit.GoldWord]]) -> list[list[Analysis]]:
+    if not any(part.lemma for words in gold for word in words for part in word.parts):
+        raise segkit.SegkitError("The gold data has no lemmas. Give CoNLL-U with a LEMMA column.")
+    plain = segkit.Memo(segkit.normalize).__getitem__
+
+    def analysis(word: segkit.GoldWord) -> Analysis:
+        """A word of several parts has their lemmas between spaces, and the longest one's tag."""
+        lemma = " ".join(plain(part.lemma or part.form) for part in word.parts)
+        return plain(word.form), lemma, tag_of(max(word.parts, key=lambda part: len(part.form)))
+
+    return [list(map(analysis, words)) for words in gold]

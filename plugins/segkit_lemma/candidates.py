@@ -1,0 +1,207 @@
+"""For each word type, the pairs of rule and tag that it may have, and the evidence for each."""
+
+from typing import NamedTuple
+
+from segkit.toolkit import inline, kernel, widen
+from segkit_lemma.hashing import Array, Strings, Table, extend, find
+from segkit_lemma.rules import LOWER, OTHER
+
+# Kinds of key. In the treebank's table, a form, an ending (of lower-case lemmas, or of names) or a
+# rule leads to analyses, and a lemma to its word classes. In the lexicon's, a form leads to rules.
+BY_FORM, BY_ENDING, BY_NAME_ENDING, BY_RULE, BY_LEMMA = range(5)
+LONGEST_ENDING = 6
+COMMON = 3
+"""A form whose count has this many binary digits gets no guesses from its ending."""
+MOST_GUESSES = 12
+MOST_CANDIDATES = 96
+
+# Columns of a candidate. Those up to LEXICON_RULE are all that is needed in context.
+(
+    NOTHING, RULE, TAG, CLASS, CASING, LEMMA, WORD, END2, SHAPE,
+    LEXICON_RULE, SEEN, END1, END3, END4, START, LENGTH,
+    LEMMA_END2, LEMMA_END3, LEMMA_END5, FORM_NOTE, ENDING_NOTE, LEMMA_NOTE, LEMMA_SHARE, IN_LEXICON,
+    COLUMNS,
+) = range(25)  # fmt: skip
+IN_CONTEXT = LEXICON_RULE
+
+
+class Knowledge(NamedTuple):
+    """An analysis is `rule * len(classes) + tag`."""
+
+    treebank: Table
+    lexicon: Table
+    prefixes: Strings
+    endings: Strings
+    cuts: Array
+    casings: Array
+    classes: Array
+
+
+@inline
+def _tail(words: Strings, word: int, length: int) -> int:
+    start = max(words.offsets[word], words.offsets[word + 1] - length)
+    return words.tails[start] if length else 0  # type: ignore[no-any-return]
+
+
+@inline
+def _fits(known: Knowledge, words: Strings, word: int, rule: int) -> bool:
+    start, first = words.offsets[word], known.prefixes.offsets[rule]
+    length = known.prefixes.offsets[rule + 1] - first
+    fits = length + known.cuts[rule] <= words.offsets[word + 1] - start
+    for at in range(length):
+        fits = fits and words.letters[start + at] == known.prefixes.letters[first + at]
+    return fits  # type: ignore[no-any-return]
+
+
+@inline
+def _add(rows: Array, first: int, end: int, rule: int, tag: int, column: int, note: int) -> int:
+    """Add the candidate unless it is there, set its note unless it has one; return the new end."""
+    row = first
+    while row < end and (rows[row, RULE] != rule or rows[row, TAG] != tag):
+        row += 1
+    if row == first + MOST_CANDIDATES:
+        return end
+    rows[row, RULE], rows[row, TAG] = rule, tag
+    if not rows[row, column]:
+        rows[row, column] = note
+    return max(end, row + 1)
+
+
+@inline
+def _guess(
+    known: Knowledge, words: Strings, word: int, kind: int, rows: Array, first: int, end: int
+) -> int:
+    """Add the analyses of rare words with the same ending, backing off to shorter endings."""
+    table, limit = known.treebank, end + MOST_GUESSES
+    longest = min(LONGEST_ENDING, words.offsets[word + 1] - words.offsets[word] - 1)
+    for length in range(longest, -1, -1):
+        low, high = find(table, extend(_tail(words, word, length), kind))
+        for entry in range(low, high):
+            rule, tag = divmod(table.values[entry], len(known.classes))
+            if end < limit and _fits(known, words, word, rule):
+                note = (length + 1) * 256 + table.notes[entry]
+                end = _add(rows, first, end, rule, tag, widen(ENDING_NOTE), note)
+        if end >= limit or (length == 1 and high > low):
+            break
+    return end
+
+
+@inline
+def _propose(known: Knowledge, words: Strings, word: int, rows: Array, first: int) -> int:
+    table, tags, end = known.treebank, len(known.classes), first
+    form = extend(words.tails[words.offsets[word]], widen(BY_FORM))
+    low, high = find(table, form)
+    for entry in range(low, high):
+        rule, tag = divmod(table.values[entry], tags)
+        end = _add(rows, first, end, rule, tag, widen(FORM_NOTE), widen(table.notes[entry]))
+    rows[first, SEEN] = table.notes[low] >> 4 if high > low else 0
+    if rows[first, SEEN] < COMMON:
+        for kind in range(BY_ENDING, BY_NAME_ENDING + (rows[first, SHAPE] & 3 != LOWER)):
+            end = _guess(known, words, word, kind, rows, first, end)
+    end = max(end, first + 1)  # A row of zeros keeps the word as it is.
+    low, high = find(known.lexicon, form)
+    for entry in range(low, high):
+        rule = widen(known.lexicon.values[entry])
+        rows[first, LEXICON_RULE] = rule + 1
+        for row in range(first, end):
+            if rows[row, RULE] == rule:
+                break
+        else:
+            usual, usual_end = find(table, extend(rule, widen(BY_RULE)))
+            for other in range(usual, max(usual + 1, usual_end)):
+                tag = table.values[other] % tags if other < usual_end else rows[first, TAG]
+                end = _add(rows, first, end, rule, tag, widen(ENDING_NOTE), widen(1))
+    return end
+
+
+@inline
+def _describe_word(words: Strings, word: int, rows: Array, row: int) -> None:
+    start, end = words.offsets[word], words.offsets[word + 1]
+    rows[row, WORD], rows[row, LENGTH] = words.tails[start], min(end - start, 9)
+    for column, length in ((END1, 1), (END2, 2), (END3, 3), (END4, 4)):
+        rows[row, column] = _tail(words, word, length)
+    for position in range(start, min(end, start + 3)):
+        rows[row, START] = extend(rows[row, START], words.letters[position])
+
+
+@inline
+def _spell_lemma(known: Knowledge, words: Strings, word: int, rows: Array, row: int) -> int:
+    """Hash the candidate's lemma in lower case from its end, noting the endings on the way."""
+    rule = rows[row, RULE]
+    added = known.endings.offsets[rule + 1] - known.endings.offsets[rule]
+    stem_end = words.offsets[word + 1] - known.cuts[rule]
+    prefix = known.prefixes.offsets[rule + 1] - known.prefixes.offsets[rule]
+    state = 0
+    for back in range(1, added + stem_end - words.offsets[word] - prefix + 1):
+        if back <= added:
+            state = extend(state, known.endings.letters[known.endings.offsets[rule + 1] - back])
+        else:
+            state = extend(state, words.letters[stem_end + added - back])
+        if back <= 5:
+            rows[row, LEMMA_END2 if back <= 2 else LEMMA_END3 if back == 3 else LEMMA_END5] = state
+    return state
+
+
+@inline
+def _describe(known: Knowledge, words: Strings, word: int, rows: Array, row: int) -> None:
+    """What treebank and lexicon say of the candidate's lemma."""
+    lemma, casing = _spell_lemma(known, words, word, rows, row), known.casings[rows[row, RULE]]
+    casing = rows[row, SHAPE] & 3 if casing == OTHER else casing
+    rows[row, CASING], rows[row, LEMMA] = casing, extend(lemma, casing)
+    rows[row, CLASS] = known.classes[rows[row, TAG]]
+    low, high = find(known.treebank, extend(lemma, widen(BY_LEMMA)))
+    for entry in range(low, high):
+        word_class, seen_casing = divmod(known.treebank.values[entry], 4)
+        match = 1 + (word_class == rows[row, CLASS]) + 2 * (seen_casing == casing)
+        note = match * 16 + min(known.treebank.notes[entry] >> 4, 3)
+        rows[row, LEMMA_NOTE] = max(rows[row, LEMMA_NOTE], note)
+    low, high = find(known.lexicon, extend(lemma, widen(BY_LEMMA)))
+    for entry in range(low, high):
+        match = 1 + (known.lexicon.values[entry] == casing)
+        rows[row, IN_LEXICON] = max(rows[row, IN_LEXICON], match)
+    if high > low:
+        low, high = find(known.lexicon, extend(words.tails[words.offsets[word]], widen(BY_FORM)))
+        rows[row, IN_LEXICON] += 4 * (high > low)
+        for entry in range(low, high):
+            rule, own = known.lexicon.values[entry], rows[row, RULE]
+            endings = known.endings
+            if known.cuts[rule] == known.cuts[own] and _whole(endings, rule) == _whole(
+                endings, own
+            ):
+                rows[row, IN_LEXICON] |= 8
+
+
+@inline
+def _whole(strings: Strings, index: int) -> int:
+    start = strings.offsets[index]
+    return strings.tails[start] if start < strings.offsets[index + 1] else 0
+
+
+@kernel
+def fill_candidates(
+    known: Knowledge, words: Strings, shapes: Array, done: int, rows: Array, offsets: Array
+) -> int:
+    """Fill the zeroed `rows` for the words from `done` on, while they fit; return the next word.
+
+    `offsets[word + 1]` becomes the end of the word's rows.
+    """
+    first = 0
+    for word in range(done, len(shapes)):
+        if first + MOST_CANDIDATES > len(rows):
+            return word
+        rows[first, SHAPE] = shapes[word]
+        _describe_word(words, word, rows, first)
+        end = _propose(known, words, word, rows, first)
+        for row in range(first, end):
+            for column in range(WORD, LENGTH + 1):
+                rows[row, column] = rows[first, column]
+            _describe(known, words, word, rows, row)
+        for seen in range(first, end):
+            if not rows[seen, FORM_NOTE]:
+                break
+            for row in range(first, end):
+                if rows[row, LEMMA] == rows[seen, LEMMA] and not rows[row, LEMMA_SHARE]:
+                    rows[row, LEMMA_SHARE] = rows[seen, FORM_NOTE]
+        offsets[word + 1] = offsets[word] + end - first
+        first = end
+    return len(shapes)

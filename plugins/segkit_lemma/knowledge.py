@@ -1,0 +1,84 @@
+"""Counts a treebank and a lexicon into the tables that candidates come from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from segkit_lemma.candidates import (
+    BY_ENDING,
+    BY_FORM,
+    BY_LEMMA,
+    BY_NAME_ENDING,
+    BY_RULE,
+    LONGEST_ENDING,
+)
+from segkit_lemma.hashing import Array, Strings, Table, encode, extend_all, hashes, make_table
+from segkit_lemma.rules import LOWER, casing_of
+
+_RARE = 32  # Only forms with a lower count are like those that have to be guessed.
+_PER_FORM, _PER_ENDING, _PER_RULE, _PER_LEMMA = 16, 16, 4, 4
+
+
+class Entries(NamedTuple):
+    """The distinct annotated words of a treebank."""
+
+    forms: Strings
+    lemmas: Array
+    casings: Array
+    rules: Array
+    cuts: Array
+    general: Array
+    """Whether the rule may serve other words: one that adds capitals may not."""
+    analyses: Array
+    classes: Array
+
+
+def treebank_table(entries: Entries, counts: Array) -> Table:
+    """The table for the part of the treebank in which the entries have these counts."""
+    forms, analyses = hashes(entries.forms), entries.analyses
+    _, form_numbers = np.unique(forms, return_inverse=True)
+    form_counts = np.bincount(form_numbers, counts)[form_numbers]
+    rare = (counts > 0) & (form_counts < _RARE) & entries.general
+    lemma_values = entries.classes * 4 + entries.casings
+    parts = [
+        _ranked(extend_all(forms, BY_FORM), analyses, counts, _PER_FORM),
+        _ranked(extend_all(entries.rules, BY_RULE), analyses, rare, _PER_RULE),
+        _ranked(extend_all(entries.lemmas, BY_LEMMA), lemma_values, counts, _PER_LEMMA),
+    ]
+    kinds = np.where(entries.casings == LOWER, BY_ENDING, BY_NAME_ENDING)
+    for length in range(LONGEST_ENDING + 1):
+        usable = rare & (entries.cuts <= length) & (length < np.diff(entries.forms.offsets))
+        keys = extend_all(hashes(entries.forms, length), kinds)
+        parts.append(_ranked(keys, analyses, usable, _PER_ENDING))
+    return make_table(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _ranked(keys: Array, values: Array, counts: Array, most: int) -> tuple[Array, Array, Array]:
+    """Each key's `most` frequent values. A note holds the key's count and the value's share.
+
+    Both are logarithms to the base 2, in the note's upper and lower four bits.
+    """
+    keys, values, counts = (array[counts > 0] for array in (keys, values, counts))
+    distinct, numbers = np.unique(keys, return_inverse=True)
+    pairs, pair_numbers = np.unique(numbers << 32 | values, return_inverse=True)
+    weights = np.bincount(pair_numbers, counts)
+    order = np.lexsort((-weights, pairs >> 32))
+    owners, values, weights = pairs[order] >> 32, pairs[order] & 0xFFFFFFFF, weights[order]
+    totals = np.bincount(numbers, counts)[owners]
+    size = np.minimum(np.log2(totals).astype(np.int64) + 1, 6)
+    share = np.minimum(np.ceil(np.log2(totals / weights)).astype(np.int64), 7)
+    kept = np.arange(len(owners)) - np.searchsorted(owners, owners) < most
+    return distinct[owners[kept]], values[kept], (size * 16 + share)[kept]
+
+
+def lexicon_table(forms: Sequence[str], lemmas: Sequence[str], rules: Sequence[int]) -> Table:
+    """Each lower-case form's rules, and each lemma's casings."""
+    distinct = list(dict.fromkeys(lemmas))
+    keys = np.concatenate(
+        [
+            extend_all(hashes(encode(forms)), BY_FORM),
+            extend_all(hashes(encode([lemma.lower() for lemma in distinct])), BY_LEMMA),
+        ]
+    )
+    return make_table(keys, np.array([*rules, *map(casing_of, distinct)]), np.zeros(len(keys)))
