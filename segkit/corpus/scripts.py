@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
-UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+from segkit.text.tokenize import UNSPACED_SCRIPTS
 
 PIECE = regex.compile(rf"(?V1)[\w--{UNSPACED_SCRIPTS}]{{1,50}}|\S\p{{M}}*")
 """A word, a punctuation mark, or one character of a script without spaces."""

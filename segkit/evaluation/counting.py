@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import sacrebleu
 
-from segkit.corpus.scripts import UNSPACED_SCRIPTS, is_mostly
+from segkit.corpus.scripts import is_mostly
 from segkit.evaluation.stemming import stemmer
+from segkit.text.tokenize import UNSPACED_SCRIPTS
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.metrics.bleu import Bleu, LengthRatio
 from segkit_decoder.metrics.chrf import Chrf

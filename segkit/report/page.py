@@ -19,6 +19,7 @@ from segkit.report.content import Report
 from segkit.report.sentences import differing_sentences
 from segkit.segmentation.marks import OWN_PLUS, split_marks
 from segkit.storage import new_file
+from segkit.translation.network_view import NETWORK_CSS, render_network
 
 _GENERATOR = b'<meta name="generator" content="segkit">'
 _PACKAGES = ("segkit-mt", "numpy", "numba", "sacrebleu", "scikit-learn", "sklearn-crfsuite")
@@ -52,12 +53,14 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(p=format_p, score=format_score, commas="{:,}".format, token=_token)
     environment.globals.update(
         METRICS=METRICS,
+        NETWORK_CSS=NETWORK_CSS,
         agreement=agreement,
         differing_sentences=differing_sentences,
         direction=direction,
         flattened=_flattened,
         method=method,
         plots=plots,
+        render_network=render_network,
         stages_by_kind=_stages_by_kind,
         tables=tables,
         verdict=verdict,

@@ -22,6 +22,8 @@ OUTPUTS = {
 WORDS = [line.split() for line in SOURCE]
 WHOLE = [[[word] for word in words] for words in WORDS]
 SPLIT = [[["و+", "كتب"], ["الدرس"]], [["بيت", "+هم"], ["كبير"]], *WHOLE[2:]]
+ARC = {"word": SCRIPT, "share": 0.75, "systems": ["tok"], "chosen": True}
+NETWORK = {"line": 2, "output": "", "skeleton": ["tok"], "slots": [[ARC]]}
 
 
 def evaluation(size):
@@ -35,6 +37,7 @@ def evaluation(size):
         statistics=dict.fromkeys(OUTPUTS, describe(WORDS[:size], WORDS[1:])),
         words=WORDS[:size],
         segmentations={"tok": WHOLE[:size], SCRIPT: SPLIT[:size]},
+        networks={"chars": {1: NETWORK}},
     )
 
 
@@ -85,6 +88,8 @@ def test_the_page_in_a_browser(report):
         assert found("WROTE lesson") == found("وكتب الدَّرس") == ["1"]
         assert found("房子") == found("<script>") == found("#2") == found("+هم") == ["2"]
         assert page.locator(".source:visible").get_attribute("dir") == "rtl"
+        page.locator("article:visible summary").click()
+        assert "75%" in page.locator(".arc:visible").inner_text()
         assert found("nowhere") == []
         assert len(found("")) == 5
         page.get_by_role("button", name="Show more").click()
