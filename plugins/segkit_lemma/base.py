@@ -23,17 +23,12 @@ class Lemmatizer(segkit.Segmenter):
     lexicon: Path | None = None
     """An inflection lexicon to build into the model when it is trained on gold data."""
 
-    _model: "Model | None" = None
+    _model: "Model"
 
     def bundled_model(self) -> Path | None:
         return _MODELS / self.lang if self.lang and (_MODELS / self.lang).is_dir() else None
 
     def model(self) -> "Model":
-        if self._model is None:
-            raise segkit.SegkitError(
-                f"Segmenter {self.name!r} has no model for {self.lang!r}. Train one with `segkit "
-                f"fit {self.name} --gold TREEBANK.conllu -o DIR`, or use simplemma."
-            )
         if self.lexicon and not len(self._model.known.lexicon.keys):
             raise segkit.SegkitError(
                 "A lexicon is built into the model, and this model has none. Train one with "

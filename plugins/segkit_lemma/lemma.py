@@ -72,9 +72,7 @@ class Lemma(Lemmatizer):
         vars(self).pop("_analyzer", None)
         if data.text:
             self._counts = Counter(map(str.lower, chain.from_iterable(data.text)))
-        figures = self.learn_model(data) if data.gold else {}
-        self.model()
-        return figures
+        return self.learn_model(data) if data.gold else {}
 
     def save(self, folder: Path) -> None:
         super().save(folder)

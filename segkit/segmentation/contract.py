@@ -52,7 +52,7 @@ class Segmenter(pydantic.BaseModel):
     credit: ClassVar[str] = ""
     """The makers and licence of the data behind a bundled model."""
     learns_from: ClassVar[tuple[Literal["text", "gold"], ...]] = ("text",)
-    """What `fit` can use, if the class defines it. An experiment has only text to give."""
+    """What `fit` can use, if the class defines it. Without a model, it needs the first."""
     reversible: ClassVar[bool] = True
     """Whether `join` gives the words back. If not, it is refused on the target side."""
     word_aligned: ClassVar[bool] = True

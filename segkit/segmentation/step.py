@@ -84,7 +84,7 @@ class Step:
 
     def check_ready(self, text_follows: bool = False) -> None:
         """Refuse a segmenter that has neither a model nor the prospect of learning one."""
-        if self._fitted or not self.learns_from or (text_follows and "text" in self.learns_from):
+        if self._fitted or not self.learns_from or (text_follows and self.learns_from[0] == "text"):
             return
         if not self.model_folder():
             lang = self.segmenter.lang
@@ -102,6 +102,8 @@ class Step:
 
     def fit(self, data: TrainingData) -> dict[str, Any]:
         self._load()
+        if not data.gold:
+            self.check_ready(text_follows=True)
         self._tokens_of.clear()
         with self.blamed("to learn"):
             figures: dict[str, Any] = json.loads(json.dumps(dict(self.segmenter.fit(data) or {})))
