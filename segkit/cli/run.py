@@ -1,0 +1,82 @@
+"""`segkit run` and `segkit demo`."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import segkit
+from segkit.cli import _options as shared
+
+app = typer.Typer()
+
+_INTERRUPTED = 130
+
+
+@app.command()
+def run(
+    file: Annotated[Path, typer.Argument(help="The experiment, in TOML.")],
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="DIR", help="A new folder, or an earlier run's."),
+    ],
+    settings: shared.Settings = None,
+    prepare_only: Annotated[
+        bool, typer.Option("--prepare-only", help="Write each system's segmented text, and stop.")
+    ] = False,
+    plugins: shared.Plugins = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Replaces the file's data.encoding.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Replaces the file's seed.")
+    ] = None,
+    threads: shared.Threads = None,
+) -> None:
+    """Train, tune, combine and compare the systems of an experiment file."""
+    _show(
+        output,
+        lambda: segkit.run(
+            file,
+            output,
+            settings=shared.parse_settings(settings),
+            plugins=plugins,
+            prepare_only=prepare_only,
+            encoding=encoding,
+            seed=seed,
+            threads=threads,
+        ),
+    )
+
+
+@app.command()
+def demo(
+    folder: Annotated[
+        Path, typer.Argument(metavar="[DIR]", help="A new folder, or an earlier demo's.")
+    ] = Path("segkit-demo"),
+    settings: shared.Settings = None,
+    plugins: shared.Plugins = None,
+    threads: shared.Threads = None,
+) -> None:
+    """Write a small Arabic-English experiment to DIR, and run it."""
+    given = shared.parse_settings(settings)
+    _show(folder, lambda: segkit.demo(folder, settings=given, plugins=plugins, threads=threads))
+    print(f"To try your own corpus, start from {folder / 'experiment.toml'}", file=sys.stderr)
+
+
+def _show(output: Path, work: Callable[[], dict[str, Any]]) -> None:
+    try:
+        results = work()
+    except KeyboardInterrupt:
+        print("Stopped. The same command resumes from the finished stages.", file=sys.stderr)
+        os._exit(_INTERRUPTED)  # An ordinary exit would wait for the running stages.
+    if "prepared" in results:
+        shared.print_batches([results["prepared"]])
+        return
+    for test in results["tests"]:
+        table = (output / "tables" / f"{test}.txt").read_text("utf-8")
+        shared.print_batches([["", f"Test set: {test}", "", table]])
+    print(f"The report is {output / 'report.html'}", file=sys.stderr)

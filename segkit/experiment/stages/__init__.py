@@ -1,0 +1,11 @@
+"""The functions that stages call. Each writes into its own folder, and reads only its inputs."""
+
+# What one stage leaves in its folder for another.
+ACCURACY = "accuracy.json"
+COMPARISON = "comparison.json"
+DESCRIPTION = "description.json"
+MODEL = "model"
+N_BEST = "n-best.json"
+NETWORKS = "networks.json"
+PUBLISHED = "published.json"
+RANKING = "ranking.json"

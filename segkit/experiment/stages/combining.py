@@ -1,0 +1,64 @@
+"""Stages that tune a combination and apply it."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+from segkit.experiment.context import Context
+from segkit.experiment.stages import N_BEST, NETWORKS
+from segkit.experiment.stages.texts import text_of, write_text
+from segkit.storage import read_json, write_json
+from segkit.translation.combination_settings import CombinationSettings
+from segkit.translation.combination_weights import Weights
+from segkit.translation.consensus import apply_combination, tune_combination
+from segkit.translation.weights import WEIGHTS_FILE
+
+_VIEWED_LINES = 5000
+
+
+def _ballots(voters: dict[str, Path], lm_text: Path | None) -> dict[str, Any]:
+    lists = {name: folder / N_BEST for name, folder in voters.items()}
+    return {
+        "outputs": {name: text_of(folder) for name, folder in voters.items()},
+        "n_best": {name: read_json(file) for name, file in lists.items() if file.exists()},
+        "lm_text": text_of(lm_text) if lm_text else None,
+    }
+
+
+def weigh(
+    folder: Path,
+    context: Context,
+    voters: dict[str, Path],
+    lm_text: Path | None,
+    references: list[Path],
+    settings: CombinationSettings,
+    seed: int,
+) -> None:
+    weights = tune_combination(
+        **_ballots(voters, lm_text),
+        references=list(map(text_of, references)),
+        settings=settings,
+        seed=seed,
+        threads=context.threads,
+    )
+    weights.save(folder / WEIGHTS_FILE)
+    logging.getLogger("segkit").info("%s", weights.summary())
+
+
+def combine(
+    folder: Path,
+    context: Context,
+    voters: dict[str, Path],
+    lm_text: Path | None,
+    weights: Path | CombinationSettings,
+    with_networks: bool,
+) -> None:
+    """The networks are kept because the report's choice of sentences is made later."""
+    combined = apply_combination(
+        **_ballots(voters, lm_text),
+        weights=Weights.load(weights / WEIGHTS_FILE) if isinstance(weights, Path) else weights,
+        views=range(_VIEWED_LINES if with_networks else 0),
+        threads=context.threads,
+    )
+    write_text(folder, combined.lines)
+    write_json(folder / NETWORKS, {view["line"] - 1: view for view in combined.views})
