@@ -64,12 +64,15 @@ class Lemma(Lemmatizer):
         return [*(f"{name}={features[name]}" for name in kept), *lemma.split()]
 
     def tags(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+        return self._tagger(sentences)
+
+    @cached_property
+    def _tagger(self) -> "Analyzer[str]":
         from segkit_lemma.analyzer import Analyzer
 
-        return Analyzer(self.model(), lambda _form, _lemma, tag: tag)(sentences)
+        return Analyzer(self.model(), lambda _form, _lemma, tag: tag)
 
     def fit(self, data: segkit.TrainingData) -> Mapping[str, Any]:
-        vars(self).pop("_analyzer", None)
         if data.text:
             self._counts = Counter(map(str.lower, chain.from_iterable(data.text)))
         return self.learn_model(data) if data.gold else {}

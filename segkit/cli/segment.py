@@ -1,5 +1,6 @@
 """`segkit segment`."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -33,6 +34,9 @@ def segment(
     json: Annotated[
         bool, typer.Option("--json", help="Print each line as an array of each word's tokens.")
     ] = False,
+    tags: Annotated[
+        bool, typer.Option("--tags", help="Print each word's tag in place of its tokens.")
+    ] = False,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
 ) -> None:
@@ -49,4 +53,5 @@ def segment(
         tokenized=tokenized,
         threads=threads,
     )
-    print_batches(segment_batches(preprocessor, file, encoding, fold, json))
+    gc.set_threshold(200_000)  # Each line makes lists but no cycles: collecting would cost a third.
+    print_batches(segment_batches(preprocessor, file, encoding, fold, json, tags))

@@ -1,9 +1,9 @@
 """The Python functions behind `segkit segment`, `desegment` and `fit`."""
 
-import json
 import os
 from collections.abc import Iterator, Mapping
 from itertools import chain
+from json import JSONEncoder, loads
 from typing import Any
 
 from segkit.errors import SegkitError
@@ -13,6 +13,7 @@ from segkit.segmentation.marks import MARK, OWN_PLUS, join_marked
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles, load_registry
 from segkit.segmentation.spec import KIND, Spec
+from segkit.segmentation.step import Segmented, Words
 from segkit.storage import check_replaceable
 from segkit.text import normalize
 from segkit.text.language import language_of
@@ -46,23 +47,30 @@ def segment(
     tokenized: bool = False,
     fold: bool = False,
     json: bool = False,
+    tags: bool = False,
     encoding: str = "utf-8",
     threads: int | None = None,
 ) -> list[Any]:
-    """Each line as tokens between spaces or, with `json`, as a list of each word's tokens."""
+    """Each line as tokens between spaces or, with `json`, as a list of each word's tokens.
+
+    With `tags`, each word gives its tag in place of its tokens.
+    """
     lang = language_of(text, lang)
     preprocessor = Preprocessor(
         segmenter, lang, options=options, plugins=plugins, tokenized=tokenized, threads=threads
     )
-    lines = chain.from_iterable(segment_batches(preprocessor, text, encoding, fold, json))
-    return list(map(_parse_json, lines) if json else lines)
-
-
-_parse_json = json.loads
+    batches = segment_batches(preprocessor, text, encoding, fold, json, tags)
+    lines = chain.from_iterable(batches)
+    return list(map(loads, lines) if json else lines)
 
 
 def segment_batches(
-    preprocessor: Preprocessor, text: Source, encoding: str, fold: bool, as_json: bool
+    preprocessor: Preprocessor,
+    text: Source,
+    encoding: str,
+    fold: bool,
+    as_json: bool,
+    tags: bool = False,
 ) -> Iterator[list[str]]:
     """The output lines of `segkit segment`, as the input arrives."""
     for step in preprocessor.steps:
@@ -71,15 +79,23 @@ def segment_batches(
     whole = not preprocessor.word_aligned
     done = 0
     for lines in [read_lines(text, encoding)] if whole else read_batches(text, encoding):
-        segmented = preprocessor.segment(preprocessor.words(lines), done + 1)
+        words = preprocessor.words(lines)
+        segmented = _tags(preprocessor, words) if tags else preprocessor.segment(words, done + 1)
         done += len(lines)
         if fold:
             segmented = [[list(map(normalize.fold, word)) for word in line] for line in segmented]
         if as_json:
-            encode = json.JSONEncoder(ensure_ascii=False).encode
+            encode = JSONEncoder(ensure_ascii=False, check_circular=False).encode
             yield [encode(line).replace(OWN_PLUS, MARK) for line in segmented]
         else:
             yield [" ".join(chain.from_iterable(line)) for line in segmented]
+
+
+def _tags(preprocessor: Preprocessor, sentences: Words) -> Segmented:
+    tags = preprocessor.tags(sentences)
+    if tags is None:
+        raise SegkitError(f"Segmenter {preprocessor.name!r} offers no tags. Leave out --tags.")
+    return [[[tag] for tag in line] for line in tags]
 
 
 def desegment(

@@ -79,8 +79,7 @@ def plugins_check(
 
     def build(lang: str | None) -> Preprocessor:
         built = Preprocessor(segmenter, lang, options=options, plugins=plugins)
-        if not annotated:
-            built.check()
+        built.check(gold_follows=bool(annotated))
         return built
 
     lang = language_of(text, lang) or _first_accepted(build)

@@ -78,6 +78,11 @@ class Segmenter(pydantic.BaseModel):
         """pluggy's relay, to call the hooks that a plugin added with `segkit_hookspecs`."""
         return self._hooks
 
+    @property
+    def ignores_context(self) -> bool:
+        """If so, results are cached by word, and `segment` gets the new words as one sentence."""
+        return False
+
     def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
         """For each sentence, for each word, its tokens."""
         raise NotImplementedError("a Segmenter must define segment()")
@@ -110,10 +115,11 @@ class Segmenter(pydantic.BaseModel):
 
 
 class WordSegmenter(Segmenter):
-    """A segmenter that ignores context, and so is asked once for each word type.
+    """A segmenter that ignores context, and so is asked once for each word type."""
 
-    To work on many types at once, override `segment`: it gets the new types as one sentence.
-    """
+    @property
+    def ignores_context(self) -> bool:
+        return True
 
     def segment_word(self, word: str) -> list[str]:
         raise NotImplementedError("a WordSegmenter must define segment_word()")

@@ -47,10 +47,13 @@ class Preprocessor:
         self.reversible = all(step.segmenter.reversible for step in self.steps)
         self.word_aligned = all(step.segmenter.word_aligned for step in self.steps)
 
-    def check(self, *, target: bool = False, aligned_for: str = "") -> None:
-        """Refuse, before any work, what cannot be trained from text or cannot serve this use."""
+    def check(
+        self, *, target: bool = False, aligned_for: str = "", gold_follows: bool = False
+    ) -> None:
+        """Refuse, before any work, what has no data to learn from or cannot serve this use."""
         for step in self.steps:
-            step.check_ready(text_follows=True)
+            if not (gold_follows and "gold" in step.learns_from):
+                step.check_ready(text_follows=True)
         if target and not self.reversible:
             raise SegkitError(
                 f"Segmenter {self.name!r} loses information, so its tokens cannot be joined into "
@@ -138,12 +141,18 @@ class Preprocessor:
         *,
         options: Mapping[str, Any] | None = None,
         threads: int | None = None,
+        root: str | os.PathLike[str] = ".",
     ) -> Self:
         """Open what `save` wrote. Plugin files and outside programs must be named again."""
         manifest = read_manifest(folder, KIND, FORMAT)
         tokenized = bool(manifest.get("tokenized"))
         loaded = cls(
-            Path(folder), options=options, plugins=plugins, tokenized=tokenized, threads=threads
+            Path(folder).absolute(),
+            options=options,
+            plugins=plugins,
+            tokenized=tokenized,
+            threads=threads,
+            root=root,
         )
         loaded.figures = manifest.get("figures", {})
         return loaded

@@ -130,7 +130,7 @@ class Step:
         return f"on lines {first_line} to {first_line + len(sentences) - 1}"
 
     def _segment(self, sentences: Words) -> Segmented:
-        if not isinstance(self.segmenter, WordSegmenter):
+        if not self.segmenter.ignores_context:
             return self._checked(sentences)
         known = self._tokens_of
         if len(known) > MAX_TYPES:

@@ -50,12 +50,11 @@ class Truecaser:
                 for ending in {marks, marks[-1]}:
                     votes[ending] += count if word[0].isupper() else -count
         votes.setdefault(_LINE_START, sum(n for (_, m, w), n in contexts.items() if w.istitle()))
-        spellings = {key: word for key, word in usual.items() if key != word}
-        return cls(spellings, after_word, {marks: vote > 0 for marks, vote in votes.items()})
+        return cls(usual, after_word, {marks: vote > 0 for marks, vote in votes.items()})
 
     def apply(self, words: Sequence[str], source: Iterable[str] = ()) -> list[str]:
-        """Spell folded `words`. One that was copied from the `source` words keeps its case."""
-        copied = {word.lower(): word for word in source if not word.islower()}
+        """Spell folded `words`. An unknown one that was copied from `source` keeps its case."""
+        copied = {fold(word): word for word in source}
         spelled = []
         for before, marks, word in _in_context(words):
             usual = self.spellings.get(word) or copied.get(word, word)
