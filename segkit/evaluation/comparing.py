@@ -41,6 +41,7 @@ def compare(
     references: Sequence[Lines],
     lang: str | None,
     *,
+    combined: Sequence[str] = (),
     metrics: Sequence[str] = tuple(METRICS),
     test: Test = "randomization",
     trials: int = 10_000,
@@ -49,7 +50,10 @@ def compare(
     seed: int = 0,
     threads: int | None = None,
 ) -> Comparison:
-    """Compare `systems`, each a list of runs, which all have as many lines as each reference."""
+    """Compare `systems`, each a list of runs, which all have as many lines as each reference.
+
+    `combined` names the combinations among them, which the verdict sets against the best other.
+    """
     outputs = [run for runs in systems.values() for run in runs]
     _check(len(systems), len(outputs), metrics, test, trials)
     trials = _enough_trials(trials, math.comb(len(systems), 2))
@@ -73,6 +77,7 @@ def compare(
             system: {name: scores[name][index] for name in chosen}
             for index, system in enumerate(systems)
         },
+        combinations=list(combined),
         pairs=[
             Pair(
                 first=first,

@@ -81,6 +81,8 @@ class Comparison(BaseModel):
     signatures: dict[str, str]
     meteor_stages: list[str]
     systems: dict[str, dict[str, Score]]
+    combinations: list[str] = []
+    """The systems that are combinations of others."""
     pairs: list[Pair]
     examples: list[Example]
     """The sentences on which the systems differ most, in that order."""
@@ -151,6 +153,7 @@ class Comparison(BaseModel):
     def renamed(self, names: Mapping[str, str]) -> "Comparison":
         content = self.model_dump()
         content["systems"] = {names[name]: scores for name, scores in self.systems.items()}
+        content["combinations"] = [names[name] for name in self.combinations]
         for pair in content["pairs"]:
             pair.update(first=names[pair["first"]], second=names[pair["second"]])
         for example in content["examples"]:

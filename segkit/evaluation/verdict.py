@@ -25,7 +25,7 @@ def verdict(comparison: Comparison) -> list[str]:
         value, low, high = (format_score(x, metric) for x in (score.value, score.low, score.high))
         label = METRICS[metric].label
         return [f"{comparison.baseline} scores {value} {label} (95% interval {low} to {high})."]
-    parts = (_winner, _against_baseline, _ties, _tuning_noise, _other_metrics)
+    parts = (_winner, _against_baseline, _combinations, _ties, _tuning_noise, _other_metrics)
     return [sentence for part in parts for sentence in part(comparison, metric)]
 
 
@@ -64,6 +64,15 @@ def _against_baseline(comparison: Comparison, metric: str) -> Iterator[str]:
         signed = (f"{change:+.{METRICS[metric].digits}f}" for change in changes)
         if entries := [f"{name} ({change})" for name, change in zip(names, signed, strict=True)]:
             yield f"{phrase} {baseline}: {_listed(entries)}."
+
+
+def _combinations(comparison: Comparison, metric: str) -> Iterator[str]:
+    singles = [name for name in comparison.ranking(metric) if name not in comparison.combinations]
+    for name in comparison.combinations if singles else ():
+        gain = comparison.gain(name, singles[0], metric)
+        change = f"{'loses' if gain < 0 else 'gains'} {format_score(abs(gain), metric)}"
+        weight = "significant" if comparison.differ(name, singles[0], metric) else "not significant"
+        yield f"Combination {name} {change} on the best single system, {singles[0]} ({weight})."
 
 
 def _ties(comparison: Comparison, metric: str) -> Iterator[str]:

@@ -42,6 +42,10 @@ class Evaluation(BaseModel):
     networks: dict[str, dict[int, dict[str, Any]]] = {}
     """For a combination, its network views by the `index` of the comparison's examples."""
 
+    @property
+    def unknown_rates(self) -> dict[str, float]:
+        return {name: text.unknown_rate or 0.0 for name, text in self.statistics.items()}
+
 
 class Report(BaseModel):
     title: str

@@ -94,3 +94,12 @@ def test_the_verdict_names_runs_that_overlap():
     systems = {"a": [0.5, 0.5, 0.2], "b": [0.1, 0.1, 0.3]}
     runs = {name: [output(rng, rate) for rate in rates] for name, rates in systems.items()}
     assert "runs of b overlap" in verdict(compare(runs, [REFERENCE], "en", trials=500))[-1]
+
+
+def test_a_combination_is_set_against_the_best_single_system():
+    rng = np.random.default_rng(0)
+    systems = {name: [output(rng, rate)] for name, rate in [("a", 0.5), ("b", 0.3), ("all", 0.1)]}
+    result = compare(systems, [REFERENCE], "en", combined=["all"], metrics=["wer"], trials=500)
+    gain = result.value("b", "wer") - result.value("all", "wer")
+    expected = f"Combination all gains {gain:.2f} on the best single system, b (significant)."
+    assert expected in verdict(result)
