@@ -16,7 +16,7 @@ from segkit.segmentation.spec import FORMAT, KIND, Spec, build_steps
 from segkit.segmentation.step import Segmented, Setting, Step, Words
 from segkit.storage import new_folder, read_manifest
 from segkit.text.language import language_of
-from segkit.text.normalize import fold
+from segkit.text.normalize import fold, fold_case
 from segkit.text.tokenize import tokenize
 
 
@@ -90,16 +90,18 @@ class Preprocessor:
         """Each word's tokens, in lists that are shared and must not be changed."""
         return _through(self.steps, _escaped(sentences), first_line)
 
-    def folded(self, tokens: Iterable[str]) -> list[str]:
-        """Tokens from `segment`, or words, as the engine sees them."""
+    def folded(self, tokens: Iterable[str], *, target: bool = False) -> list[str]:
+        """Tokens from `segment`, or words, as the engine sees them on its source or target side."""
         if self.name == "tok":  # It sets no marks, so a plus needs no stand-in.
             tokens = _unescaped(tokens)
-        return list(tokens if self.tokenized else map(fold, tokens))
+        return list(tokens if self.tokenized else map(fold_case if target else fold, tokens))
 
-    def tokens(self, lines: Iterable[str], first_line: int = 1) -> list[list[str]]:
+    def tokens(
+        self, lines: Iterable[str], first_line: int = 1, *, target: bool = False
+    ) -> list[list[str]]:
         """The engine's tokens for each line."""
         segmented = self.segment(self.words(lines), first_line)
-        return [self.folded(chain.from_iterable(sentence)) for sentence in segmented]
+        return [self.folded(chain.from_iterable(sentence), target=target) for sentence in segmented]
 
     def join(self, tokens: Sequence[str]) -> list[str]:
         """The words of one sentence's tokens, by the first segmenter with rules of its own."""

@@ -1,4 +1,4 @@
-"""Gives folded words their spelling back: case above all, but also hamza and apostrophes."""
+"""Gives words from `fold_case` their case and their form of apostrophe back."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +9,7 @@ from typing import Self
 
 from segkit.errors import SegkitError
 from segkit.storage import read_json, write_json
-from segkit.text.normalize import fold
+from segkit.text.normalize import fold_case
 
 _LINE_START = "\n"
 _SENTENCE_ENDS = frozenset('.!?:"“‘„«»¿¡' + _LINE_START)
@@ -34,19 +34,19 @@ class Truecaser:
         for (before, marks, word), count in contexts.items():
             # A capital at the start of a sentence says little about the word.
             initial = not _SENTENCE_ENDS.isdisjoint(marks)
-            forms[fold(word)][word] += 0 if initial else count
+            forms[fold_case(word)][word] += 0 if initial else count
             if not initial:
-                pairs[f"{fold(before)} {fold(word)}"][word] += count
+                pairs[f"{fold_case(before)} {fold_case(word)}"][word] += count
         usual = {key: max(seen, key=seen.__getitem__) for key, seen in forms.items()}
         after_word = {
             key: word
             for key, seen in pairs.items()
             for word, count in seen.items()
-            if count > seen[usual[fold(word)]] + 1 and 2 * count > seen.total()
+            if count > seen[usual[fold_case(word)]] + 1 and 2 * count > seen.total()
         }
         votes: Counter[str] = Counter()
         for (_, marks, word), count in contexts.items():
-            if marks and usual[fold(word)].islower():
+            if marks and usual[fold_case(word)].islower():
                 for ending in {marks, marks[-1]}:
                     votes[ending] += count if word[0].isupper() else -count
         votes.setdefault(_LINE_START, sum(n for (_, m, w), n in contexts.items() if w.istitle()))
@@ -54,7 +54,7 @@ class Truecaser:
 
     def apply(self, words: Sequence[str], source: Iterable[str] = ()) -> list[str]:
         """Spell folded `words`. An unknown one that was copied from `source` keeps its case."""
-        copied = {fold(word): word for word in source}
+        copied = {fold_case(word): word for word in source}
         spelled = []
         for before, marks, word in _in_context(words):
             usual = self.spellings.get(word) or copied.get(word, word)

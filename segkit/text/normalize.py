@@ -1,4 +1,4 @@
-"""Two levels of spelling: `normalize` for all words, and the coarser `fold` for the engine."""
+"""Levels of spelling: `normalize` for all words, and two coarser ones for the engine."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ _INVISIBLE = re.compile("[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufb06\ufb50-\ufdf9\ufe70-\ufefc]+")
 # Short vowels, shadda, sukun, Quranic signs and tatweel.
 _ARABIC_MARKS = re.compile("[\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06dc\u06df-\u06e8]")
-_FOLDED = str.maketrans("أإآٱىیک’٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ااااييك'01234567890123456789")
+_FOLDED = str.maketrans("أإآٱىیک٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ااااييك01234567890123456789")
 
 
 def without_invisible(text: str) -> str:
@@ -31,5 +31,8 @@ def _plain_letters(forms: re.Match[str]) -> str:
     return unicodedata.normalize("NFKC", forms[0]).replace(" ", "")
 
 
-fold = Memo(lambda token: token.lower().translate(_FOLDED)).__getitem__
-"""A token in lower case, with one form of alef, of final ya, of each digit and of apostrophe."""
+fold_case = Memo(lambda token: token.lower().replace("’", "'")).__getitem__
+"""A target token: in lower case, with one form of apostrophe. The truecaser undoes it."""
+
+fold = Memo(lambda token: fold_case(token).translate(_FOLDED)).__getitem__
+"""A source token: also with one form of alef, of final ya and of each digit."""
