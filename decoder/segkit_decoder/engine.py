@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from segkit_decoder.phrases.table import Table, join_spans, look_up, select_spans
 from segkit_decoder.search.decode import Batch
@@ -12,6 +13,7 @@ from segkit_decoder.sentences import (
     UNKNOWN,
     Floats,
     Ints,
+    Longs,
     Sentences,
     concatenate,
     offsets_of,
@@ -57,14 +59,14 @@ class Engine(NamedTuple):
         spans = select_spans(spans, np.argsort(spans.start, kind="stable"))
         return Batch(lattices, spans, options, self.models)
 
-    def _stream(self, kind: Stream, words: Sentences, rows: np.ndarray) -> Sentences:
+    def _stream(self, kind: Stream, words: Sentences, rows: Longs) -> Sentences:
         if kind == "words":
             return words
         if kind == "classes":
             known = np.where(words.tokens < len(self.classes), words.tokens, UNKNOWN)
             return Sentences(self.classes[known], words.offsets)
-        passed = words.size - len(rows)
-        unknown = Sentences(np.full(passed, UNKNOWN, np.int32), np.arange(passed + 1))
+        stand_ins = words.select(np.arange(len(rows), words.size))
+        unknown = stand_ins._replace(tokens=np.full_like(stand_ins.tokens, UNKNOWN))
         return concatenate([self.table.units.select(rows), unknown])
 
 
@@ -72,5 +74,5 @@ def join_models(models: Sequence[Ints]) -> NgramModels:
     return NgramModels(np.concatenate(models), offsets_of([len(model) for model in models]))
 
 
-def _padded(values: Floats, rows: int) -> Floats:
+def _padded(values: NDArray[np.floating], rows: int) -> Floats:
     return np.vstack([values, np.zeros((rows, values.shape[1]), np.float32)])

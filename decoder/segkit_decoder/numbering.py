@@ -6,15 +6,16 @@ from numpy.typing import NDArray
 from segkit_decoder.kernel import inline, kernel
 from segkit_decoder.sentences import Ints, Longs
 
-_GOLDEN_RATIO = -0x61C8864680B583EB
 _EMPTY = -1
 
 
 @inline
 def mix(code: int, value: int) -> int:
-    """Extend a 64-bit hash code by one value. Every bit of the result is usable."""
-    code = (code + value + 1) * _GOLDEN_RATIO
-    return (code ^ ((code >> 32) & 0xFFFFFFFF)) * _GOLDEN_RATIO ^ ((code >> 40) & 0xFFFFFF)
+    """Extend a 64-bit hash code by one value, with SplitMix64's constants and finalizer."""
+    code = (code + 1) * -0x61C8864680B583EB + value
+    code = (code ^ ((code >> 30) & 0x3FFFFFFFF)) * -0x40A7B892E31B1A47
+    code = (code ^ ((code >> 27) & 0x1FFFFFFFFF)) * -0x6B2FB644ECCEEE15
+    return code ^ ((code >> 31) & 0x1FFFFFFFF)
 
 
 def scramble(values: NDArray[np.integer]) -> Longs:
@@ -67,7 +68,7 @@ def _number(keys: Longs, slots: Ints, known: Longs, size: int, numbers: Ints, fi
     mask, old_size = len(slots) - 1, size
     for index in range(len(keys)):
         key = keys[index]
-        slot = mix(key, key >> 32) & mask
+        slot = mix(np.int64(0), key) & mask
         while slots[slot] != _EMPTY and known[slots[slot]] != key:
             slot = (slot + 1) & mask
         if slots[slot] == _EMPTY:

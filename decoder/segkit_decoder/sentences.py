@@ -42,6 +42,21 @@ class Sentences(NamedTuple):
         return slices(self.tokens, starts, self.offsets[1:][np.asarray(rows)] - starts)
 
 
+class Slices(NamedTuple):
+    """Rows that may overlap: row `i` is `lengths[i]` tokens from `starts[i]` on."""
+
+    tokens: Ints
+    starts: Ints
+    lengths: NDArray[np.int16]
+
+    @classmethod
+    def of(cls, rows: Sentences) -> "Slices":
+        return cls(rows.tokens, rows.offsets[:-1].astype(np.int32), rows.lengths.astype(np.int16))
+
+    def select(self, rows: NDArray[np.integer] | slice) -> Sentences:
+        return slices(self.tokens, self.starts[rows], self.lengths[rows])
+
+
 class Links(NamedTuple):
     """Word links: pair `i` links position `source[k]` to `target[k]` for `k` in its offsets."""
 

@@ -26,7 +26,7 @@ from segkit_decoder.engine import Engine
 from segkit_decoder.phrases.table import Table
 from segkit_decoder.search.decode import Search
 from segkit_decoder.search.problem import NgramModels
-from segkit_decoder.sentences import UNKNOWN, Sentences
+from segkit_decoder.sentences import UNKNOWN, Slices
 
 KIND, FORMAT = "translation model", 1
 
@@ -36,9 +36,11 @@ _ARRAYS = (
     "features",
     "reordering",
     "target-tokens",
-    "target-offsets",
+    "target-starts",
+    "target-lengths",
     "unit-tokens",
-    "unit-offsets",
+    "unit-starts",
+    "unit-lengths",
     "ngram-cells",
     "ngram-offsets",
     "classes",
@@ -143,11 +145,11 @@ class TranslationModel:
         ]
         vocabulary = Vocabulary.load(path / "source-words.json")
         arrays = load_arrays(path, *_ARRAYS)
-        table = Table(*arrays[:4], Sentences(*arrays[4:6]), Sentences(*arrays[6:8]))
+        table = Table(*arrays[:4], Slices(*arrays[4:7]), Slices(*arrays[7:10]))
         return cls(
             SourceSide(preprocessors, vocabulary, manifest["mask_digits"]),
             Speller.load(path, plugins),
-            Engine(table, NgramModels(*arrays[8:10]), tuple(manifest["streams"]), arrays[10]),
+            Engine(table, NgramModels(*arrays[10:12]), tuple(manifest["streams"]), arrays[12]),
             read_weights(path, manifest["features"]),
             manifest["distortion_limit"],
             manifest["options_per_span"],

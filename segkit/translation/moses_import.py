@@ -32,7 +32,7 @@ from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.phrases.table import Table, index_options
 from segkit_decoder.search.problem import REORDERING_FEATURES
-from segkit_decoder.sentences import Ints, Sentences, from_rows
+from segkit_decoder.sentences import Ints, Sentences, Slices, from_rows
 
 _ESCAPED = re.compile("|".join(ESCAPES.values()))
 _PLAIN = {escape: character for character, escape in ESCAPES.items()}
@@ -99,13 +99,15 @@ def _read_tables(
         for factor, vocabulary in enumerate(factors)
     )
     streams, classes, units = _further_streams(config, words, further)
-    table = Table(trie, groups, entries.scores[order], reordering[order], words, units)
+    table = Table(
+        trie, groups, entries.scores[order], reordering[order], *map(Slices.of, (words, units))
+    )
     return table, streams, classes
 
 
 def _further_streams(
     config: Ini, words: Sentences, factors: list[Sentences]
-) -> tuple[list[Stream], Ints, Sentences]:
+) -> tuple[list[Stream], Ints, Sentences, Slices]:
     """The engine has room for one factor of any kind, and one that follows from the word."""
     streams: list[Stream] = ["words"]
     classes, units = np.zeros(0, np.int32), from_rows([])

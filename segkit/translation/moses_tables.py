@@ -87,10 +87,10 @@ def write_tables(
         for first in range(0, len(nodes), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
             sources = source_phrases(table, nodes[rows])
-            offsets = table.targets.offsets[first : rows.stop + 1]
+            starts, lengths = table.targets.starts[rows], table.targets.lengths[rows]
             pairs = (
                 _joined([source_words[word] for word in sources.tokens.tolist()], sources.offsets),
-                _joined(target_words(np.arange(offsets[0], offsets[-1])), offsets - offsets[0]),
+                _joined(target_words(ranges(starts, lengths)), offsets_of(lengths)),
             )
             for file, logs in ((phrase_file, table.features), (reordering_file, table.reordering)):
                 entries = zip(*pairs, _probabilities(logs[rows]), strict=True)

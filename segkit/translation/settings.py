@@ -49,7 +49,7 @@ class TuningSettings(Settings):
 
 
 class SearchSettings(Settings):
-    beam: int = Field(50, ge=1, le=10_000)
+    beam: int = Field(100, ge=1, le=10_000)
     unknown: Literal["keep", "drop"] = "keep"
     n_best: int = Field(1, ge=1, le=10_000)
 

@@ -26,8 +26,8 @@ from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import Ints, Sentences, concatenate
 
 _KIND, _FORMAT = "target side", 1
-_CLASSES = int(os.environ.get("CLASSES", 100))
-_CLASS_ORDER = int(os.environ.get("CLASS_ORDER", 6))
+_CLASSES = 100
+_CLASS_ORDER = 6
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,7 @@
 """From parallel lines to a translation model."""
 
 import logging
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import regex
@@ -21,13 +20,12 @@ from segkit.translation.weights import initial_weights
 from segkit_decoder.engine import Engine, Stream, join_models
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.estimate import estimate
-from segkit_decoder.parallel import map_threads
 from segkit_decoder.phrases.bitext import Bitext
-from segkit_decoder.phrases.count import count_phrases
+from segkit_decoder.phrases.count import count_phrases, without_loose_pairs
 from segkit_decoder.phrases.score import build_table
-from segkit_decoder.sentences import Flags, Ints, Links, Sentences, concatenate
+from segkit_decoder.sentences import Ints, Links, Sentences, concatenate
 
-_BILINGUAL_ORDER = int(os.environ.get("BI_ORDER", 4))
+_BILINGUAL_ORDER = 3
 _STREAMS: dict[str, Stream] = {
     "LM0": "words",
     "BilingualLM0": "units",
@@ -59,6 +57,7 @@ def train_model(
     counts = count_phrases(bitext, barred, settings.phrase_length, len(preprocessors), threads)
     models = dict(target.models)
     if not standard:
+        counts = without_loose_pairs(bitext, counts)
         models["BilingualLM0"] = compile_model(estimate(bitext.bilingual, _BILINGUAL_ORDER))
     table = build_table(bitext, counts, standard=standard)
     weights = initial_weights(

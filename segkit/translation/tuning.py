@@ -1,6 +1,5 @@
 """Tunes a translation model's weights on a dev set."""
 
-import os
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -10,7 +9,7 @@ import numpy as np
 from segkit.errors import SegkitError
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.model import TranslationModel
-from segkit.translation.settings import SearchSettings, TuningSettings
+from segkit.translation.settings import TuningSettings
 from segkit.translation.weights import Weights, from_vector, to_vector
 from segkit_decoder.metrics.bleu import Bleu
 from segkit_decoder.metrics.chrf import Chrf
@@ -23,7 +22,9 @@ from segkit_decoder.sentences import Doubles, Sentences, concatenate, from_rows
 from segkit_decoder.tuning.loop import tune
 from segkit_decoder.tuning.pool import Candidates
 
-_N_BEST = int(os.environ.get("NBEST", 100))
+_N_BEST = 100
+_BEAM = 25
+"""Narrower than for translating: weights hardly depend on the last search errors."""
 
 
 class Tuned(NamedTuple):
@@ -61,14 +62,13 @@ def tune_model(
         )
         return Candidates(np.concatenate(sentence), np.vstack(features), concatenate(words))
 
-    beam = int(os.environ.get("TBEAM", SearchSettings().beam))
     vector, score = tune(
-        partial(decode, model.search(beam, _N_BEST)),
+        partial(decode, model.search(_BEAM, _N_BEST)),
         _metric(settings.metric, numbered, job.vocabulary, threads),
         to_vector(model.weights),
         method=settings.method,
         rounds=settings.rounds,
-        decode_best=partial(decode, model.search(beam, 1)),
+        decode_best=partial(decode, model.search(_BEAM, 1)),
         seed=seed,
         threads=threads,
     )

@@ -26,18 +26,19 @@ _STANDARD: Weights = {
 """Moses's untuned weights."""
 
 _DEFAULT: Weights = {
-    "TranslationModel0": [0.2, 0.2, 0.2, 0.2],
-    "PairCount0": [0.0, 0.0],
-    "Unlinked0": [0.0, 0.0],
-    "WordPenalty0": [-1.4],
-    "PhrasePenalty0": [0.2],
+    "TranslationModel0": [0.22, 0.125, 0.15, 0.135],
+    "PairCount0": [-0.2, -0.02],
+    "Unlinked0": [-0.2, 0.0],
+    "WordPenalty0": [-0.95],
+    "PhrasePenalty0": [0.26],
     "Lattice0": [],
-    "Distortion0": [0.2],
-    "LexicalReordering0": [0.3] * 6,
-    "LM0": [0.4],
-    "BilingualLM0": [0.1],
-    "ClassLM0": [0.15],
+    "Distortion0": [0.16],
+    "LexicalReordering0": [0.35, 0.08, 0.4, 0.24, 0.17, 0.3],
+    "LM0": [0.24],
+    "BilingualLM0": [0.09],
+    "ClassLM0": [0.14],
 }
+"""Near the mean of weights tuned on short and on long sentences."""
 
 _SHARE_OF_FURTHER_TEXT = 0.4
 

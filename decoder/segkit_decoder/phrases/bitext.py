@@ -6,7 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from segkit_decoder.numbering import number, pair_keys, scramble
-from segkit_decoder.sentences import RESERVED, Doubles, Flags, Ints, Links, Longs, Sentences
+from segkit_decoder.sentences import (
+    RESERVED,
+    Doubles,
+    Flags,
+    Ints,
+    Links,
+    Longs,
+    Sentences,
+    offsets_of,
+)
 
 
 class Side(NamedTuple):
@@ -18,9 +27,18 @@ class Side(NamedTuple):
     link_counts: Longs
     """For each token, how many links it has."""
 
+    def first_links(self, other: "Side") -> tuple[Longs, Longs]:
+        """The positions in `other` of each token's first and second link; -1 if it has none."""
+        partners = np.append(other.linked[np.argsort(self.linked, kind="stable")], [-1, -1])
+        first = offsets_of(self.link_counts)[:-1]
+        return (
+            np.where(self.link_counts > 0, partners[first], -1),
+            np.where(self.link_counts > 1, partners[first + 1], -1),
+        )
+
 
 class Bitext:
-    """Sentence pairs and their links."""
+    """Sentence pairs and their links, which are sorted by source, then target."""
 
     def __init__(self, source: Sentences, target: Sentences, links: Links) -> None:
         self.links = links

@@ -14,18 +14,19 @@ from segkit_decoder.search.problem import ORIENTATIONS, REORDERING_FEATURES
 from segkit_decoder.sentences import Flags, Ints, Longs
 
 _CHUNK_TOKENS = 50_000
+_LONG_PHRASE = 5
 
 
 class PhraseCounts(NamedTuple):
-    """A row for each distinct pair. Its place is an occurrence with its commonest links."""
+    """A row for each distinct pair. Its places are occurrences with its commonest links."""
 
     source_id: Ints
     target_id: Ints
     source: Ints
-    source_length: Ints
+    source_length: NDArray[np.int8]
     target: Ints
-    target_length: Ints
-    seen: Longs
+    target_length: NDArray[np.int8]
+    seen: Ints
     orientations: Ints
 
 
@@ -46,7 +47,7 @@ def count_phrases(
     for first in range(0, len(chunks), wave):
         for found in map_threads(occurrences, chunks[first : first + wave], threads):
             tally.add(found)
-    return _merge_links(*tally.finish(), threads)
+    return _merge_links(bitext, *tally.finish(), threads)
 
 
 class _Tally:
@@ -84,24 +85,55 @@ def _without_repeats(found: NDArray[Any], bitext: Bitext, copies: int) -> NDArra
 
 
 def _merge_links(
-    columns: dict[str, NDArray[Any]], counts: Ints, threads: int | None
+    bitext: Bitext, columns: dict[str, NDArray[Any]], counts: Ints, threads: int | None
 ) -> PhraseCounts:
     source_id, target_id = map_threads(
         lambda name: number(columns.pop(name))[0], ["source_code", "target_code"], threads
     )
-    pair, chosen = number(pair_keys(source_id, target_id))
+    pair, first = number(pair_keys(source_id, target_id))
     seen = counts[:, 0] + counts[:, 1] + counts[:, 2]
-    orientations, later = counts[chosen], np.flatnonzero(chosen[pair] != np.arange(len(pair)))
-    np.add.at(orientations, pair[later], counts[later])
-    commoner = later[seen[later] > seen[chosen[pair[later]]]]
-    commoner = commoner[np.lexsort((-seen[commoner], pair[commoner]))]
-    pairs, commonest = np.unique(pair[commoner], return_index=True)
-    chosen[pairs] = commoner[commonest]
-    places = {name: column[chosen].astype(np.int32) for name, column in columns.items()}
+    later = np.flatnonzero(first[pair] != np.arange(len(pair), dtype=np.int32))
+    rivals = np.union1d(later, first[pair[later]])
+    most = seen[first]
+    np.maximum.at(most, pair[later], seen[later])
+    rivals = rivals[seen[rivals] == most[pair[rivals]]]
+    places = {}
+    for own, other in (("source", "target"), ("target", "source")):
+        links = getattr(bitext, own).first_links(getattr(bitext, other))
+        starts, lengths = columns[own][rivals], columns[f"{own}_length"][rivals]
+        patterns = _link_patterns(links, starts, lengths, columns[other][rivals])
+        ranked = rivals[np.lexsort([*patterns[::-1], pair[rivals]])][::-1]
+        pairs, greatest = np.unique(pair[ranked], return_index=True)
+        places[own], places[f"{own}_length"] = columns[own][first], columns[f"{own}_length"][first]
+        places[own][pairs] = columns[own][ranked[greatest]]
+    np.add.at(counts, first[pair[later]], counts[later])
+    np.add.at(seen, first[pair[later]], seen[later])
     return PhraseCounts(
-        source_id[chosen],
-        target_id[chosen],
-        seen=np.bincount(pair, seen).astype(np.int64),
-        orientations=orientations,
-        **places,
+        source_id[first], target_id[first], seen=seen[first], orientations=counts[first], **places
     )
+
+
+def _link_patterns(
+    links: tuple[Longs, Longs], starts: Ints, lengths: Ints, other_starts: Ints
+) -> list[Longs]:
+    """Sort keys, word by word. Of equally common links, Moses takes the greatest in this order."""
+    keys = []
+    for depth in range(lengths.max(initial=0)):
+        positions = starts + np.minimum(depth, lengths - 1)
+        first, second = (np.maximum(link[positions] - other_starts, -1) for link in links)
+        keys.append((first * 256 + second).astype(np.int16))
+    return keys
+
+
+def without_loose_pairs(bitext: Bitext, counts: PhraseCounts) -> PhraseCounts:
+    """Drop long pairs that occur once and have an unlinked word at an edge: a quarter of a
+    table, which shorter pairs replace at no loss."""
+    loose = np.zeros(len(counts.seen), np.bool_)
+    for side, start, length in (
+        (bitext.source, counts.source, counts.source_length),
+        (bitext.target, counts.target, counts.target_length),
+    ):
+        unlinked = side.link_counts == 0
+        loose |= unlinked[start] | unlinked[start + length - 1]
+    kept = ~loose | (counts.seen > 1) | (counts.source_length < _LONG_PHRASE)
+    return PhraseCounts(*(column[kept] for column in counts))

@@ -162,7 +162,7 @@ def _describe(
 ) -> None:
     record.source, record.source_length = pair.source_offset + start, end - start + 1
     record.target, record.target_length = pair.target_offset + first, last - first + 1
-    code = mix(record.source_code, record.target_code >> 1)
+    code = mix(record.source_code, record.target_code)
     for column in range(first, last + 1):
         linked = grid.highest_source[column] >= 0
         code = mix(code, grid.shape[column] + grid.lowest_source[column] - start if linked else -1)

@@ -1,59 +1,62 @@
 """From phrase counts to a table: the standard scores, or smoothed ones with more features."""
 
-import os
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from segkit_decoder.lm.estimate import discounts
 from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.phrases.count import PhraseCounts
 from segkit_decoder.phrases.table import Table, index_options
 from segkit_decoder.search.problem import ORIENTATIONS
-from segkit_decoder.sentences import Doubles, Floats, Ints, Sentences, from_rows, slices
+from segkit_decoder.sentences import Doubles, Flags, Floats, Ints, Slices, from_rows, slices
 
 OPTIONS_KEPT = 100
-X = os.environ.get("X", "")
 
 _ORIENTATION_PRIOR = 0.5
-_BOUNDARY_PRIOR = 4.0
+_EDGE_WORD_PRIOR = 4.0
+_OVERALL_PRIOR = 10.0
 
 
 def build_table(bitext: Bitext, counts: PhraseCounts, *, standard: bool) -> Table:
     """Columns: p(source | target), its lexical weight, p(target | source), its lexical weight;
     unless `standard`, whether the pair was seen once, or twice, and how many words of each side
     have no link."""
-    source, target = bitext.source.sentences.tokens, bitext.target.sentences.tokens
     probability = _relative_frequency if standard else _kneser_ney
+    precision = np.float32 if standard else np.float16
     source_scores, target_scores = bitext.lexical_scores()
-    columns = [
+    columns: list[NDArray[Any]] = [
         probability(counts, counts.target_id, counts.source_id),
         _sums(source_scores, counts.source, counts.source_length),
         probability(counts, counts.source_id, counts.target_id),
         _sums(target_scores, counts.target, counts.target_length),
     ]
     merit = 3 * columns[2] + columns[0] + (columns[1] + columns[3]) / 2
+    _, example, source_of = np.unique(counts.source_id, return_index=True, return_inverse=True)
+    source_tokens = bitext.source.sentences.tokens
+    sources = slices(source_tokens, counts.source[example], counts.source_length[example])
+    trie, groups, order = index_options(sources, source_of, merit, OPTIONS_KEPT)
+    del sources, source_of, example, merit
     if not standard:
         columns += [
-            (counts.seen == 1).astype(np.float32),
-            (counts.seen == 2).astype(np.float32),
+            counts.seen == 1,
+            counts.seen == 2,
             _sums(bitext.source.link_counts == 0, counts.source, counts.source_length),
             _sums(bitext.target.link_counts == 0, counts.target, counts.target_length),
         ]
-    example = np.empty(counts.source_id.max(initial=-1) + 1, np.int64)
-    example[counts.source_id] = np.arange(len(counts.seen))
-    sources = slices(source, counts.source[example], counts.source_length[example])
-    trie, groups, order = index_options(sources, counts.source_id, merit, OPTIONS_KEPT)
-    features = np.empty((len(order), len(columns)), np.float32)
-    for index, column in enumerate(columns):
-        features[:, index] = column[order]
-    del columns, sources
-    reordering = _reordering(counts) if standard else _smoothed_reordering(bitext, counts)
-    starts, lengths = counts.target[order], counts.target_length[order]
-    units = from_rows([]) if standard else slices(bitext.bilingual.tokens, starts, lengths)
-    return Table(trie, groups, features, reordering[order], slices(target, starts, lengths), units)
+    features = np.stack(columns, axis=1, dtype=precision).take(order, axis=0)
+    del columns
+    columns = list(_reordering(counts) if standard else _smoothed_reordering(bitext, counts))
+    reordering = np.stack(columns, axis=1, dtype=precision).take(order, axis=0)
+    places = counts.target[order], counts.target_length[order].astype(np.int16)
+    targets = Slices(bitext.target.sentences.tokens, *places)
+    units = Slices.of(from_rows([])) if standard else Slices(bitext.bilingual.tokens, *places)
+    return Table(trie, groups, features, reordering, targets, units)
 
 
-def _sums(values: Doubles, starts: Ints, lengths: Ints) -> Floats:
+def _sums(values: Doubles | Flags, starts: Ints, lengths: NDArray[np.int8]) -> Floats:
     running = np.concatenate(([0.0], np.cumsum(values)))
     return (running[starts + lengths] - running[starts]).astype(np.float32)
 
@@ -70,26 +73,26 @@ def _kneser_ney(counts: PhraseCounts, given: Ints, predicted: Ints) -> Floats:
     return np.log(mass / np.bincount(given, counts.seen)[given]).astype(np.float32)
 
 
-def _reordering(counts: PhraseCounts) -> Floats:
-    totals = counts.seen[:, None] + ORIENTATIONS * _ORIENTATION_PRIOR
-    return np.log((counts.orientations + _ORIENTATION_PRIOR) / totals, dtype=np.float32)
+def _reordering(counts: PhraseCounts) -> Iterator[Floats]:
+    totals = counts.seen + ORIENTATIONS * _ORIENTATION_PRIOR
+    for own in counts.orientations.T:
+        yield np.log((own + _ORIENTATION_PRIOR) / totals, dtype=np.float32)
 
 
-def _smoothed_reordering(bitext: Bitext, counts: PhraseCounts) -> Floats:
-    """Most pairs occur once, so their counts lean on those of the words at their edge."""
+def _smoothed_reordering(bitext: Bitext, counts: PhraseCounts) -> Iterator[Floats]:
+    """Most pairs occur once, so their counts lean on those of the two words at that edge."""
     source, target = bitext.source.sentences.tokens, bitext.target.sentences.tokens
-    scores = np.empty(counts.orientations.shape, np.float32)
-    for side in range(2):
+    totals = counts.seen.astype(np.float32) + _EDGE_WORD_PRIOR
+    for side, columns in enumerate(np.split(counts.orientations.T, 2)):
         words = (
-            source[counts.source + side * (counts.source_length - 1)],
-            target[counts.target + side * (counts.target_length - 1)],
+            source[counts.source + side * (counts.source_length - 1)].astype(np.intp),
+            target[counts.target + side * (counts.target_length - 1)].astype(np.intp),
         )
-        totals = [np.bincount(word, counts.seen) for word in words]
-        for column in range(side * ORIENTATIONS, (side + 1) * ORIENTATIONS):
-            own = counts.orientations[:, column].astype(np.float32)
-            overall = (own.sum(dtype=np.float64) + 1) / (counts.seen.sum() + ORIENTATIONS)
-            for word, total in zip(words, totals, strict=True):
-                seen = np.bincount(word, counts.orientations[:, column])
-                own += (_BOUNDARY_PRIOR / 2 * (seen + 10 * overall) / (total + 10))[word]
-            scores[:, column] = np.log(own / (counts.seen + _BOUNDARY_PRIOR))
-    return scores
+        frequencies = [np.bincount(word, counts.seen) + _OVERALL_PRIOR for word in words]
+        for column in columns:
+            own, smoothed = column.astype(np.float64), column.astype(np.float32)
+            overall = (own.sum() + 1) / (counts.seen.sum() + ORIENTATIONS)
+            for word, frequency in zip(words, frequencies, strict=True):
+                share = (np.bincount(word, own) + _OVERALL_PRIOR * overall) / frequency
+                smoothed += (_EDGE_WORD_PRIOR / len(words) * share).astype(np.float32)[word]
+            yield np.log(smoothed / totals)

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from segkit_decoder.numbering import pair_keys
 from segkit_decoder.search.problem import WINDOW, Lattices, Spans
-from segkit_decoder.sentences import Floats, Ints, Longs, Sentences, offsets_of, ranges
+from segkit_decoder.sentences import Floats, Ints, Longs, Sentences, Slices, offsets_of, ranges
 
 _TRIE_ROOT = -1
 
@@ -18,10 +19,10 @@ class Table(NamedTuple):
     """Each node's `pair_keys(parent, word)`, ascending; the root is -1."""
     groups: Longs
     """Node `n` has the options `groups[n]` to `groups[n + 1]`."""
-    features: Floats
-    reordering: Floats
-    targets: Sentences
-    units: Sentences
+    features: NDArray[np.floating]
+    reordering: NDArray[np.floating]
+    targets: Slices
+    units: Slices
     """The options' tokens for a bilingual n-gram model; no rows if there is none."""
 
 

@@ -25,7 +25,9 @@ from segkit_decoder.search.stacks import ARC, allocate_stacks
 from segkit_decoder.sentences import Doubles, Longs
 
 _ARCS_PER_HYPOTHESIS = 8
-TUNE = [0.9, 0.55]
+_WIDTH = 2.2
+_SLACK = 0.7
+"""In natural logs of n-gram probability, for each natural log of the beam size."""
 
 
 class Search(NamedTuple):
@@ -85,10 +87,10 @@ def _limits(search: Search, weights: Weights) -> Limits:
     ngram_weight = float(np.abs(weights.ngram).sum())
     scale = max(ngram_weight, float(np.abs(weights.option).mean()), 1e-9)
     generosity = math.log(search.beam + 1)
-    slack_per_weight = TUNE[1] * generosity
+    slack_per_weight = _SLACK * generosity
     return Limits(
         beam=search.beam,
-        width=2 * TUNE[0] * generosity * scale,
+        width=_WIDTH * generosity * scale,
         slack=slack_per_weight * ngram_weight,
         slack_per_weight=slack_per_weight,
         distortion=search.distortion_limit,

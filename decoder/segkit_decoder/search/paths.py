@@ -110,7 +110,7 @@ def _extend(
 
 @inline
 def _visit_slot(trail: Trail, link: Any) -> tuple[int, int]:
-    key = mix(link.words, np.int64(link.previous) << 32) | 1
+    key = mix(link.words, np.int64(link.previous)) | 1
     return key, (key >> 1) & (len(trail.visited) - 1)
 
 

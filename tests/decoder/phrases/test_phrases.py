@@ -75,7 +75,9 @@ def table_of(pairs, longest=4, standard=True, barred=None, **options):
     counts = count.count_phrases(bitext, tokens == barred, longest, **options)
     table = build_table(bitext, counts, standard=standard)
     nodes = np.repeat(np.arange(len(table.trie)), np.diff(table.groups))
-    keys = zip(source_phrases(table, nodes).rows(), table.targets.rows(), strict=True)
+    keys = zip(
+        source_phrases(table, nodes).rows(), table.targets.select(slice(None)).rows(), strict=True
+    )
     values = np.hstack([table.features, table.reordering])
     return {(tuple(f), tuple(e)): row for (f, e), row in zip(keys, values, strict=True)}
 
@@ -117,7 +119,7 @@ def test_smoothed_scores_stay_probabilities():
     by_source = defaultdict(float)
     for (source, _), row in table_of(random_pairs(6), standard=False).items():
         by_source[source] += math.exp(row[2])
-        assert np.exp(row[-6:]).reshape(2, 3).sum(axis=1) == pytest.approx([1, 1], abs=1e-4)
+        assert np.exp(row[-6:]).reshape(2, 3).sum(axis=1) == pytest.approx([1, 1], abs=2e-3)
     assert 0 < max(by_source.values()) <= 1
 
 

@@ -11,7 +11,7 @@ from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.phrases.table import Table, index_options
 from segkit_decoder.search.decode import Search
 from segkit_decoder.search.features import path_features, path_tokens
-from segkit_decoder.sentences import from_rows
+from segkit_decoder.sentences import Slices, from_rows
 
 LETTERS = "abcd"
 
@@ -32,8 +32,8 @@ def random_engine(random):
         groups,
         -random.random((count, 2), np.float32),
         np.log(random.dirichlet(np.ones(3), (count, 2))).reshape(count, 6).astype(np.float32),
-        random_rows(random, count, 1, 3, 6).select(order),
-        random_rows(random, count, 0, 2, 4).select(order),
+        Slices.of(random_rows(random, count, 1, 3, 6).select(order)),
+        Slices.of(random_rows(random, count, 0, 2, 4).select(order)),
     )
     models = [compile_model(estimate(random_rows(random, 40, 1, 6, 6), n)) for n in (3, 2, 4)]
     classes = np.array([0, 1, 2, 3, 3, 4, 4, 5, 5], np.int32)

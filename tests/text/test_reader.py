@@ -1,0 +1,69 @@
+import bz2
+import gzip
+import lzma
+
+import pytest
+
+from segkit import SegkitError
+from segkit.text import reader
+from segkit.text.reader import read_lines, read_parallel
+
+LINES = ["كتاب جديد", "", "café <s> a | b"]
+TEXT = "\n".join(LINES) + "\n"
+
+
+@pytest.mark.parametrize("block", [3, 1 << 18])
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEXT.encode(),
+        TEXT[:-1].encode(),
+        TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+        ("\ufeff" + TEXT).encode("utf-16-be"),
+        TEXT.replace("é", "e\u0301").encode(),
+        TEXT.replace(" ", " \t\u00a0").replace("\n", " \n").encode(),
+        *(TEXT.replace(" ", odd).encode() for odd in "\r\u2028\x85\f\0"),
+        *(module.compress(TEXT.encode()) for module in (gzip, bz2, lzma)),
+    ],
+)
+def test_every_way_of_saving_gives_the_clean_lines(tmp_path, monkeypatch, content, block):
+    monkeypatch.setattr(reader, "_BLOCK_BYTES", block)
+    (tmp_path / "text").write_bytes(content)
+    assert read_lines(tmp_path / "text") == LINES
+
+
+def test_another_encoding_is_named_with_its_line_and_read_when_given(tmp_path):
+    (tmp_path / "old.ar").write_bytes("one\nكتاب\n".encode("cp1256"))
+    with pytest.raises(SegkitError, match=r"old\.ar, line 2: .*--encoding"):
+        read_lines(tmp_path / "old.ar")
+    assert read_lines(tmp_path / "old.ar", "windows-1256") == ["one", "كتاب"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("كتاب جديد وقلم\n".encode("utf-16-le"), "--encoding"),
+        (b"one\rtwo\rthree\r", "carriage returns"),
+        (gzip.compress(TEXT.encode())[:-12], "cannot be read"),
+    ],
+)
+def test_what_would_be_misread_is_refused(tmp_path, content, message):
+    (tmp_path / "text").write_bytes(content)
+    with pytest.raises(SegkitError, match=message):
+        read_lines(tmp_path / "text")
+
+
+def test_given_lines_are_cleaned_and_must_be_strings():
+    assert read_lines(["a\nb\n", " c "]) == ["a b", "c"]
+    with pytest.raises(SegkitError, match="must be a string"):
+        read_lines([["a"]])
+    with pytest.raises(SegkitError, match="list of lines"):
+        read_lines("a sentence of text")
+
+
+def test_unequal_files_are_both_named(tmp_path):
+    (tmp_path / "a").write_text("1\n2\n")
+    (tmp_path / "b").write_text("1\n")
+    with pytest.raises(SegkitError, match=r"a has 2 lines, but .*b has 1"):
+        read_parallel(tmp_path / "a", tmp_path / "b")
