@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from segkit_decoder.kernel import inline, kernel
+from segkit_decoder.kernel import inline, kernel, widen
 from segkit_decoder.sentences import Ints, Longs
 
 _EMPTY = -1
@@ -68,7 +68,7 @@ def _number(keys: Longs, slots: Ints, known: Longs, size: int, numbers: Ints, fi
     mask, old_size = len(slots) - 1, size
     for index in range(len(keys)):
         key = keys[index]
-        slot = mix(np.int64(0), key) & mask
+        slot = mix(widen(0), key) & mask
         while slots[slot] != _EMPTY and known[slots[slot]] != key:
             slot = (slot + 1) & mask
         if slots[slot] == _EMPTY:

@@ -85,7 +85,9 @@ class Job:
             if explain:
                 features = (from_vector(row, weights) for row in path_features(batch, paths))
                 details = zip(found, features, self._phrases(batch, paths, chunk), strict=True)
-                found = [Translation(one.text, one.score, *rest) for one, *rest in details]
+                found = [
+                    one._replace(features=values, phrases=steps) for one, values, steps in details
+                ]
             bounds = np.searchsorted(paths.sentence, np.arange(len(chunk) + 1)).tolist()
             return [found[first:end] for first, end in pairwise(bounds)]
 

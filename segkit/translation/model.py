@@ -144,12 +144,12 @@ class TranslationModel:
             for number in range(1, len(manifest["segmenters"]) + 1)
         ]
         vocabulary = Vocabulary.load(path / "source-words.json")
-        arrays = load_arrays(path, *_ARRAYS)
-        table = Table(*arrays[:4], Slices(*arrays[4:7]), Slices(*arrays[7:10]))
+        trie, groups, features, reordering, *arrays = load_arrays(path, *_ARRAYS)
+        table = Table(trie, groups, features, reordering, Slices(*arrays[:3]), Slices(*arrays[3:6]))
         return cls(
             SourceSide(preprocessors, vocabulary, manifest["mask_digits"]),
             Speller.load(path, plugins),
-            Engine(table, NgramModels(*arrays[10:12]), tuple(manifest["streams"]), arrays[12]),
+            Engine(table, NgramModels(*arrays[6:8]), tuple(manifest["streams"]), arrays[8]),
             read_weights(path, manifest["features"]),
             manifest["distortion_limit"],
             manifest["options_per_span"],

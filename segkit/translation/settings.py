@@ -18,7 +18,7 @@ class Settings(pydantic.BaseModel):
 
 
 class LanguageModelSettings(Settings):
-    order: int = Field(5, ge=1, le=10)
+    order: int = Field(default=5, ge=1, le=10)
     text: list[Path] = []
     """Further target-language text, for a second model with a weight of its own."""
     file: Path | None = None
@@ -37,21 +37,21 @@ class TrainingSettings(Settings):
     lm: LanguageModelSettings = LanguageModelSettings()
     mask_digits: bool = False
     """Train and search with @ for each digit, and put the real digits back afterwards."""
-    phrase_length: int = Field(7, ge=1, le=20)
-    distortion_limit: int = Field(6, ge=0, le=60)
+    phrase_length: int = Field(default=7, ge=1, le=20)
+    distortion_limit: int = Field(default=6, ge=0, le=60)
 
 
 class TuningSettings(Settings):
     method: Literal["expected", "mert", "mira", "simplex"] = "expected"
     metric: Literal["bleu", "chrf", "ter"] = "bleu"
-    rounds: int = Field(3, ge=1, le=50)
+    rounds: int = Field(default=3, ge=1, le=50)
     """How often the dev set is decoded into n-best lists and the weights are optimized."""
 
 
 class SearchSettings(Settings):
-    beam: int = Field(100, ge=1, le=10_000)
+    beam: int = Field(default=100, ge=1, le=10_000)
     unknown: Literal["keep", "drop"] = "keep"
-    n_best: int = Field(1, ge=1, le=10_000)
+    n_best: int = Field(default=1, ge=1, le=10_000)
 
 
 Kind = TypeVar("Kind", bound=Settings)

@@ -1,7 +1,7 @@
 """The target side of training, which all systems of one experiment can share."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -118,7 +118,9 @@ def prepare_target(
         classes = cluster(text, len(vocabulary), _CLASSES)
         return compile_model(estimate(text._replace(tokens=classes[text.tokens]), _CLASS_ORDER))
 
-    jobs = {"LM0": lambda: compile_model(ready or estimate(sentences, settings.lm.order))}
+    jobs: dict[str, Callable[[], Ints]] = {
+        "LM0": lambda: compile_model(ready or estimate(sentences, settings.lm.order))
+    }
     if settings.preset != "standard":
         jobs["ClassLM0"] = class_model
     if further:

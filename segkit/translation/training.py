@@ -91,9 +91,9 @@ def _aligned_pairs(
         logging.getLogger("segkit").info("%s", cleaning)
     rows = (kept[:, None] + len(lines) * np.arange(copies)).ravel()
     tokens, offsets = concatenate(versions).select(rows)
-    used, tokens = np.unique(tokens, return_inverse=True)
+    used, inverse = np.unique(tokens, return_inverse=True)
     ids = source.vocabulary.encode([[spelled.tokens[token] for token in used]], grow=True).tokens
-    pairs = Sentences(ids[tokens], offsets), target.sentences.select(np.repeat(kept, copies))
+    pairs = Sentences(ids[inverse], offsets), target.sentences.select(np.repeat(kept, copies))
     if alignment is None:
         vocabularies = source.vocabulary, target.speller.vocabulary
         return Bitext(*pairs, align_tokens(*pairs, *vocabularies, threads=threads))

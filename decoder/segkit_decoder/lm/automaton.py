@@ -65,7 +65,7 @@ def _find(model: Ints, state: int, word: int) -> int:
     """The slot that holds `word`; if none does, a vacant one, or any of a full table."""
     mask = model[state + MASK]
     place = word * 0x9E3779B97F4A7C1 >> 28
-    slot = state + SLOTS + SLOT_SIZE * (place & mask)
+    slot: int = state + SLOTS + SLOT_SIZE * (place & mask)
     for _ in range(mask):
         if model[slot + WORD] == word or model[slot + WORD] == VACANT:
             break

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit_decoder.kernel import kernel, step
+from segkit_decoder.kernel import kernel, step, widen
 from segkit_decoder.lm.estimate import padded
 from segkit_decoder.numbering import number, pair_keys
 from segkit_decoder.sentences import RESERVED, Doubles, Ints, Longs, Sentences, offsets_of
@@ -77,7 +77,7 @@ def _exchange(
     for word in order:
         _count_side(before, word, classes, counts.left)
         _count_side(after, word, classes, counts.right)
-        _shift(counts, classes[word], frequency[word], np.int64(-1))
+        _shift(counts, classes[word], frequency[word], widen(-1))
         for target in range(len(gains)):
             size = counts.sizes[target]
             gains[target] = -2 * (x_log_x[size + frequency[word]] - x_log_x[size])
@@ -86,7 +86,7 @@ def _exchange(
         for target in range(RESERVED, len(gains)):
             if gains[target] > gains[classes[word]]:
                 classes[word] = target
-        _shift(counts, classes[word], frequency[word], np.int64(1))
+        _shift(counts, classes[word], frequency[word], widen(1))
 
 
 @step

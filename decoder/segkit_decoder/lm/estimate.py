@@ -40,7 +40,7 @@ def estimate(sentences: Sentences, order: int) -> Ngrams:
     )
 
 
-def discounts(counts: Longs) -> Doubles:
+def discounts(counts: Ints | Longs) -> Doubles:
     """What is taken from counts of 0, 1, 2 and more (Chen and Goodman's equation 26)."""
     seen = np.bincount(np.minimum(counts, 5), minlength=5)[:5]
     if not seen[1:4].all():

@@ -136,4 +136,4 @@ def without_loose_pairs(bitext: Bitext, counts: PhraseCounts) -> PhraseCounts:
         unlinked = side.link_counts == 0
         loose |= unlinked[start] | unlinked[start + length - 1]
     kept = ~loose | (counts.seen > 1) | (counts.source_length < _LONG_PHRASE)
-    return PhraseCounts(*(column[kept] for column in counts))
+    return PhraseCounts._make(column[kept] for column in counts)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from segkit_decoder.kernel import inline, kernel, step
+from segkit_decoder.kernel import inline, kernel, step, widen
 from segkit_decoder.numbering import mix
 from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.search.problem import DISCONTINUOUS, MONOTONE, SWAP
@@ -32,12 +32,12 @@ class _Grid(NamedTuple):
     """One sentence pair's links. `linked` has a border, whose two corners count as links."""
 
     linked: Flags
+    shape: NDArray[np.int64]
+    """For each target position, a hash of its links relative to the first."""
     lowest_source: Ints
     highest_source: Ints
     lowest_target: Ints
     highest_target: Ints
-    shape: NDArray[np.int64]
-    """For each target position, a hash of its links relative to the first."""
 
 
 class _Pair(NamedTuple):
@@ -53,8 +53,9 @@ def extract(bitext: Bitext, barred: Flags, pairs: range, max_length: int) -> NDA
     source, target = bitext.source.sentences, bitext.target.sentences
     rows = slice(pairs.start, pairs.stop + 1)
     size = 2 + max(int(np.diff(side.offsets[rows]).max(initial=0)) for side in (source, target))
-    extremes = np.empty((4, size), np.int32)
-    grid = _Grid(np.empty((size, size), np.bool_), *extremes, np.empty(size, np.int64))
+    grid = _Grid(
+        np.empty((size, size), np.bool_), np.empty(size, np.int64), *np.empty((4, size), np.int32)
+    )
     capacity = _EXPECTED_PER_TOKEN * int(target.offsets[pairs.stop] - target.offsets[pairs.start])
     while True:
         found = np.empty(capacity, OCCURRENCE)
@@ -79,7 +80,7 @@ def _extract(
     found: NDArray[Any],
 ) -> int:
     """Returns how many there are, which may be more than fit into `found`."""
-    count = np.int64(0)
+    count = widen(0)
     for index in range(first, end):
         source_offset, target_offset = source.offsets[index], target.offsets[index]
         pair = _Pair(
@@ -113,26 +114,26 @@ def _draw(grid: _Grid, links: Links, index: int, source_length: int, target_leng
         grid.highest_target[row] = max(grid.highest_target[row], column)
     for link in range(links.offsets[index], links.offsets[index + 1]):
         column = links.target[link]
-        grid.shape[column] += mix(np.int64(0), links.source[link] - grid.lowest_source[column])
+        grid.shape[column] += mix(widen(0), links.source[link] - grid.lowest_source[column])
 
 
 @step
 def _extract_pair(pair: _Pair, grid: _Grid, max_length: int, found: Any, count: int) -> int:
     for first in range(len(pair.target)):
-        low, high, target_code = len(pair.source), np.int64(-1), np.int64(0)
+        low, high, target_code = len(pair.source), widen(-1), widen(0)
         for last in range(first, min(first + max_length, len(pair.target))):
-            target_code = mix(target_code, np.int64(pair.target[last]))
+            target_code = mix(target_code, widen(pair.target[last]))
             low, high = min(low, grid.lowest_source[last]), max(high, grid.highest_source[last])
             if high < 0 or high - low >= max_length or not _is_closed(grid, low, high, first, last):
                 continue
             # The source phrase may take in words without links on either side.
             start = low
             while start >= 0 and high - start < max_length and _may_take(grid, start, low):
-                source_code = np.int64(0)
+                source_code = widen(0)
                 for end in range(start, min(start + max_length, len(pair.source))):
                     if pair.barred[end] or (end > high and grid.highest_target[end] >= 0):
                         break
-                    source_code = mix(source_code, np.int64(pair.source[end]))
+                    source_code = mix(source_code, widen(pair.source[end]))
                     if end >= high:
                         if count < len(found):
                             record = found[count]

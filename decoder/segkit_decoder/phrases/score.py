@@ -25,7 +25,7 @@ def build_table(bitext: Bitext, counts: PhraseCounts, *, standard: bool) -> Tabl
     unless `standard`, whether the pair was seen once, or twice, and how many words of each side
     have no link."""
     probability = _relative_frequency if standard else _kneser_ney
-    precision = np.float32 if standard else np.float16
+    precision: Any = np.float32 if standard else np.float16
     source_scores, target_scores = bitext.lexical_scores()
     columns: list[NDArray[Any]] = [
         probability(counts, counts.target_id, counts.source_id),
@@ -58,7 +58,7 @@ def build_table(bitext: Bitext, counts: PhraseCounts, *, standard: bool) -> Tabl
 
 def _sums(values: Doubles | Flags, starts: Ints, lengths: NDArray[np.int8]) -> Floats:
     running = np.concatenate(([0.0], np.cumsum(values)))
-    return (running[starts + lengths] - running[starts]).astype(np.float32)
+    return np.asarray(running[starts + lengths] - running[starts], np.float32)
 
 
 def _relative_frequency(counts: PhraseCounts, given: Ints, _predicted: Ints) -> Floats:

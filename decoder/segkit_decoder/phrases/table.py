@@ -34,7 +34,9 @@ class Index(NamedTuple):
     order: Longs
 
 
-def index_options(sources: Sentences, source_of: Ints, merit: Floats, limit: int) -> Index:
+def index_options(
+    sources: Sentences, source_of: NDArray[np.integer], merit: Floats, limit: int
+) -> Index:
     """Group options by their row in `sources`, and keep the `limit` of most merit in each."""
     trie, nodes = _build_trie(sources)
     node_of = nodes[source_of]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from segkit_decoder.kernel import inline
+from segkit_decoder.kernel import inline, widen
 from segkit_decoder.lm.automaton import advance, start_state
 from segkit_decoder.numbering import mix
 from segkit_decoder.search.choices import Choices, Records, Streams
@@ -129,18 +129,18 @@ def _context_gain(
         if gain + slack <= needed:
             return -np.inf
         model = models.cells[models.offsets[index] :]
-        state = np.int64(stacks.states[hypothesis, index])
+        state = widen(stacks.states[hypothesis, index])
         row = index * streams.totals.shape[1] + option
         end = streams.offsets[row + 1]
         for position in range(streams.offsets[row], end):
             token = streams.tokens[position]
-            probability, state = advance(model, state, np.int64(token.word))
+            probability, state = advance(model, state, widen(token.word))
             gain += weights[index] * (probability - token.alone)
             if state == token.state:  # The context is forgotten: the rest is as estimated.
-                state = np.int64(streams.tokens[end - 1].state)
+                state = widen(streams.tokens[end - 1].state)
                 break
         if complete:
-            gain += weights[index] * advance(model, state, np.int64(END))[0]
+            gain += weights[index] * advance(model, state, widen(END))[0]
         stacks.states[len(stacks.hypotheses), index] = state
         slack -= scorer.limits.slack_per_weight * abs(weights[index])
     return gain
@@ -149,7 +149,7 @@ def _context_gain(
 @inline
 def _state_key(key: int, stacks: Stacks) -> int:
     for model in range(stacks.states.shape[1]):
-        key = mix(key, np.int64(stacks.states[len(stacks.hypotheses), model]))
+        key = mix(key, widen(stacks.states[len(stacks.hypotheses), model]))
     return key
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from segkit_decoder.kernel import kernel, step
+from segkit_decoder.kernel import kernel, step, widen
 from segkit_decoder.lm.automaton import ROOT, advance
 from segkit_decoder.numbering import mix
 from segkit_decoder.search.problem import (
@@ -73,10 +73,10 @@ def _score_alone(streams: Streams, models: NgramModels) -> None:
     for index in range(model_count):
         model = models.cells[models.offsets[index] :]
         for option in range(option_count):
-            row, state = index * option_count + option, np.int64(ROOT)
+            row, state = index * option_count + option, widen(ROOT)
             for position in range(streams.offsets[row], streams.offsets[row + 1]):
                 token = streams.tokens[position]
-                token.alone, state = advance(model, state, np.int64(token.word))
+                token.alone, state = advance(model, state, widen(token.word))
                 token.state = state
                 streams.totals[index, option] += token.alone
 
@@ -104,9 +104,9 @@ def _rank(
                 found = min(found + 1, wanted)
                 _insert(scores, best, found - 1, score, option)
         for rank in range(wanted):
-            option = np.int64(best[rank])
-            orientations = _best_orientation(options, weights, option, np.int64(0))
-            orientations += _best_orientation(options, weights, option, np.int64(ORIENTATIONS))
+            option = widen(best[rank])
+            orientations = _best_orientation(options, weights, option, widen(0))
+            orientations += _best_orientation(options, weights, option, widen(ORIENTATIONS))
             _insert(scores, best, rank, scores[rank] + orientations, option)
         for rank in range(wanted):
             _describe(choices.records[first + rank], options, weights, best[rank], scores[rank])
@@ -133,15 +133,15 @@ def _best_orientation(options: Options, weights: Weights, option: int, first: in
 def _describe(
     choice: Any, options: Options, weights: Weights, option: int, estimate: float
 ) -> None:
-    option = np.int64(option)
-    best_forward = _best_orientation(options, weights, option, np.int64(ORIENTATIONS))
-    best_backward = _best_orientation(options, weights, option, np.int64(0))
+    option = widen(option)
+    best_forward = _best_orientation(options, weights, option, widen(ORIENTATIONS))
+    best_backward = _best_orientation(options, weights, option, widen(0))
     choice.option, choice.estimate, choice.best_forward = option, estimate, best_forward
     choice.score = estimate - best_forward - best_backward
-    code = np.int64(0)
+    code = widen(0)
     for side in range(ORIENTATIONS):
         ahead = ORIENTATIONS + side
         choice.backward[side] = weights.reordering[side] * options.reordering[option, side]
         choice.forward[side] = weights.reordering[ahead] * options.reordering[option, ahead]
-        code = mix(code, np.int64(choice.forward[side] * 2.0**40))
+        code = mix(code, widen(choice.forward[side] * 2.0**40))
     choice.forward_code = code

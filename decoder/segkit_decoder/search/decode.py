@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit_decoder.kernel import kernel, step
+from segkit_decoder.kernel import kernel, step, widen
 from segkit_decoder.search.beam import Scorer, Workspace, search_sentence
 from segkit_decoder.search.choices import rank_choices, score_streams
 from segkit_decoder.search.edges import allocate_agenda
@@ -119,7 +119,7 @@ def _search_batch(
 def _search_each(
     offsets: Longs, graph: Graph, scorer: Scorer, space: Workspace, trail: Trail, paths: Paths
 ) -> int:
-    count, wanted = np.int64(0), scorer.limits.n_best
+    count, wanted = widen(0), scorer.limits.n_best
     for sentence in range(len(offsets) - 1):
         first, end = offsets[sentence], offsets[sentence + 1]
         own = Graph(graph.spans, graph.first_span[first:], graph.place[first:end])

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from segkit_decoder.kernel import inline, step
+from segkit_decoder.kernel import inline, step, widen
 from segkit_decoder.search.choices import Choices, Records
 from segkit_decoder.search.problem import WINDOW, Limits, Weights
 from segkit_decoder.search.sentence import Future, Graph, future_of, jump, orientation_of
@@ -67,11 +67,11 @@ def propose_edges(
     limits: Limits,
 ) -> None:
     """File an edge for each span that fits an uncovered stretch and the distortion limit."""
-    length, gap, coverage = len(graph.place) - 1, np.int64(hypothesis.gap), hypothesis.coverage
-    last_start, last_end = np.int64(NONE), np.int64(0)
+    length, gap, coverage = len(graph.place) - 1, widen(hypothesis.gap), hypothesis.coverage
+    last_start, last_end = widen(NONE), widen(0)
     if hypothesis.span != NONE:
         last = graph.spans[hypothesis.span]
-        last_start, last_end = np.int64(last.start), np.int64(last.end)
+        last_start, last_end = widen(last.start), widen(last.end)
     left = right = gap
     for start in range(gap, min(length, gap + WINDOW)):
         if start > gap and graph.place[start] - graph.place[gap] >= limits.distortion:
@@ -87,7 +87,7 @@ def propose_edges(
         others += future.stretch[left, start - left]
         for number in range(graph.first_span[start], graph.first_span[start + 1]):
             span = graph.spans[number]
-            end = np.int64(span.end)
+            end = widen(span.end)
             if end > right or (start > gap and not _can_return(graph, end, gap, limits)):
                 continue
             row = (covered + end - start) & (len(agenda.sizes) - 1)
@@ -141,7 +141,7 @@ def _jumps_ahead(graph: Graph, edge: Any, end: int, covered: int) -> float:
     if covered == length:
         return 0.0
     skipped: float = (covered - edge.gap) * graph.place[length] / length
-    return jump(graph, end, np.int64(edge.gap)) + skipped
+    return jump(graph, end, widen(edge.gap)) + skipped
 
 
 @inline

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from segkit_decoder.kernel import inline, step
+from segkit_decoder.kernel import inline, step, widen
 from segkit_decoder.numbering import mix
 from segkit_decoder.search.choices import Choices, Records, Streams
 from segkit_decoder.search.stacks import NONE, Stacks
@@ -101,7 +101,7 @@ def _extend(
     link, words = trail.links[new], trail.links[index].words
     option = choices.records[arc.choice].option
     for position in range(streams.offsets[option + 1] - 1, streams.offsets[option] - 1, -1):
-        words = mix(words, np.int64(streams.tokens[position].word))
+        words = mix(words, widen(streams.tokens[position].word))
     link.total = trail.links[index].total + (arc.score - hypothesis.score)
     link.words, link.previous, link.next = words, arc.previous, index
     link.span, link.choice = arc.span, arc.choice
@@ -110,7 +110,7 @@ def _extend(
 
 @inline
 def _visit_slot(trail: Trail, link: Any) -> tuple[int, int]:
-    key = mix(link.words, np.int64(link.previous)) | 1
+    key = mix(link.words, widen(link.previous)) | 1
     return key, (key >> 1) & (len(trail.visited) - 1)
 
 
@@ -169,4 +169,4 @@ def _pop(trail: Trail) -> int:
             break
         heap[place], place = heap[child], child
     heap[place] = last
-    return np.int64(best)
+    return widen(best)

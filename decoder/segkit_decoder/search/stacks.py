@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from segkit_decoder.kernel import inline, step
+from segkit_decoder.kernel import inline, step, widen
 from segkit_decoder.search.choices import Records
 from segkit_decoder.sentences import Ints
 
@@ -94,9 +94,9 @@ def admit(stacks: Stacks, key: int, priority: float, arrival: Any) -> int:
     state has a better score.
     """
     hypotheses, filling = stacks.hypotheses, stacks.filling[0]
-    index = np.int64(stacks.buckets[key & (len(stacks.buckets) - 1)])
+    index = widen(stacks.buckets[key & (len(stacks.buckets) - 1)])
     while index != NONE and hypotheses[index].key != key:
-        index = np.int64(hypotheses[index].chain)
+        index = widen(hypotheses[index].chain)
     if index == NONE:
         index = _make_room(stacks, key)
     elif arrival.score > hypotheses[index].score:
@@ -152,7 +152,7 @@ def _keep_rival(stacks: Stacks, owner: Any, loser: Any) -> None:
 def _restore_heap(stacks: Stacks, index: int) -> None:
     """Move a hypothesis whose priority has changed up or down to where it belongs."""
     hypotheses, heap, size = stacks.hypotheses, stacks.heap, stacks.filling[0].size
-    priority, place = hypotheses[index].priority, np.int64(hypotheses[index].heap_place)
+    priority, place = hypotheses[index].priority, widen(hypotheses[index].heap_place)
     while True:
         other = (place - 1) >> 1
         if place == 0 or hypotheses[heap[other]].priority <= priority:
