@@ -62,6 +62,8 @@ def align(
         for lines, lang, vocabulary in zip(texts, known.langs, known.vocabularies, strict=True)
     ]
     aligner = _aligner(sides, known, threads)
+    if not model:
+        aligner.train()
     if save:
         _save(Path(save), known, aligner.learned())
     return format_links(aligner.links(symmetrize, threshold))
@@ -77,20 +79,21 @@ def align_tokens(
 ) -> Links:
     """The links from which translation models learn best, sorted by source, then target."""
     untrained = _Model(True, [None, None], [source_vocabulary, target_vocabulary])
-    return _aligner([source, target], untrained, threads).links()
+    # Fewer passes and a lower threshold leave more links, which is worse by error rate only.
+    aligner = _aligner([source, target], untrained, threads)
+    return aligner.train(model_one_passes=3, hmm_passes=3).links(threshold=0.3)
 
 
 def _aligner(sides: list[Sentences], model: _Model, threads: int | None) -> Aligner:
     model.prefixes = model.prefixes or list(map(productive_prefixes, model.vocabularies))
     source_classes, target_classes = map(stem_classes, model.vocabularies, model.prefixes)
-    aligner = Aligner(
+    return Aligner(
         *sides,
         source_classes=source_classes,
         target_classes=target_classes,
         learned=model.learned,
         threads=threads,
     )
-    return aligner if model.learned else aligner.train()
 
 
 def _check_options(
