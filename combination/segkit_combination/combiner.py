@@ -101,7 +101,7 @@ def _cross_validate(
 
     def fit(lists: Lists, random: np.random.Generator) -> Doubles:
         return optimize(
-            lists, metric, prior, prior, method="expected", random=random, penalty=_PENALTY
+            lists, metric, prior, method="expected", random=random, penalty=_PENALTY
         )
 
     pool, random = Pool(metric), np.random.default_rng(seed)

@@ -7,18 +7,18 @@ from segkit_decoder.kernel import kernel
 from segkit_decoder.sentences import Doubles, Floats
 from segkit_decoder.tuning.problem import Problem
 
-_SHARPNESS = 4.0  # The deviation of log probabilities within a list, at the origin.
+_SHARPNESS = 3.0  # The deviation of log probabilities within a list, at the origin.
 _ITERATIONS = 12
 _JITTER = 0.1
 
 
-def maximize_expectation(problem: Problem, prior: Doubles, penalty: float) -> Doubles:
-    """Maximize the metric of the expected statistics, less the squared distance from `prior`.
+def maximize_expectation(problem: Problem, penalty: float) -> Doubles:
+    """Maximize the metric of the expected statistics, less the squared distance from the origin.
 
     `penalty` is in metric points times sentences, so more sentences allow a longer move.
     """
     jitter = problem.random.normal(size=problem.dimensions) / np.sqrt(problem.dimensions)
-    centre = problem.position(prior) + _JITTER * jitter
+    centre = _JITTER * jitter
     position = np.zeros(problem.dimensions)
     for _ in range(2):
         position = _descend(problem, position, centre, penalty / problem.lists.size)

@@ -19,7 +19,7 @@ Method = Literal["expected", "mert", "mira", "simplex"]
 Decode = Callable[[Doubles], Candidates]
 
 DEFAULT_METHOD: Method = "expected"
-DEFAULT_PENALTY = 300.0
+DEFAULT_PENALTY = 400.0
 
 
 class Tuned(NamedTuple):
@@ -45,7 +45,7 @@ def tune(
     Each of the `rounds` decodes and optimizes. One more decoding tests the last weights; it needs
     no n-best lists, so `decode_best` may do it faster.
     """
-    weights = prior = np.asarray(weights, np.float64)
+    weights = np.asarray(weights, np.float64)
     pool, random = Pool(metric), np.random.default_rng(seed)
     tried = []
     for number in range(rounds + 1):
@@ -55,7 +55,7 @@ def tune(
         if number == rounds or not pool.add(candidates):
             break
         weights = optimize(
-            pool.lists(), metric, weights, prior, method=method, random=random, threads=threads
+            pool.lists(), metric, weights, method=method, random=random, threads=threads
         )
     return max(tried, key=lambda tuned: metric.sign * tuned.score)
 
@@ -69,14 +69,13 @@ def optimize(
     lists: Lists,
     metric: Metric,
     weights: Doubles,
-    prior: Doubles,
     *,
     method: Method,
     random: np.random.Generator,
     penalty: float = DEFAULT_PENALTY,
     threads: int | None = None,
 ) -> Doubles:
-    """One step from `weights` on fixed lists. Only `expected` is drawn towards `prior`.
+    """One step from `weights` on fixed lists. `penalty` holds `expected` back.
 
     The absolute values keep their sum, and a feature that never differs within a list its weight.
     """
@@ -85,7 +84,7 @@ def optimize(
         return weights
     match method:
         case "expected":
-            found = maximize_expectation(problem, prior, penalty)
+            found = maximize_expectation(problem, penalty)
         case "mert":
             found = minimize_error(problem, threads)
         case "mira":

@@ -26,32 +26,25 @@ class Problem:
         self, lists: Lists, metric: Metric, weights: Doubles, random: np.random.Generator
     ) -> None:
         self.lists, self._metric, self.random = lists, metric, random
-        self._covariance = _covariance_within(lists)
-        deviations = np.sqrt(np.diag(self._covariance))
+        covariance = _covariance_within(lists)
+        deviations = np.sqrt(np.diag(covariance))
         self.free = deviations > 1e-6
         deviations = deviations[self.free]
-        correlation = self._covariance[np.ix_(self.free, self.free)]
+        correlation = covariance[np.ix_(self.free, self.free)]
         correlation = correlation / np.outer(deviations, deviations)
         values, vectors = np.linalg.eigh(correlation + _RIDGE * np.eye(len(deviations)))
         self.basis = np.zeros((len(weights), len(deviations)))
         self.basis[self.free] = (vectors / np.sqrt(values)) @ vectors.T / deviations[:, None]
-        self.origin = self.normalized(weights)
+        variance = float(weights @ covariance @ weights)
+        self.origin = weights / (math.sqrt(variance) if variance > 0 else 1.0)
         self._resampled = self._resampling_factors()
 
     @property
     def dimensions(self) -> int:
         return int(self.basis.shape[1])
 
-    def normalized(self, weights: Doubles) -> Doubles:
-        variance = float(weights @ self._covariance @ weights)
-        return weights / (math.sqrt(variance) if variance > 0 else 1.0)
-
     def weights(self, position: Doubles) -> Doubles:
         return self.origin + self.basis @ position
-
-    def position(self, weights: Doubles) -> Doubles:
-        shift = self.normalized(weights) - self.origin
-        return np.linalg.solve(self.basis[self.free], shift[self.free]).astype(np.float64)
 
     def score(self, summed: Doubles) -> Doubles:
         """The metric, turned so that higher is better."""
