@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit_decoder.kernel import inline, kernel, widen
-from segkit_decoder.sentences import Ints, Longs
+from segkit_decoder.sentences import Ints, Longs, Sentences, offsets_of, ranges
 
 _EMPTY = -1
 
@@ -22,6 +22,12 @@ def scramble(values: NDArray[np.integer]) -> Longs:
     """`mix` for arrays: hash codes that may be added up to stand for a set of values."""
     codes: Longs = mix.py_func(0, values.astype(np.int64))  # type: ignore[attr-defined]
     return codes
+
+
+def row_codes(rows: Sentences) -> Longs:
+    """A hash code for each row."""
+    places = ranges(np.zeros(rows.size, np.int64), rows.lengths).astype(np.int32)
+    return np.diff(offsets_of(scramble(pair_keys(places, rows.tokens)))[rows.offsets])
 
 
 class Numbering:

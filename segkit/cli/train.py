@@ -28,14 +28,16 @@ def train(
         list[str] | None,
         typer.Option(metavar="S", help="Also search this segmenter's splits. Repeatable."),
     ] = None,
-    model: Annotated[str, typer.Option(metavar="KIND", help="The kind of model.")] = "phrase",
+    model: Annotated[str, typer.Option(metavar="KIND", help="phrase, tuple or word.")] = "phrase",
     preset: Annotated[
-        str, typer.Option(metavar="NAME", help="default, or standard for the usual 14 features.")
+        str, typer.Option(metavar="NAME", help="default, or standard for the papers' features.")
     ] = "default",
     alignment: Annotated[
         str | None, typer.Option(metavar="FILE", help="Use these i-j links instead of aligning.")
     ] = None,
-    lm_order: Annotated[int | None, typer.Option(metavar="N", help="Default: 5.")] = None,
+    lm_order: Annotated[
+        int | None, typer.Option(metavar="N", help="Default: 5 for phrases.")
+    ] = None,
     lm_text: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="Further target-language text. Repeatable."),

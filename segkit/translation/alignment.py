@@ -75,13 +75,14 @@ def align_tokens(
     source_vocabulary: Vocabulary,
     target_vocabulary: Vocabulary,
     *,
+    heuristic: str = "grow-diag-final-and",
     threads: int | None = None,
 ) -> Links:
     """The links from which translation models learn best, sorted by source, then target."""
     untrained = _Model(True, [None, None], [source_vocabulary, target_vocabulary])
     # Fewer passes and a lower threshold leave more links, which is worse by error rate only.
     aligner = _aligner([source, target], untrained, threads)
-    return aligner.train(model_one_passes=3, hmm_passes=3).links(threshold=0.3)
+    return aligner.train(model_one_passes=3, hmm_passes=3).links(heuristic, threshold=0.3)
 
 
 def _aligner(sides: list[Sentences], model: _Model, threads: int | None) -> Aligner:

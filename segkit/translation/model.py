@@ -57,6 +57,7 @@ class TranslationModel:
     weights: Weights
     distortion_limit: int = 6
     options_per_span: int = 20
+    kind: str = "phrase"
 
     def translate(
         self,
@@ -113,6 +114,7 @@ class TranslationModel:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         details = {
+            "model": self.kind,
             "features": sizes_of(self.weights),
             "streams": self.engine.streams,
             "segmenters": [preprocessor.name for preprocessor in self.source.preprocessors],
@@ -153,4 +155,5 @@ class TranslationModel:
             read_weights(path, manifest["features"]),
             manifest["distortion_limit"],
             manifest["options_per_span"],
+            manifest["model"],
         )

@@ -71,6 +71,8 @@ def moses_export(
 
 
 def _check_exportable(model: TranslationModel) -> None:
+    if model.kind != "phrase":
+        raise SegkitError(f"Moses has no {model.kind} model. Export one with --model phrase.")
     if len(model.source.preprocessors) > 1:
         raise SegkitError(
             "Moses2 reads no lattices, so a model with the feature Lattice0 cannot be exported. "

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 import pydantic
 from pydantic import Field
@@ -12,6 +12,8 @@ from segkit.errors import SegkitError
 MAX_TOKENS = 20_000
 """The longest line that is translated."""
 
+_LM_ORDERS = {"phrase": 5, "tuple": 4, "word": 3}
+
 
 class Settings(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(extra="forbid", use_attribute_docstrings=True)
@@ -19,6 +21,7 @@ class Settings(pydantic.BaseModel):
 
 class LanguageModelSettings(Settings):
     order: int = Field(default=5, ge=1, le=10)
+    """If not given: 5 for the phrase model, 4 for tuples and 3 for words, as in their papers."""
     text: list[Path] = []
     """Further target-language text, for a second model with a weight of its own."""
     file: Path | None = None
@@ -31,14 +34,24 @@ class LanguageModelSettings(Settings):
 
 
 class TrainingSettings(Settings):
-    model: Literal["phrase"] = "phrase"
+    model: Literal["phrase", "tuple", "word"] = "phrase"
     preset: Literal["default", "standard"] = "default"
-    """`standard` has the papers' 14 features; `default` adds those that score better."""
+    """`standard` has the papers' own features; `default` adds those that score better."""
     lm: LanguageModelSettings = LanguageModelSettings()
     mask_digits: bool = False
     """Train and search with @ for each digit, and put the real digits back afterwards."""
     phrase_length: int = Field(default=7, ge=1, le=20)
     distortion_limit: int = Field(default=6, ge=0, le=60)
+    """0 for monotone search, which is the default of the standard tuple model."""
+
+    @pydantic.model_validator(mode="after")
+    def _defaults_of_the_model(self) -> Self:
+        if "order" not in self.lm.model_fields_set:
+            self.lm = self.lm.model_copy(update={"order": _LM_ORDERS[self.model]})
+        monotone = self.model == "tuple" and self.preset == "standard"
+        if monotone and "distortion_limit" not in self.model_fields_set:
+            self.distortion_limit = 0
+        return self
 
 
 class TuningSettings(Settings):

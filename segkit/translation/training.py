@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -17,13 +18,18 @@ from segkit.translation.settings import TrainingSettings
 from segkit.translation.source import SourceSide
 from segkit.translation.target import TargetSide
 from segkit.translation.weights import initial_weights
+from segkit_decoder.align.aligner import Aligner
+from segkit_decoder.align.lexicon import Lexicon
 from segkit_decoder.engine import Engine, Stream, join_models
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.phrases.count import count_phrases, without_loose_pairs
 from segkit_decoder.phrases.score import build_table
-from segkit_decoder.sentences import Ints, Links, Sentences, concatenate
+from segkit_decoder.phrases.table import Table
+from segkit_decoder.sentences import Flags, Ints, Links, Sentences, concatenate
+from segkit_decoder.tuples.bilingual import build_tuple_table
+from segkit_decoder.tuples.channel import build_channel_table
 
 _BILINGUAL_ORDER = 3
 _STREAMS: dict[str, Stream] = {
@@ -50,23 +56,65 @@ def train_model(
     if isinstance(preprocessors, Preprocessor):
         preprocessors = [preprocessors]
     source = SourceSide(preprocessors, Vocabulary(), settings.mask_digits)
-    bitext = _aligned_pairs(lines, source, target, alignment, threads)
-    standard = settings.preset == "standard"
+    heuristic = "union" if settings.model == "tuple" else "grow-diag-final-and"
+    bitext = _aligned_pairs(lines, source, target, alignment, heuristic, threads)
     barred = bitext.changed(_copies(bitext, source.vocabulary, target.speller.vocabulary))
-    barred &= not standard
-    counts = count_phrases(bitext, barred, settings.phrase_length, len(preprocessors), threads)
+    barred &= settings.preset != "standard"
+    table, units = _BUILDERS[settings.model](
+        _Text(bitext, barred, len(preprocessors)), settings, threads
+    )
     models = dict(target.models)
-    if not standard:
-        counts = without_loose_pairs(bitext, counts)
-        models["BilingualLM0"] = compile_model(estimate(bitext.bilingual, _BILINGUAL_ORDER))
-    table = build_table(bitext, counts, standard=standard)
+    if units:
+        models["BilingualLM0"] = compile_model(estimate(units, _BILINGUAL_ORDER))
     weights = initial_weights(
-        standard=standard, segmenters=len(preprocessors), further_text="LM1" in models
+        settings.model, settings.preset, segmenters=len(preprocessors), further_text="LM1" in models
     )
     names = [name for name in weights if name in models]
     streams = tuple(_STREAMS[name] for name in names)
     engine = Engine(table, join_models([models[name] for name in names]), streams, target.classes)
-    return TranslationModel(source, target.speller, engine, weights, settings.distortion_limit)
+    limit = settings.distortion_limit
+    return TranslationModel(source, target.speller, engine, weights, limit, kind=settings.model)
+
+
+class _Text(NamedTuple):
+    bitext: Bitext
+    barred: Flags
+    """Source tokens that no option may hold."""
+    copies: int
+    """How many segmentations each pair stands in."""
+
+
+_Built = tuple[Table, Sentences | None]
+"""A table, and the training text in the units of its bilingual n-gram model if it has one."""
+
+
+def _phrases(text: _Text, settings: TrainingSettings, threads: int | None) -> _Built:
+    counts = count_phrases(text.bitext, text.barred, settings.phrase_length, text.copies, threads)
+    if settings.preset == "standard":
+        return build_table(text.bitext, counts, standard=True), None
+    counts = without_loose_pairs(text.bitext, counts)
+    return build_table(text.bitext, counts, standard=False), text.bitext.bilingual
+
+
+def _tuples(text: _Text, settings: TrainingSettings, threads: int | None) -> _Built:
+    lexicon = _lexicon(text.bitext, threads, hmm_passes=0)
+    reorders, standard = settings.distortion_limit > 0, settings.preset == "standard"
+    return build_tuple_table(
+        text.bitext, lexicon, text.barred, reorders=reorders, standard=standard
+    )
+
+
+def _words(text: _Text, _settings: TrainingSettings, threads: int | None) -> _Built:
+    glossary = _lexicon(text.bitext, threads, hmm_passes=2).backward
+    return build_channel_table(text.bitext, glossary, text.barred), None
+
+
+_BUILDERS = {"phrase": _phrases, "tuple": _tuples, "word": _words}
+
+
+def _lexicon(bitext: Bitext, threads: int | None, hmm_passes: int) -> Lexicon:
+    aligner = Aligner(bitext.source.sentences, bitext.target.sentences, threads=threads)
+    return Lexicon.of(aligner.train(hmm_passes=hmm_passes).learned())
 
 
 def _aligned_pairs(
@@ -74,6 +122,7 @@ def _aligned_pairs(
     source: SourceSide,
     target: TargetSide,
     alignment: Source | None,
+    heuristic: str,
     threads: int | None,
 ) -> Bitext:
     """The pairs that pass cleaning. Each stands once for every segmenter, in a row."""
@@ -96,7 +145,9 @@ def _aligned_pairs(
     pairs = Sentences(ids[inverse], offsets), target.sentences.select(np.repeat(kept, copies))
     if alignment is None:
         vocabularies = source.vocabulary, target.speller.vocabulary
-        return Bitext(*pairs, align_tokens(*pairs, *vocabularies, threads=threads))
+        return Bitext(
+            *pairs, align_tokens(*pairs, *vocabularies, heuristic=heuristic, threads=threads)
+        )
     links = read_links(alignment, "utf-8", versions[0].lengths, target.sentences.lengths)
     left, right = (Sentences(side, links.offsets).select(kept) for side in links[:2])
     return Bitext(*pairs, Links(left.tokens, right.tokens, left.offsets))

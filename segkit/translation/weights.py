@@ -14,44 +14,85 @@ Weights = dict[str, list[float]]
 
 WEIGHTS_FILE = "weights.json"
 
-_STANDARD: Weights = {
+_ORDER = (
+    "TranslationModel0",
+    "PairCount0",
+    "Unlinked0",
+    "Lexicon0",
+    "Channel0",
+    "WordPenalty0",
+    "PhrasePenalty0",
+    "Lattice0",
+    "Distortion0",
+    "LexicalReordering0",
+    "LM0",
+    "BilingualLM0",
+    "ClassLM0",
+    "LM1",
+)
+
+_MOSES: Weights = {
     "TranslationModel0": [0.2, 0.2, 0.2, 0.2],
     "WordPenalty0": [-1.0],
     "PhrasePenalty0": [0.2],
-    "Lattice0": [],
     "Distortion0": [0.3],
     "LexicalReordering0": [0.3] * 6,
     "LM0": [0.5],
 }
-"""Moses's untuned weights."""
 
-_DEFAULT: Weights = {
+# These lie near the mean of weights that were tuned on short and on long sentences.
+_PHRASE: Weights = {
     "TranslationModel0": [0.22, 0.125, 0.15, 0.135],
     "PairCount0": [-0.2, -0.02],
     "Unlinked0": [-0.2, 0.0],
     "WordPenalty0": [-0.95],
     "PhrasePenalty0": [0.26],
-    "Lattice0": [],
     "Distortion0": [0.16],
     "LexicalReordering0": [0.35, 0.08, 0.4, 0.24, 0.17, 0.3],
     "LM0": [0.24],
     "BilingualLM0": [0.09],
     "ClassLM0": [0.14],
 }
-"""Near the mean of weights tuned on short and on long sentences."""
+_TUPLE: Weights = _PHRASE | {
+    "TranslationModel0": [0.1, 0.1, 0.05, 0.1],
+    "Lexicon0": [0.05, 0.1],
+    "BilingualLM0": [0.3],
+}
+_STANDARD_TUPLE: Weights = {
+    "Lexicon0": [0.2, 0.4],
+    "WordPenalty0": [-1.0],
+    "PhrasePenalty0": [0.0],
+    "Distortion0": [0.4],
+    "LexicalReordering0": [0.0] * 6,
+    "LM0": [0.3],
+    "BilingualLM0": [0.5],
+}
+_WORD: Weights = {
+    "Channel0": [0.5, 0.4],
+    "WordPenalty0": [-0.5],
+    "PhrasePenalty0": [0.0],
+    "Distortion0": [0.4],
+    "LexicalReordering0": [0.0] * 6,
+    "LM0": [0.5],
+}
+_INITIAL = {
+    "phrase": {"default": _PHRASE, "standard": _MOSES},
+    "tuple": {"default": _TUPLE, "standard": _STANDARD_TUPLE},
+    "word": {"default": _WORD, "standard": _WORD},
+}
 
 _SHARE_OF_FURTHER_TEXT = 0.4
 
 
-def initial_weights(*, standard: bool, segmenters: int, further_text: bool) -> Weights:
-    weights = dict(_STANDARD if standard else _DEFAULT)
+def initial_weights(model: str, preset: str, *, segmenters: int, further_text: bool) -> Weights:
+    weights = dict(_INITIAL[model][preset])
     if segmenters > 1:
         weights["Lattice0"] = [0.0] * segmenters
     if further_text:
         [whole] = weights["LM0"]
         weights["LM0"] = [whole * (1 - _SHARE_OF_FURTHER_TEXT)]
         weights["LM1"] = [whole * _SHARE_OF_FURTHER_TEXT]
-    return {name: list(values) for name, values in weights.items() if values}
+    return {name: list(weights[name]) for name in _ORDER if name in weights}
 
 
 def to_vector(weights: Weights) -> Doubles:

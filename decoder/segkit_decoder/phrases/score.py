@@ -10,7 +10,7 @@ from segkit_decoder.lm.estimate import discounts
 from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.phrases.count import PhraseCounts
 from segkit_decoder.phrases.table import Table, index_options
-from segkit_decoder.search.problem import ORIENTATIONS
+from segkit_decoder.search.problem import ORIENTATIONS, REORDERING_FEATURES
 from segkit_decoder.sentences import Doubles, Flags, Floats, Ints, Slices, from_rows, slices
 
 OPTIONS_KEPT = 100
@@ -19,44 +19,82 @@ _ORIENTATION_PRIOR = 0.5
 _EDGE_WORD_PRIOR = 4.0
 _OVERALL_PRIOR = 10.0
 
+Column = NDArray[Any]
+
 
 def build_table(bitext: Bitext, counts: PhraseCounts, *, standard: bool) -> Table:
-    """Columns: p(source | target), its lexical weight, p(target | source), its lexical weight;
-    unless `standard`, whether the pair was seen once, or twice, and how many words of each side
-    have no link."""
+    """The phrase model's table. Unless `standard`, its units are the bitext's bilingual words."""
+    columns = phrase_columns(bitext, counts, standard=standard)
+    lengths = counts.target_length.astype(np.int16)
+    return assemble(
+        bitext,
+        counts,
+        columns,
+        merit=3 * columns[2] + columns[0] + (columns[1] + columns[3]) / 2,
+        reordering=_reordering(counts) if standard else smoothed_reordering(bitext, counts),
+        units=None if standard else Slices(bitext.bilingual.tokens, counts.target, lengths),
+        precision=np.float32 if standard else np.float16,
+    )
+
+
+def phrase_columns(bitext: Bitext, counts: PhraseCounts, *, standard: bool) -> list[Column]:
+    """p(source | target), its lexical weight, p(target | source), its lexical weight; unless
+    `standard`, whether the pair was seen once, or twice, and each side's unlinked words."""
     probability = _relative_frequency if standard else _kneser_ney
-    precision: Any = np.float32 if standard else np.float16
     source_scores, target_scores = bitext.lexical_scores()
-    columns: list[NDArray[Any]] = [
+    columns: list[Column] = [
         probability(counts, counts.target_id, counts.source_id),
-        _sums(source_scores, counts.source, counts.source_length),
+        range_sums(source_scores, counts.source, counts.source_length),
         probability(counts, counts.source_id, counts.target_id),
-        _sums(target_scores, counts.target, counts.target_length),
+        range_sums(target_scores, counts.target, counts.target_length),
     ]
-    merit = 3 * columns[2] + columns[0] + (columns[1] + columns[3]) / 2
-    _, example, source_of = np.unique(counts.source_id, return_index=True, return_inverse=True)
-    source_tokens = bitext.source.sentences.tokens
-    sources = slices(source_tokens, counts.source[example], counts.source_length[example])
-    trie, groups, order = index_options(sources, source_of, merit, OPTIONS_KEPT)
-    del sources, source_of, example, merit
     if not standard:
         columns += [
             counts.seen == 1,
             counts.seen == 2,
-            _sums(bitext.source.link_counts == 0, counts.source, counts.source_length),
-            _sums(bitext.target.link_counts == 0, counts.target, counts.target_length),
+            range_sums(bitext.source.link_counts == 0, counts.source, counts.source_length),
+            range_sums(bitext.target.link_counts == 0, counts.target, counts.target_length),
         ]
+    return columns
+
+
+def assemble(
+    bitext: Bitext,
+    counts: PhraseCounts,
+    columns: list[Column],
+    *,
+    merit: Column,
+    reordering: Iterator[Floats] | None = None,
+    units: Slices | None = None,
+    barred: Flags | None = None,
+    precision: Any = np.float32,
+) -> Table:
+    """A table of the counted pairs, but for those with a `barred` source token. `columns` is
+    emptied, to free its memory."""
+    rows = np.arange(len(merit), dtype=np.int32)
+    if barred is not None:
+        rows = rows[range_sums(barred, counts.source, counts.source_length) == 0]
+    _, example, source_of = np.unique(
+        counts.source_id[rows], return_index=True, return_inverse=True
+    )
+    starts, lengths = counts.source[rows[example]], counts.source_length[rows[example]]
+    sources = slices(bitext.source.sentences.tokens, starts, lengths)
+    trie, groups, order = index_options(sources, source_of, merit[rows], OPTIONS_KEPT)
+    order = rows[order]
+    del sources, source_of, example, rows
     features = np.stack(columns, axis=1, dtype=precision).take(order, axis=0)
-    del columns
-    columns = list(_reordering(counts) if standard else _smoothed_reordering(bitext, counts))
-    reordering = np.stack(columns, axis=1, dtype=precision).take(order, axis=0)
+    columns.clear()
+    orientations = np.zeros((len(order), REORDERING_FEATURES), precision)
+    for index, column in enumerate(reordering or ()):
+        orientations[:, index] = column[order]
     places = counts.target[order], counts.target_length[order].astype(np.int16)
-    targets = Slices(bitext.target.sentences.tokens, *places)
-    units = Slices.of(from_rows([])) if standard else Slices(bitext.bilingual.tokens, *places)
-    return Table(trie, groups, features, reordering, targets, units)
+    targets, kept = Slices(bitext.target.sentences.tokens, *places), Slices.of(from_rows([]))
+    if units:
+        kept = Slices(units.tokens, units.starts[order], units.lengths[order])
+    return Table(trie, groups, features, orientations, targets, kept)
 
 
-def _sums(values: Doubles | Flags, starts: Ints, lengths: NDArray[np.int8]) -> Floats:
+def range_sums(values: Doubles | Flags, starts: Ints, lengths: NDArray[np.int8]) -> Floats:
     running = np.concatenate(([0.0], np.cumsum(values)))
     return np.asarray(running[starts + lengths] - running[starts], np.float32)
 
@@ -79,14 +117,16 @@ def _reordering(counts: PhraseCounts) -> Iterator[Floats]:
         yield np.log((own + _ORIENTATION_PRIOR) / totals, dtype=np.float32)
 
 
-def _smoothed_reordering(bitext: Bitext, counts: PhraseCounts) -> Iterator[Floats]:
+def smoothed_reordering(bitext: Bitext, counts: PhraseCounts) -> Iterator[Floats]:
     """Most pairs occur once, so their counts lean on those of the two words at that edge."""
     source, target = bitext.source.sentences.tokens, bitext.target.sentences.tokens
     totals = counts.seen.astype(np.float32) + _EDGE_WORD_PRIOR
     for side, columns in enumerate(np.split(counts.orientations.T, 2)):
         words = (
             source[counts.source + side * (counts.source_length - 1)].astype(np.intp),
-            target[counts.target + side * (counts.target_length - 1)].astype(np.intp),
+            target.take(counts.target + side * (counts.target_length - 1), mode="clip").astype(
+                np.intp
+            ),
         )
         frequencies = [np.bincount(word, counts.seen) + _OVERALL_PRIOR for word in words]
         for column in columns:

@@ -1,0 +1,1 @@
+"""The bilingual n-gram model and the word-based channel, which share their units."""
