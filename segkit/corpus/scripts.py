@@ -10,7 +10,7 @@ PIECE = regex.compile(rf"(?V1)[\w--{UNSPACED_SCRIPTS}]{{1,50}}|\S\p{{M}}*")
 """A word, a punctuation mark, or one character of a script without spaces."""
 
 _LETTER = regex.compile(r"\p{L}")
-_UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}]")
+UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}]")
 
 
 def is_mostly(scripts: str, lines: Sequence[str]) -> bool:
@@ -26,6 +26,6 @@ def direction(lines: Sequence[str]) -> str:
 
 def word_count(tokens: Sequence[str]) -> int:
     """The tokens, where two characters of a script without spaces stand for one."""
-    if not _UNSPACED.search("".join(tokens)):
+    if not UNSPACED.search("".join(tokens)):
         return len(tokens)
-    return sum(max(1, (len(_UNSPACED.findall(token)) + 1) // 2) for token in tokens)
+    return sum(max(1, (len(UNSPACED.findall(token)) + 1) // 2) for token in tokens)

@@ -72,7 +72,9 @@ def _combinations(comparison: Comparison, metric: str) -> Iterator[str]:
         gain = comparison.gain(name, singles[0], metric)
         change = f"{'loses' if gain < 0 else 'gains'} {format_score(abs(gain), metric)}"
         weight = "significant" if comparison.differ(name, singles[0], metric) else "not significant"
-        yield f"Combination {name} {change} on the best single system, {singles[0]} ({weight})."
+        best = f"the best single system, {singles[0]}"
+        result = f"{change} on {best} ({weight})" if gain else f"scores the same as {best}"
+        yield f"Combination {name} {result}."
 
 
 def _ties(comparison: Comparison, metric: str) -> Iterator[str]:

@@ -1,16 +1,20 @@
 """How far segmenters agree on the words of a test set."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, chain, product
 from typing import NamedTuple
 
+from segkit.corpus.scripts import UNSPACED
 from segkit.report.content import Segmentation
+from segkit.segmentation.marks import split_marks
 from segkit.text.normalize import fold
 
 _DISPUTED = 10
 
 Split = tuple[str, ...]
+Case = tuple[str, tuple[Split, ...]]
+"""A word, and each system's tokens for it."""
 
 
 class Dispute(NamedTuple):
@@ -21,9 +25,11 @@ class Dispute(NamedTuple):
 
 
 class Agreement(NamedTuple):
-    words: int
-    same: dict[str, dict[str, float]]
-    """For two systems, the percentage of words that get the same tokens."""
+    cases: int
+    has_unspaced: bool
+    same: dict[tuple[str, str], float]
+    """For two systems, the percentage of cases that get the same tokens."""
+    systems: list[str]
     disputes: list[Dispute]
     """The most frequent disagreements."""
 
@@ -31,27 +37,49 @@ class Agreement(NamedTuple):
 def agreement(
     words: Sequence[Sequence[str]], segmentations: Mapping[str, Segmentation]
 ) -> Agreement | None:
-    """Among the segmentations that follow `words`, if there are two. Punctuation is left out."""
+    """Among the segmentations that follow `words`, if there are two."""
     lengths = list(map(len, words))
     aligned = {name: own for name, own in segmentations.items() if list(map(len, own)) == lengths}
     columns = (map(tuple, chain.from_iterable(own)) for own in aligned.values())
-    cases: Counter[tuple[str, tuple[Split, ...]]] = Counter()
+    cases: Counter[Case] = Counter()
     for (word, *splits), times in Counter(zip(chain(*words), *columns, strict=True)).items():
-        if any(map(str.isalpha, word)):
-            cases[word, tuple(tuple(map(fold, split)) for split in splits)] += times
+        for case in _cases(word, splits):
+            cases[case] += times
     if len(aligned) < 2 or not cases:
         return None
-    same = {first: dict.fromkeys(aligned, 0.0) for first in aligned}
+    same = dict.fromkeys(product(aligned, repeat=2), 0.0)
     total = cases.total()
     disputes: dict[str, Dispute] = {}
-    for (word, chosen), times in cases.most_common():
-        camps: dict[Split, list[str]] = {}
-        for name, split in zip(aligned, chosen, strict=True):
-            camps.setdefault(split, []).append(name)
-        for camp in camps.values():
-            for first in camp:
-                for second in camp:
-                    same[first][second] += 100 * times / total
+    for (word, splits), times in cases.most_common():
+        camps = _camps(dict(zip(aligned, splits, strict=True)))
+        for pair in chain.from_iterable(product(camp, repeat=2) for camp in camps.values()):
+            same[pair[0], pair[1]] += 100 * times / total
         if len(camps) > 1 and len(disputes) < _DISPUTED:
             disputes.setdefault(word, Dispute(word, times, camps))
-    return Agreement(total, same, list(disputes.values()))
+    has_unspaced = any(UNSPACED.search(word) for word, _ in cases)
+    return Agreement(total, has_unspaced, same, list(aligned), list(disputes.values()))
+
+
+def _cases(word: str, splits: Sequence[Split]) -> Iterator[Case]:
+    """A word is one case and punctuation none. In an unspaced run, each two neighbours are one."""
+    if UNSPACED.search(word) and all("".join(_bare(split)) == fold(word) for split in splits):
+        cuts = [set(accumulate(map(len, _bare(split)))) for split in splits]
+        for gap in range(1, len(word)):
+            pair = word[gap - 1 : gap + 1]
+            yield pair, tuple(tuple(pair) if gap in own else (pair,) for own in cuts)
+    elif any(map(str.isalpha, word)):
+        yield word, tuple(splits)
+
+
+def _bare(split: Split) -> Split:
+    return tuple(fold(split_marks(token)[1]) for token in split)
+
+
+def _camps(splits: Mapping[str, Split]) -> dict[Split, list[str]]:
+    """The systems by their tokens. Case and the side that carries the plus make no difference."""
+    bare = {split: _bare(split) for split in dict.fromkeys(splits.values())}
+    shown = {text: split for split, text in reversed(bare.items())}
+    camps: dict[Split, list[str]] = {}
+    for name, split in splits.items():
+        camps.setdefault(shown[bare[split]], []).append(name)
+    return camps

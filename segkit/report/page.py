@@ -1,5 +1,6 @@
 """The report as one HTML file that needs nothing else."""
 
+import html
 import os
 import platform
 from collections.abc import Mapping
@@ -11,7 +12,7 @@ import jinja2
 
 from segkit.corpus.scripts import direction
 from segkit.errors import SegkitError
-from segkit.evaluation.comparison import METRICS
+from segkit.evaluation.comparison import METRICS, Comparison
 from segkit.evaluation.verdict import format_p, format_score, method, verdict
 from segkit.report import plots, tables
 from segkit.report.agreement import agreement
@@ -63,9 +64,16 @@ def _environment() -> jinja2.Environment:
         render_network=render_network,
         stages_by_kind=_stages_by_kind,
         tables=tables,
-        verdict=verdict,
+        verdict=_marked_verdict,
     )
     return environment
+
+
+def _marked_verdict(comparison: Comparison) -> list[str]:
+    """The verdict as HTML with bold names, since systems are called things like "all"."""
+    marked = comparison.renamed({name: f"\2{name}\3" for name in comparison.systems})
+    tags = str.maketrans({"\2": "<b><bdi>", "\3": "</bdi></b>"})
+    return [html.escape(sentence).translate(tags) for sentence in verdict(marked)]
 
 
 def _token(token: str) -> tuple[bool, str]:
@@ -79,7 +87,7 @@ def _flattened(settings: Mapping[Any, Any], prefix: str = "") -> dict[str, str]:
     for key, value in settings.items():
         if isinstance(value, Mapping):
             flat |= _flattened(value, f"{prefix}{key}.")
-        elif value is not None:
+        elif value not in (None, []):
             values = value if isinstance(value, list | tuple) else [value]
             texts = (f"{one:.6g}" if isinstance(one, float) else str(one) for one in values)
             flat[f"{prefix}{key}"] = ", ".join(texts)

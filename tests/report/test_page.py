@@ -122,8 +122,15 @@ def test_agreement_counts_words():
     words = [["ab", "ab", "c", "."]]
     split = [[["a+", "b"], ["a+", "b"], ["C"], ["."]]]
     found = agreement(words, {"x": [[[word] for word in words[0]]], "y": split, "outside": [[]]})
-    assert found.same["x"] == pytest.approx({"x": 100, "y": 100 / 3})
+    assert found.same["x", "y"] == pytest.approx(100 / 3)
     assert found.disputes == [("ab", 2, {("ab",): ["x"], ("a+", "b"): ["y"]})]
+
+
+def test_unspaced_text_agrees_gap_by_gap():
+    splits = {"words": ["我们", "去", "北京"], "pieces": ["我们", "+去北", "+京"]}
+    found = agreement([["我们去北京"]], {name: [[split]] for name, split in splits.items()})
+    assert found.same["words", "pieces"] == 50
+    assert [dispute.word for dispute in found.disputes] == ["去北", "北京"]
 
 
 def test_ticks_are_round():
