@@ -32,10 +32,24 @@ def padt_with_features(morphology: Path) -> Gold:
     return gold
 
 
+def everyday_words() -> Gold:
+    """Each word of everyday_arabic.txt as a sentence, often enough to outweigh a stray typo."""
+    gold = []
+    for line in segkit.read_lines(Path(__file__).with_name("everyday_arabic.txt")):
+        upos, marked = line.split(maxsplit=1)
+        for word in [] if upos == "#" else read_gold([marked], join=segkit_arabic.schemes.join)[0]:
+            gold.append([word._replace(parts=tuple(p._replace(upos=upos) for p in word.parts))])
+    return gold * 3
+
+
 def train(model: str, morphology: Path) -> None:
     lang, name = model.split("/")
     if lang == "ar":
-        package, gold, options = segkit_arabic, padt_with_features(morphology), {}
+        package, gold, options = (
+            segkit_arabic,
+            padt_with_features(morphology) + everyday_words(),
+            {},
+        )
     else:
         package, gold = segkit_tagging, read_gold(morphology / "zh-gsdsimp/train.conllu")
         jieba = importlib.util.find_spec("jieba")

@@ -5,19 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit_arabic.candidates import Candidates, among, split_codes
+from segkit.toolkit import kernel
+from segkit_arabic.candidates import Candidates, split_codes
 from segkit_arabic.grammar import Spelling
-from segkit_arabic.tables import Lexicon, Tables, Traits, read_tables
+from segkit_arabic.tables import AB, AC, BC, Tables, Traits, loose_keys, read_tables
 from segkit_arabic.transducers import affix_pairs
 from segkit_tagging.text import Flags, Longs, SpanKeys, Text, find
 
-# Tried in turn on a word that is still unknown: its last letter and what may have been meant.
-# Each also takes the hamza off every alef, since the tables list such stems both ways.
-_VARIANTS = (("ى", "ي"), ("ي", "ى"), ("ه", "ة"))
-
 
 class Analyses(NamedTuple):
-    """Parallel arrays, sorted by candidate. A candidate may have any number of analyses."""
+    """Parallel arrays. A candidate may have any number of analyses."""
 
     candidate: Longs
     traits: Longs
@@ -29,60 +26,81 @@ class Analyses(NamedTuple):
         return self.traits[:, Traits._fields.index(name)].astype(np.int64)
 
 
-def union(groups: Longs, bits: Longs, size: int) -> Longs:
-    sets = np.zeros(size, np.int64)
-    np.bitwise_or.at(sets, groups, bits)
-    return sets
-
-
 def analyze(text: Text, candidates: Candidates, folder: Path | None = None) -> Analyses:
-    """The analyses of the text's words, by the tables in `folder` or else the installed ones."""
+    """The analyses of the text's words, by the tables in `folder` or else the installed ones.
+
+    A word with no analysis as it is spelled gets those of its variants: another alef or seat of
+    hamza, ي and ى mixed up, or a final ه for ة.
+    """
     tables = read_tables(folder)
-    word, traits = _look_up(tables, text, np.arange(len(text.starts)))
-    exact = len(word)
-    plain = np.where(among(text.letters, "أإآ"), ord("ا"), text.letters)
-    for number, (written, meant) in enumerate(_VARIANTS):
-        unknown = np.bincount(word, minlength=len(text.starts)) == 0
-        ending = text.letters[text.ends - 1] == ord(written)
-        letters = plain.copy()
-        letters[text.ends[ending] - 1] = ord(meant)
-        retried = np.flatnonzero(unknown & (ending | (number == 0)))
-        more = _look_up(tables, text._replace(letters=letters), retried)
-        word, traits = np.concatenate([word, more[0]]), np.concatenate([traits, more[1]])
+    word, traits, exact = _look_up(tables, text, np.arange(len(text.starts)))
+    known = np.bincount(word[exact], minlength=len(text.starts)) > 0
+    retried = np.flatnonzero(~known & (text.letters[text.ends - 1] == ord("ه")))
+    letters = text.letters.copy()
+    letters[text.ends[retried] - 1] = ord("ة")
+    more_words, more_traits, _ = _look_up(tables, text._replace(letters=letters), retried)
+    word, traits = np.append(word, more_words), np.concatenate([traits, more_traits])
+    exact = np.pad(exact, (0, len(more_words)))
     candidate = _candidate_of(text, candidates, word, traits)
-    order = np.argsort(candidate, kind="stable")
-    order = order[candidate[order] >= 0]
-    return Analyses(candidate[order], traits[order], order >= exact)
+    kept = np.flatnonzero((candidate >= 0) & (exact | ~known[word]))
+    return Analyses(candidate[kept], traits[kept], ~exact[kept])
 
 
-def _look_up(tables: Tables, text: Text, words: Longs) -> tuple[Longs, Longs]:
-    """For each analysis of these words, its word and its traits."""
+def _look_up(tables: Tables, text: Text, words: Longs) -> tuple[Longs, Longs, Flags]:
+    """For each analysis of these words: its word, its traits, and whether the spelling is exact."""
     chosen = text._replace(starts=text.starts[words], ends=text.ends[words])
     word, start, end, prefix_form, suffix_form = affix_pairs(
         chosen, tables.prefix_forms, tables.suffix_forms
     )
-    stem_form = find(tables.stem_keys, SpanKeys(text.letters)(start, end))
-    pair = np.flatnonzero(stem_form >= 0)
-    owner, stem = tables.stems.entries(stem_form[pair])
-    pair = pair[owner]
-
-    owner, suffix = tables.suffixes.entries(suffix_form[pair])
-    fit = _combine(tables.stem_suffix, tables.stems, stem[owner], tables.suffixes, suffix)
-    pair, stem, suffix = pair[owner[fit]], stem[owner[fit]], suffix[fit]
-
-    owner, prefix = tables.prefixes.entries(prefix_form[pair])
-    fit = _combine(tables.prefix_stem, tables.prefixes, prefix, tables.stems, stem[owner])
-    fit &= _combine(tables.prefix_suffix, tables.prefixes, prefix, tables.suffixes, suffix[owner])
-    owner, prefix = owner[fit], prefix[fit]
-
-    front, middle = tables.prefixes.traits[prefix], tables.stems.traits[stem[owner]]
-    traits = np.maximum(np.maximum(front, middle), tables.suffixes.traits[suffix[owner]])
+    stem_form = find(tables.stem_keys, loose_keys(text.letters)(start, end))
+    pairs = np.flatnonzero(stem_form >= 0)
+    forms = np.column_stack([prefix_form, stem_form, suffix_form])[pairs]
+    row, prefix, stem, suffix = _compatible_entries(tables, forms).T
+    front, middle = tables.prefixes.traits.take(prefix, 0), tables.stems.traits.take(stem, 0)
+    traits = np.maximum(np.maximum(front, middle), tables.suffixes.traits.take(suffix, 0))
     traits[:, 0] = front[:, 0] + middle[:, 0]  # Some stems hold a proclitic of their own.
-    return words[word[pair[owner]]], traits
+    exact = SpanKeys(text.letters)(start[pairs], end[pairs])[row] == tables.stems.keys[stem]
+    return words[word[pairs[row]]], traits, exact
 
 
-def _combine(table: Flags, left: Lexicon, lefts: Longs, right: Lexicon, rights: Longs) -> Flags:
-    return table[left.categories[lefts], right.categories[rights]]
+def _compatible_entries(tables: Tables, forms: Longs) -> Longs:
+    """For rows of the three forms: each fitting combination, as its row and its three entries."""
+    found = np.empty((4 * len(forms), 4), np.int64)
+    lexicons = [lexicon[:2] for lexicon in (tables.prefixes, tables.stems, tables.suffixes)]
+    while (count := _combine(forms, *lexicons, tables.compatible, found)) > len(found):
+        found = np.empty((count, 4), np.int64)
+    return found[:count]
+
+
+@kernel
+def _combine(
+    forms: Longs,
+    prefixes: tuple[Longs, Longs],
+    stems: tuple[Longs, Longs],
+    suffixes: tuple[Longs, Longs],
+    compatible: Flags,
+    found: Longs,
+) -> int:
+    """Count all combinations, and write as many as `found` holds."""
+    prefix_firsts, prefix_categories = prefixes
+    stem_firsts, stem_categories = stems
+    suffix_firsts, suffix_categories = suffixes
+    count = 0
+    for row in range(len(forms)):
+        before, middle, after = forms[row, 0], forms[row, 1], forms[row, 2]
+        for stem in range(stem_firsts[middle], stem_firsts[middle + 1]):
+            for suffix in range(suffix_firsts[after], suffix_firsts[after + 1]):
+                stem_kind, suffix_kind = stem_categories[stem], suffix_categories[suffix]
+                if not compatible[BC, stem_kind, suffix_kind]:
+                    continue
+                for prefix in range(prefix_firsts[before], prefix_firsts[before + 1]):
+                    kind = prefix_categories[prefix]
+                    if compatible[AB, kind, stem_kind] and compatible[AC, kind, suffix_kind]:
+                        if count < len(found):
+                            found[count, 0], found[count, 1] = row, prefix
+                            found[count, 2], found[count, 3] = stem, suffix
+                        count += 1
+    return count
 
 
 def _candidate_of(text: Text, candidates: Candidates, word: Longs, traits: Longs) -> Longs:

@@ -17,7 +17,7 @@ from segkit_arabic.grammar import (
     Spelling,
     Split,
 )
-from segkit_arabic.transducers import Affixes, affix_pairs, letter_numbers
+from segkit_arabic.transducers import Affixes, affix_pairs, letter_numbers, translated
 from segkit_tagging.text import (
     Flags,
     Longs,
@@ -85,13 +85,6 @@ def among(letters: Longs, wanted: str) -> Flags:
     return table[letter_numbers(letters)]
 
 
-def normalized(letters: Longs) -> Longs:
-    result = letters.copy()
-    for letter, plain in NORMALIZED.items():
-        result[letters == letter] = plain
-    return result
-
-
 def candidates_of(text: Text) -> Candidates:
     pairs = affix_pairs(text, _PREFIXES, _SUFFIXES)
     legal = _legal(text, *pairs)
@@ -143,5 +136,5 @@ def _stems(
     for kind, (_, restored) in ENDINGS.items():
         dropped[kind], added[kind] = len(restored) == 1, ord(restored[-1].translate(NORMALIZED))
     start = start + 2 * written_article + (spelling == Spelling.ALEF)
-    keys = SpanKeys(normalized(text.letters))
+    keys = SpanKeys(translated(text.letters, NORMALIZED))
     return definite, keys.followed_by(start, end - dropped[spelling], added[spelling])

@@ -36,8 +36,9 @@ UPOS = [
 
 _FORMS_OF_A_POS = 50_000
 """Roughly how many forms the analyzer knows of an open part of speech."""
-_OVERRULED = 0.02
-"""The factor for a candidate without an analysis, where another of the word has one."""
+_OVERRULED = len(Pos)
+"""The kind of a candidate without an analysis, where another of the word has one."""
+_TRUST_IF_OVERRULED = 0.02
 _WORD_WEIGHT = 0.8
 _LONGEST_STEM = 24
 
@@ -67,7 +68,7 @@ class Emissions(NamedTuple):
         tag_types = np.bincount(stem_tags, minlength=len(UPOS))
         totals = np.maximum(tag_counts + tag_types, 1)
         rare = firsts[counts <= 2]
-        kinds = _kinds(words.pos_sets[chosen[rare]])
+        kinds = _members(_kind_sets(words)[chosen[rare]])
         by_kind = (kinds / kinds.sum(axis=1)[:, None]).T @ np.eye(len(UPOS))[upos[rare]] + 0.01
         letters = toolkit.estimate(_letters(words, chosen[firsts]), 3)
         return cls(
@@ -86,8 +87,9 @@ class Emissions(NamedTuple):
     def probabilities(self, words: Words) -> Floats:
         """[candidate, tag of the stem]"""
         candidates, unknown = words.candidates, np.flatnonzero(words.pos_sets == 0)
-        sets, set_of = np.unique(words.pos_sets, return_inverse=True)
-        table = (_kinds(sets) @ self.new_stems)[set_of]
+        kind_sets = _kind_sets(words)
+        sets, set_of = np.unique(kind_sets, return_inverse=True)
+        table = (_members(sets) @ self.new_stems)[set_of]
         letters = _letters(words, unknown)
         scores = toolkit.score_tokens(self.letter_model, letters).astype(float)
         within_kind = np.full(len(table), 1 / _FORMS_OF_A_POS)
@@ -96,12 +98,10 @@ class Emissions(NamedTuple):
         )
         table *= within_kind[:, None]
         owner, entry = _matches(self.stem_keys, candidates.stem)
-        table[owner, self.stem_tags[entry]] += self.stem_probabilities[entry]
+        trust = np.where(kind_sets[owner] == 1 << _OVERRULED, _TRUST_IF_OVERRULED, 1)
+        table[owner, self.stem_tags[entry]] += trust * self.stem_probabilities[entry]
 
-        factors = (1 - _WORD_WEIGHT) * self.enclitics[candidates.enclitic]
-        analyzable = np.bincount(candidates.word, words.pos_sets > 0) > 0
-        factors[unknown[analyzable[candidates.word[unknown]]]] *= _OVERRULED
-        table *= factors[:, None]
+        table *= (1 - _WORD_WEIGHT) * self.enclitics[candidates.enclitic, None]
         owner, entry = _matches(self.word_keys, _word_keys(words))
         table[owner, self.word_tags[entry]] += _WORD_WEIGHT * self.word_probabilities[entry]
         return table
@@ -116,7 +116,12 @@ def _count(keys: Longs, upos: Longs) -> tuple[Longs, Longs, Longs, Longs]:
 
 
 def _matches(known: Longs, keys: Longs) -> tuple[Longs, Longs]:
-    return spread(np.searchsorted(known, keys), np.searchsorted(known, keys, "right"))
+    """Each pair of a key and an equal known one, by their indices."""
+    order = np.argsort(keys)  # Searching in order saves more than the sort costs.
+    owner, entry = spread(
+        *(np.searchsorted(known, keys[order], side) for side in ("left", "right"))
+    )
+    return order[owner], entry
 
 
 def _word_keys(words: Words) -> Longs:
@@ -125,9 +130,17 @@ def _word_keys(words: Words) -> Longs:
     return keys[candidates.word] * (2 * len(SPLITS) + 1) + candidates.code
 
 
-def _kinds(pos_sets: Longs) -> Longs:
-    """[set, part of speech]: 1 for its members, or for UNKNOWN if it has none."""
-    return np.maximum(pos_sets, 1 << Pos.UNKNOWN)[:, None] >> np.arange(len(Pos)) & 1
+def _kind_sets(words: Words) -> Longs:
+    """For each candidate, a bit for each of its parts of speech, or for UNKNOWN or _OVERRULED."""
+    word = words.candidates.word
+    analyzable = np.bincount(word, words.pos_sets)[word] > 0
+    return np.where(
+        words.pos_sets, words.pos_sets, 1 << np.where(analyzable, _OVERRULED, Pos.UNKNOWN)
+    )
+
+
+def _members(sets: Longs) -> Longs:
+    return sets[:, None] >> np.arange(_OVERRULED + 1) & 1
 
 
 def _letters(words: Words, chosen: Longs) -> toolkit.Sentences:

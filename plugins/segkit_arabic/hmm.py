@@ -33,7 +33,8 @@ _PROCLITIC_TAGS = np.array(
 _ENCLITIC_TAGS = np.array(
     [-1] + [_CLITIC_TAG["+" + form * (form in (*PARTICLES, "ني"))] for form in ENCLITICS[1:]]
 )
-_BEAM = 1e-4
+_BEAM = 1e-3
+_CLITIC_PRIOR = 0.03
 
 
 class HmmModel(NamedTuple):
@@ -65,7 +66,8 @@ class HmmModel(NamedTuple):
         """Each word's likeliest readings out of context, with their log emission probabilities."""
         word = words.candidates.word
         emitted = self.emissions.probabilities(words)
-        joint = emitted * self.emissions.tag_counts
+        clitics = (_tags(words, np.arange(len(word)), 0 * word) >= 0).sum(axis=1) - 1
+        joint = emitted * self.emissions.tag_counts * _CLITIC_PRIOR ** clitics[:, None]
         highest = np.maximum.reduceat(joint.max(axis=1), np.flatnonzero(words.candidates.code == 0))
         candidate, upos = np.nonzero(joint >= _BEAM * highest[word, None])
         order = np.argsort(

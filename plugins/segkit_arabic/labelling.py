@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 import segkit
-from segkit_arabic.analyzer import union
-from segkit_arabic.candidates import normalized, split_codes
+from segkit_arabic.candidates import split_codes
+from segkit_arabic.grammar import NORMALIZED
 from segkit_arabic.speller import spelled, train_speller
 from segkit_arabic.stems import Stems, evidence
+from segkit_arabic.transducers import translated
 from segkit_arabic.treebank import read_treebank
 from segkit_arabic.words import Words, plain
 from segkit_tagging.language import Lesson, Settings
@@ -22,6 +23,7 @@ from segkit_tagging.text import (
     by_sentence,
     lay_out_sentences,
     spread,
+    union,
 )
 
 
@@ -86,6 +88,7 @@ class ArabicLabelling:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self.ignores_context = settings.features == "best"
 
     def fit(self, gold: Sequence[Sequence[segkit.GoldWord]], seed: int) -> Lesson:
         treebank = read_treebank(gold, seed, self._settings.lexicon)
@@ -94,7 +97,7 @@ class ArabicLabelling:
         support = evidence(words, self._stems, chosen)
         self._speller = train_speller(words, support, chosen, seed)
         repeats = np.digitize(counts, (1, 2, 8, 32))
-        if self._settings.features == "paper":
+        if not self.ignores_context:
             tokens = np.where(treebank.chosen < 0, chosen[batch.tokens], treebank.chosen)
             codes = words.candidates.code[tokens]
             words = self._in_context([batch.types[type_] for type_ in batch.tokens], batch.offsets)
@@ -110,7 +113,7 @@ class ArabicLabelling:
         self, sentences: Sequence[Sequence[str]], predict: Callable[[Rows], Longs]
     ) -> list[list[list[str]]]:
         types, tokens, offsets = batch_of(sentences)
-        if self._settings.features == "paper":
+        if not self.ignores_context:
             words = self._in_context([types[type_] for type_ in tokens], offsets)
             tokens = np.arange(len(tokens))
         else:
@@ -130,7 +133,7 @@ class ArabicLabelling:
         _, positions, tags = _tags(words, np.flatnonzero(words.candidates.spelling == 0))
         allowed = union(positions, 1 << tags, len(text.letters))
         columns = [text.letters]
-        if self._settings.features == "best":
+        if self.ignores_context:
             columns += _string_columns(words) + _evidence_columns(words, *support)
         return make_rows(columns, allowed, text.starts, text.ends)
 
@@ -167,7 +170,7 @@ def _string_columns(words: Words) -> list[Longs]:
     text = words.text
     word, position = spread(text.starts, text.ends)
     start, end = text.starts[word], text.ends[word]
-    keys = SpanKeys(normalized(text.letters))
+    keys = SpanKeys(translated(text.letters, NORMALIZED))
     lengths = np.minimum(position - start, 8) * 9 + np.minimum(end - position, 8)
     columns = np.zeros((3, len(text.letters)), np.int64)
     columns[:, position] = keys(start, position), keys(position, end), lengths

@@ -6,13 +6,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from segkit_arabic.analyzer import union
 from segkit_arabic.attributes import ATTRIBUTES, FEATURES, Options, gold_options, options_of
 from segkit_arabic.stems import Stems, evidence
 from segkit_arabic.treebank import Treebank
 from segkit_arabic.words import Words
 from segkit_tagging.linear import ALLOWED, DECISION, OWN_COLUMNS, Linear, Rows, any_order, make_rows
-from segkit_tagging.text import Batch, Longs, SpanKeys, best_in_groups
+from segkit_tagging.text import Batch, Longs, SpanKeys, best_in_groups, union
 
 _WINDOW = range(-2, 3)
 # A word's first or last one, two and three letters; all its parts of speech; its length.

@@ -5,11 +5,10 @@ The paper uses one for the feminine marker. This one also restores ى, وا and 
 
 import numpy as np
 
-from segkit_arabic.analyzer import union
 from segkit_arabic.grammar import Spelling
 from segkit_arabic.words import Words
 from segkit_tagging.linear import ALLOWED, OWN_COLUMNS, Linear, Rows, any_order, make_rows
-from segkit_tagging.text import Longs, SpanKeys
+from segkit_tagging.text import Longs, SpanKeys, union
 
 STEM, FIRST, LAST_TWO, LENGTH, SEEN, ANALYZED, ATTESTED = range(OWN_COLUMNS, OWN_COLUMNS + 7)
 _TEMPLATES = [
@@ -47,7 +46,8 @@ def _rows(words: Words, support: tuple[Longs, Longs], chosen: Longs) -> Rows:
     start, end = candidates.start[chosen], candidates.end[chosen]
     keys = SpanKeys(letters)
     columns = [keys(start, end), letters[start], keys(end - 2, end), np.minimum(end - start, 8)]
-    columns += [union(word, values << 2 * spelling, size) for values in (seen, analyzed, seen > 0)]
+    grades = seen, analyzed > 0, seen > 0
+    columns += [union(word, values << 2 * spelling, size) for values in grades]
     return make_rows(
         columns, union(word, 1 << spelling, size), np.arange(size), np.arange(size) + 1
     )

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 import segkit
-from segkit_arabic.grammar import Spelling
-from segkit_arabic.transducers import Affixes
-from segkit_tagging.text import Flags, Longs, spread, word_keys
+from segkit_arabic.grammar import NORMALIZED, Spelling
+from segkit_arabic.transducers import Affixes, translated
+from segkit_tagging.text import Flags, Longs, SpanKeys, Text, lay_out_words
 
 
 class Pos(IntEnum):
@@ -45,12 +45,10 @@ class Lexicon(NamedTuple):
 
     firsts: Longs
     categories: Longs
+    keys: Longs
+    """Of each entry's exact spelling."""
     traits: Longs
     """[entry, trait]"""
-
-    def entries(self, forms: Longs) -> tuple[Longs, Longs]:
-        """For each entry of these forms, which of them it belongs to, and its number."""
-        return spread(self.firsts[forms], self.firsts[forms + 1])
 
 
 class Tables(NamedTuple):
@@ -60,18 +58,22 @@ class Tables(NamedTuple):
     prefixes: Lexicon
     stems: Lexicon
     suffixes: Lexicon
-    prefix_stem: Flags
-    prefix_suffix: Flags
-    stem_suffix: Flags
+    compatible: Flags
+    """[AB, AC or BC, category, category], where A is the prefix, B the stem and C the suffix."""
 
+
+AB, AC, BC = range(3)
 
 _TO_ARABIC = str.maketrans(
     "'|>&<}AbptvjHxd*rzs$SDTZEgfqklmnhwYy{OWI",
     "ءآأؤإئابةتثجحخدذرزسشصضطظعغفقكلمنهوىياأؤإ",
 )
-# The form, the vocalized form, the category, and a gloss that may end in tagged morphemes.
 _ENTRY = re.compile(
-    r"^([^;\t\n]*)\t(Al|)[^\t\n]*\t([^\t\n]+)\t(?:([A-Z])|)(?:[^<\n]*+.*?<pos>(.*?)</pos>|)", re.M
+    r"""^([^;\t\n]*) \t (Al|)[^\t\n]* \t ([^\t\n]+) \t  # form, vocalized form, category
+    ([A-Z]|)                                         # the gloss's capital
+    (?: [^<\n]*+ .*? <pos> (?:[^/]*(?=/\w+<))? (.*?) </pos> |)  # tags; a lone one without its form
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
 _POS_OF_TAG = {
     "NOUN_PROP": Pos.NAME,
@@ -109,8 +111,8 @@ def read_tables(folder: Path | None = None) -> Tables:
     categories: dict[str, int] = {}
     prefix_forms, prefixes = _affixes(folder / "dictPrefixes", _prefix_traits, categories)
     suffix_forms, suffixes = _affixes(folder / "dictSuffixes", _suffix_traits, categories)
-    forms, entries = _entries(folder / "dictStems", _stem_traits, categories)
-    stem_keys, stems = _grouped(word_keys(forms), entries)
+    text, entries = _entries(folder / "dictStems", _stem_traits, categories)
+    stem_keys, stems = _grouped(loose_keys(text.letters)(text.starts, text.ends), text, entries)
     return Tables(
         Affixes(prefix_forms),
         stem_keys,
@@ -118,8 +120,13 @@ def read_tables(folder: Path | None = None) -> Tables:
         prefixes,
         stems,
         suffixes,
-        *(_pairs(folder / f"table{pair}", categories) for pair in ("AB", "AC", "BC")),
+        np.stack([_pairs(folder / f"table{pair}", categories) for pair in ("AB", "AC", "BC")]),
     )
+
+
+def loose_keys(letters: Longs) -> SpanKeys:
+    """Keys that are the same for a stem's spelling variants."""
+    return SpanKeys(translated(letters, NORMALIZED | str.maketrans("ؤئ", "ءء")))
 
 
 def _read(path: Path) -> str:
@@ -146,9 +153,7 @@ class _Kind(NamedTuple):
 _Describe = Callable[[_Kind], Traits]
 
 
-def _entries(
-    path: Path, describe: _Describe, categories: dict[str, int]
-) -> tuple[list[str], Longs]:
+def _entries(path: Path, describe: _Describe, categories: dict[str, int]) -> tuple[Text, Longs]:
     """The forms, and for each a row of its category and traits."""
     found = _ENTRY.findall(_read(path))
     if not found:
@@ -160,24 +165,25 @@ def _entries(
         for kind in map(_Kind._make, kinds)
     ]
     forms = "\n".join([entry[0] for entry in found]).translate(_TO_ARABIC).split("\n")
-    return forms, np.array(rows)[kind_of]
+    return lay_out_words(forms), np.array(rows)[kind_of]
 
 
 def _affixes(
     path: Path, describe: _Describe, categories: dict[str, int]
 ) -> tuple[list[str], Lexicon]:
-    forms, entries = _entries(path, describe, categories)
-    if odd := re.search("[^ء-ي]", "".join(forms)):
+    text, entries = _entries(path, describe, categories)
+    if odd := re.search("[^ء-ي]", "".join(text.words)):
         raise segkit.SegkitError(f"{path} has {odd[0]!r} in an affix. Use Buckwalter's letters.")
-    distinct, numbers = np.unique(forms, return_inverse=True)
-    return distinct.tolist(), _grouped(numbers, entries)[1]
+    distinct, numbers = np.unique(text.words, return_inverse=True)
+    return distinct.tolist(), _grouped(numbers, text, entries)[1]
 
 
-def _grouped(keys: Longs, entries: Longs) -> tuple[Longs, Lexicon]:
+def _grouped(keys: Longs, text: Text, entries: Longs) -> tuple[Longs, Lexicon]:
     order = np.argsort(keys, kind="stable")
     distinct, firsts = np.unique(keys[order], return_index=True)
     traits = entries[order, 1:].astype(np.int8)
-    return distinct, Lexicon(np.append(firsts, len(keys)), entries[order, 0], traits)
+    exact = SpanKeys(text.letters)(text.starts, text.ends)[order]
+    return distinct, Lexicon(np.append(firsts, len(keys)), entries[order, 0], exact, traits)
 
 
 def _pairs(path: Path, categories: dict[str, int]) -> Flags:

@@ -1,6 +1,6 @@
 """Deterministic transducers that strip affixes from all words of a text at once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -13,6 +13,14 @@ _DEAD, _START = 0, 1
 def letter_numbers(letters: Longs) -> Longs:
     """1 for hamza up to 42 for ya; 0 or 43 for anything else."""
     return np.clip(letters - _BEFORE_ALPHABET, 0, _ALPHABET - 1)
+
+
+def translated(letters: Longs, table: Mapping[int, int]) -> Longs:
+    """As `str.translate`, for a table of Arabic letters."""
+    shifts = np.zeros(_ALPHABET, np.int64)
+    for letter, replacement in table.items():
+        shifts[letter - _BEFORE_ALPHABET] = replacement - letter
+    return letters + shifts[letter_numbers(letters)]
 
 
 class Affixes:

@@ -15,7 +15,7 @@ from segkit_arabic.words import Words
 from segkit_tagging.text import Batch, Flags, Longs, batch_of
 
 _COMMON = 5
-_SWAPPED_SHARE = 0.3
+_PRONOUN_SHARE, _FA_SHARE = 0.3, 0.2
 _AFTER_VERB, _AFTER_OTHERS = ("ني", "ني", "ك", "ك", "كم", "نا"), ("ي", "ي", "ك", "ك", "كم", "نا")
 
 
@@ -46,7 +46,7 @@ def read_treebank(
     gold: Sequence[Sequence[segkit.GoldWord]], seed: int, tables: Path | None = None
 ) -> Treebank:
     sentences = [list(map(_token, sentence)) for sentence in gold if sentence]
-    _vary_pronouns(sentences, random.Random(seed))
+    _vary_clitics(sentences, random.Random(seed))
     batch = batch_of([[token.word for token in sentence] for sentence in sentences])
     tokens = [token for sentence in sentences for token in sentence]
     words = Words.of(batch.types, tables)
@@ -64,15 +64,18 @@ def read_treebank(
 def _overlooked(words: Words, chosen: Longs) -> Flags:
     """For each candidate, whether it is a whole word whose clitics the annotation overlooked.
 
-    PADT leaves words whole that nobody analysed. The signs of that: the word is rare, the
-    analyzer knows it only with clitics, and its stem then is a common one.
+    PADT leaves words whole that nobody analysed. Such a word is rare and has no analysis as it
+    stands, while a split leaves a stem that is well known, or that is long and known at all.
     """
-    candidates = words.candidates
+    candidates, analyzed = words.candidates, words.pos_sets > 0
     _, stem = np.unique(candidates.stem, return_inverse=True)
-    common = np.bincount(stem[chosen], minlength=len(stem))[stem] >= _COMMON
-    splittable = candidates.word[common & (words.pos_sets > 0)]
-    unknown = (candidates.code == 0) & (words.pos_sets == 0)
-    return unknown & ~common & np.isin(candidates.word, splittable)
+    seen = np.bincount(stem[chosen], minlength=len(stem))[stem]
+    long = (candidates.end - candidates.start >= 5) & (candidates.enclitic == 0)
+    after_wa = candidates.proclitics == grammar.PROCLITICS.index("و")
+    convincing = analyzed & (seen >= _COMMON)
+    convincing |= long & (analyzed | (seen > 0) | (after_wa & candidates.definite))
+    splittable = np.isin(candidates.word, candidates.word[convincing & (candidates.code > 0)])
+    return (candidates.code == 0) & ~analyzed & (seen < _COMMON) & splittable
 
 
 @lru_cache(maxsize=1 << 16)
@@ -108,19 +111,42 @@ def _spelling(written: str, restored: str, prefixed: bool, suffixed: bool) -> Sp
     return Spelling.AS_WRITTEN
 
 
-def _vary_pronouns(sentences: list[list[_Token]], chance: random.Random) -> None:
-    """Turn some pronouns of the third person into the first or second, which newswire lacks.
+def _vary_clitics(sentences: list[list[_Token]], chance: random.Random) -> None:
+    """Swap some clitics for those that newswire lacks: ف, and the first and second person.
 
-    A word that the treebank has already is never made, so no real evidence is outvoted.
+    A word that the treebank has already is not made, so that no real evidence is outvoted. The
+    exception is a preposition with a pronoun, whose rivals (بك, بي) are rare outside newswire.
     """
     real = {token.word for sentence in sentences for token in sentence}
     for sentence in sentences:
-        for position, (word, split, stem) in enumerate(sentence):
-            if split and split.suffix and word[-split.suffix] == "ه":
-                pronoun = chance.choice(_AFTER_VERB if stem.upos == "VERB" else _AFTER_OTHERS)
-                host = word[: -split.suffix]
-                varied = host.removesuffix("ي" if pronoun == "ي" else "") + pronoun
-                merged = len(varied) == len(host)
-                fits = not merged or (varied[split.prefix : -1], pronoun) in grammar.FUSED
-                if chance.random() < _SWAPPED_SHARE and fits and varied not in real:
-                    sentence[position] = _Token(varied, split._replace(suffix=len(pronoun)), stem)
+        for position, token in enumerate(sentence):
+            varied = _with_other_pronoun(token, chance) or _with_fa(token, chance)
+            if varied and (varied.word not in real or token.stem.upos == "ADP"):
+                sentence[position] = varied
+
+
+def _with_other_pronoun(token: _Token, chance: random.Random) -> _Token | None:
+    word, split, stem = token
+    if (
+        not (split and split.suffix and word[-split.suffix] == "ه")
+        or chance.random() > _PRONOUN_SHARE
+    ):
+        return None
+    pronoun = chance.choice(_AFTER_VERB if stem.upos == "VERB" else _AFTER_OTHERS)
+    host = word[: -split.suffix]
+    if pronoun == "ي" and host.endswith("ي"):  # The two would merge into one letter.
+        return None
+    return _Token(host + pronoun, split._replace(suffix=len(pronoun)), stem)
+
+
+def _with_fa(token: _Token, chance: random.Random) -> _Token | None:
+    word, split, stem = token
+    if (
+        split
+        and split.prefix
+        and word[0] == "و"
+        and stem.upos == "VERB"
+        and chance.random() < _FA_SHARE
+    ):
+        return token._replace(word="ف" + word[1:])
+    return None

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 import segkit
-from segkit_arabic.analyzer import Analyses, analyze, union
 from segkit_arabic.candidates import candidates_of
 from segkit_arabic.grammar import SPLITS
 from segkit_arabic.schemes import SCHEMES, tokens_of
 from segkit_arabic.tables import Pos
-from segkit_tagging.text import Flags, Longs, Text, lay_out_words, word_keys
+from segkit_tagging.text import Flags, Longs, Text, lay_out_words, union, word_keys
+
+if TYPE_CHECKING:
+    from segkit_arabic.analyzer import Analyses
 
 _FUNCTION_WORDS = sum(
     1 << pos for pos in (Pos.PREPOSITION, Pos.CONJUNCTION, Pos.PRONOUN, Pos.DETERMINER)
@@ -38,7 +41,9 @@ class Words:
         return cls(lay_out_words(plain(words)), tables)
 
     @cached_property
-    def analyses(self) -> Analyses:
+    def analyses(self) -> "Analyses":
+        from segkit_arabic.analyzer import analyze  # It loads numba, which fst can do without.
+
         return analyze(self.text, self.candidates, self._tables)
 
     @cached_property

@@ -38,8 +38,9 @@ _LATIN, _DIGIT, _MARK = 1, 2, 3
 LETTER, KIND = OWN_COLUMNS, OWN_COLUMNS + 1
 SEEN = range(KIND + 1, KIND + 1 + len(LENGTHS))
 LISTED = range(SEEN.stop, SEEN.stop + len(LENGTHS))
-"""For each length, what a word list says of the string of that length that starts here."""
-CLASS = LISTED.stop
+"""For each length, the grade in the treebank and in the lexicon of the string that starts here."""
+CLASS = range(LISTED.stop, LISTED.stop + 3)
+"""The class that the lexicon gives to that string, for the first three lengths."""
 
 
 def _word_templates(columns: range) -> list[list[tuple[int, int]]]:
@@ -66,12 +67,12 @@ TEMPLATES = [
     *_word_templates(SEEN),
     *_word_templates(LISTED),
     *([(SEEN[1], at), (LISTED[1], at)] for at in (-1, 0)),
-    *([(CLASS + 1, at)] for at in (-2, -1, 0, 1)),
-    *([(CLASS + 2, at)] for at in (-2, -1, 0)),
-    *([(CLASS, at), (CLASS, at + 1)] for at in (-1, 0)),
-    [(CLASS + 1, -2), (LETTER, 0)],
-    [(CLASS + 1, 1), (LETTER, 0)],
-    *([(CLASS + 1, at), (LETTER, 0)] for at in (-1, 0)),
+    *([(CLASS[1], at)] for at in (-2, -1, 0, 1)),
+    *([(CLASS[2], at)] for at in (-2, -1, 0)),
+    *([(CLASS[0], at), (CLASS[0], at + 1)] for at in (-1, 0)),
+    [(CLASS[1], -2), (LETTER, 0)],
+    [(CLASS[1], 1), (LETTER, 0)],
+    *([(CLASS[1], at), (LETTER, 0)] for at in (-1, 0)),
 ]
 CELLS = [
     *((LETTER, at) for at in range(-2, 3)),
@@ -84,24 +85,26 @@ CELLS = [
 class ChineseLabelling:
     """A "word" of the input is a run of characters, and its tokens are the words within it."""
 
+    ignores_context = False
     _seen: WordList
-    _listed: WordList
 
     def __init__(self, settings: Settings) -> None:
         self._lexicon = settings.lexicon
+        self._listed = listed_words([])
 
     def fit(self, gold: Sequence[Sequence[segkit.GoldWord]], seed: int) -> Lesson:
         sentences = [[part.form for word in words for part in word.parts] for words in gold]
         words = lay_out_sentences(sentences, "")
         text = lay_out_sentences([["".join(sentence)] for sentence in sentences if sentence], "")
-        self._listed = listed_words(self._lexicon)
+        if self._lexicon:  # Otherwise the list of the bundled model stays.
+            self._listed = listed_words(segkit.read_lines(self._lexicon))
         self._seen, held_out = treebank_words(words, text)
         labels = np.full(len(text.letters), Tag.MIDDLE.value)
         labels[words.starts], labels[words.ends - 1] = Tag.BEGIN, Tag.END
         labels[words.starts[words.ends - words.starts == 1]] = Tag.SINGLE
         rows = self._rows(text, held_out)
         rows.allowed[:] |= 1 << labels  # The gold may cut inside a run of Latin letters.
-        return Lesson(rows, labels, FOLLOWS, TEMPLATES, (0.02, 0.5), CELLS)
+        return Lesson(rows, labels, FOLLOWS, TEMPLATES, (0.05, 0.5), CELLS)
 
     def segment(
         self, sentences: Sequence[Sequence[str]], predict: Callable[[Rows], Longs]
@@ -118,7 +121,7 @@ class ChineseLabelling:
         kinds = _kinds().take(text.letters, mode="clip")
         letters = np.where((kinds == _LATIN) | (kinds == _DIGIT), kinds, text.letters)
         listed, classes = self._listed.look_up(text)
-        columns = [letters, kinds, *seen, *listed, *classes[:3]]
+        columns = [letters, kinds, *seen, *listed, *classes[: len(CLASS)]]
         return make_rows(columns, _allowed(text, kinds), text.starts, text.ends)
 
     def save(self, folder: Path) -> None:

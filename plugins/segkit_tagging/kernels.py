@@ -1,5 +1,10 @@
 """Prediction with exported weights. A set of labels is a bit mask throughout."""
 
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
 from segkit.toolkit import inline, kernel, step
 from segkit_tagging.text import Floats, Longs
 
@@ -31,10 +36,30 @@ def _slot(slots: Longs, key: int) -> int:
 
 
 @kernel
-def place_keys(keys: Longs, slots: Longs, places: Longs) -> None:
+def _find_slots(keys: Longs, slots: Longs, places: Longs, enter: bool) -> None:
     for index in range(len(keys)):
         places[index] = _slot(slots, keys[index])
-        slots[places[index]] = keys[index]
+        if enter:
+            slots[places[index]] = keys[index]
+
+
+def slots_of(keys: Longs, slots: Longs, *, enter: bool = False) -> Longs:
+    places = np.empty_like(keys)
+    _find_slots(keys.ravel(), slots, places.ravel(), enter)
+    return places
+
+
+def hash_table(keys: Longs, values: NDArray[Any]) -> tuple[Longs, NDArray[Any]]:
+    """The slots, and the value for each. An empty slot, where an unknown key leads, has zeros."""
+    slots = np.zeros(2 << len(keys).bit_length(), np.int64)
+    by_slot = np.zeros((len(slots), *values.shape[1:]), values.dtype)
+    by_slot[slots_of(keys, slots, enter=True)] = values
+    return slots, by_slot
+
+
+def scrambled(keys: Longs) -> Longs:
+    """Any keys in the form that the table needs: well spread, and never 0."""
+    return keys * _MULTIPLIER | 1
 
 
 @kernel

@@ -40,6 +40,9 @@ class Lesson(NamedTuple):
 class Labelling(Protocol):
     """Turns words into rows, and their labels into tokens. It may learn things of its own."""
 
+    ignores_context: bool
+    """If so, each distinct word is tagged once."""
+
     def fit(self, gold: Sequence[Sequence[segkit.GoldWord]], seed: int) -> Lesson: ...
 
     def segment(

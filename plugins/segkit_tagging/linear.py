@@ -99,12 +99,7 @@ class Linear:
 
     @cached_property
     def _table(self) -> tuple[Longs, Floats]:
-        slots = np.zeros(2 << len(self.keys).bit_length(), np.int64)
-        places = np.empty_like(self.keys)
-        kernels.place_keys(self.keys, slots, places)
-        weights = np.zeros((len(slots), self.weights.shape[1]), np.float32)
-        weights[places] = self.weights
-        return slots, weights
+        return kernels.hash_table(self.keys, self.weights.astype(np.float32))
 
     def save(self, folder: Path) -> None:
         segkit.save_arrays(folder, {name: getattr(self, name) for name in self.__match_args__})

@@ -6,8 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import pydantic
-
 import segkit
 from segkit_tagging.language import Features, Labelling, Language, Lesson, Settings
 from segkit_tagging.trained import PADT_CREDIT, Trained
@@ -23,7 +21,7 @@ class Tagger(Trained):
     """For Arabic: write every alef without hamza, and alef maqsura as ya."""
     features: Features = "best"
     """`paper` trains on the five characters to each side alone. It has no bundled model."""
-    lexicon: pydantic.FilePath | pydantic.DirectoryPath | None = None
+    lexicon: Path | None = None
     """For Arabic: a folder of Buckwalter tables. For Chinese: a word list to train with."""
 
     _model: "Linear"
@@ -49,6 +47,10 @@ class Tagger(Trained):
         return self._language.labelling(
             Settings(self.features, scheme, self.normalize, self.lexicon)
         )
+
+    @property
+    def ignores_context(self) -> bool:
+        return self._labelling.ignores_context
 
     def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
         return self._labelling.segment(sentences, self._model.predict)
@@ -90,7 +92,7 @@ class Crf(Tagger):
     name = "crf"
     credit = (
         f"{PADT_CREDIT} Chinese model: trained on UD Chinese-GSDSimp (Qi, Yasuoka and others), "
-        "CC BY-SA 4.0."
+        "CC BY-SA 4.0, with the word list of jieba (Sun Junyi), MIT."
     )
 
     def _train(self, lesson: Lesson, seed: int) -> "Linear":

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain, count, pairwise
 from typing import NamedTuple, TypeVar
 
@@ -67,9 +68,9 @@ class SpanKeys:
     """The polynomial hash modulo 2**64 of any span, in constant time. Saved models depend on it."""
 
     def __init__(self, letters: Longs) -> None:
-        self._powers = _powers(_BASE, len(letters) + 1)
-        self._inverses = _powers(_INVERSE, len(letters) + 1)
-        self._sums = np.concatenate(([0], np.cumsum(letters * self._powers[:-1])))
+        size = max(1 << len(letters).bit_length(), 1 << 18)
+        self._powers, self._inverses = _powers(_BASE, size), _powers(_INVERSE, size)
+        self._sums = np.concatenate(([0], np.cumsum(letters * self._powers[: len(letters)])))
 
     def __call__(self, starts: Longs, ends: Longs) -> Longs:
         keys: Longs = (self._sums[ends] - self._sums[starts]) * self._inverses[starts]
@@ -80,6 +81,7 @@ class SpanKeys:
         return self(starts, ends) + letters * self._powers[ends - starts]
 
 
+@lru_cache(maxsize=4)
 def _powers(base: int, size: int) -> Longs:
     factors = np.full(size, base, np.uint64)
     factors[0] = 1
@@ -127,3 +129,10 @@ def best_in_groups(groups: Longs, scores: Longs) -> Longs:
     highest = np.repeat(np.maximum.reduceat(scores, firsts), np.diff(firsts, append=len(groups)))
     winners = np.flatnonzero(scores == highest)
     return winners[np.diff(groups[winners], prepend=-1) > 0]
+
+
+def union(groups: Longs, bits: Longs, size: int) -> Longs:
+    """For each of `size` groups, all bits that its members have."""
+    sets = np.zeros(size, np.int64)
+    np.bitwise_or.at(sets, groups, bits.astype(np.int64, copy=False))
+    return sets

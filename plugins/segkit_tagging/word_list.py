@@ -1,35 +1,39 @@
 """Short strings with a grade each, as evidence for words in unspaced text."""
 
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
+from numpy.typing import NDArray
+
 import segkit
+from segkit_tagging.kernels import hash_table, scrambled, slots_of
 from segkit_tagging.text import MARGIN, Longs, SpanKeys, Text, find, word_keys
 
 LENGTHS = (1, 2, 3, 4)
 _FOLDS = 10
 
 
-class WordList(NamedTuple):
-    keys: Longs
-    grades: Longs
-    classes: Longs
+class WordList:
+    def __init__(self, keys: Longs, marks: NDArray[np.uint8]) -> None:
+        """`marks` has a row for each key: a grade and a class."""
+        self._arrays = {"keys": keys, "marks": marks}
+        self._slots, self._marks = hash_table(scrambled(keys), marks)
 
     def look_up(self, text: Text) -> tuple[Longs, Longs]:
         """[length, position]: the grades and classes of the strings that start there, or 0."""
-        found = find(self.keys, _string_keys(text))
-        grades, classes = (np.append(values, 0)[found] for values in self[1:])
-        return grades, classes
+        marks = self._marks.take(slots_of(scrambled(_string_keys(text)), self._slots), axis=0)
+        return marks[..., 0], marks[..., 1]
 
     def save(self, folder: Path) -> None:
-        segkit.save_arrays(folder, self._asdict())
+        segkit.save_arrays(folder, self._arrays)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(*segkit.load_arrays(folder, *cls._fields))
+        return cls(*segkit.load_arrays(folder, "keys", "marks"))
 
 
 def _string_keys(text: Text) -> Longs:
@@ -37,15 +41,14 @@ def _string_keys(text: Text) -> Longs:
     return np.stack([keys(starts, starts + length) for length in LENGTHS])
 
 
-def listed_words(path: Path | None) -> WordList:
-    """From a file whose lines have a word and, if they like, its frequency and its class."""
-    lines = [] if path is None else [line.split() for line in segkit.read_lines(path)]
-    entries = [[*fields, "", ""] for fields in lines if fields and len(fields[0]) in LENGTHS]
+def listed_words(lines: Sequence[str]) -> WordList:
+    """From lines that each have a word and, if they like, its frequency and its class."""
+    entries = [[*fields, "", ""] for fields in map(str.split, lines) if fields and len(fields[0]) in LENGTHS]
     keys, firsts = np.unique(word_keys([entry[0] for entry in entries]), return_index=True)
     counts = [int(entry[1]) if entry[1].isdecimal() else 0 for entry in entries]
     grades = np.digitize(counts, (0, 5, 30, 300, 3000, 30000)).astype(np.uint8)
     classes = np.array([1 + zlib.crc32(entry[2].encode()) % 255 for entry in entries], np.uint8)
-    return WordList(keys, grades[firsts], classes[firsts])
+    return WordList(keys, np.column_stack([grades, classes])[firsts])
 
 
 def treebank_words(words: Text, sentences: Text) -> tuple[WordList, Longs]:
@@ -71,4 +74,4 @@ def treebank_words(words: Text, sentences: Text) -> tuple[WordList, Longs]:
     for part in range(_FOLDS):
         held_out[:, fold == part] = grades(fold != part)[found[:, fold == part]]
     all_grades = grades(fold >= 0)[:-1].astype(np.uint8)
-    return WordList(keys, all_grades, 0 * all_grades), held_out
+    return WordList(keys, np.column_stack([all_grades, 0 * all_grades])), held_out

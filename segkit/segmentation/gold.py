@@ -16,7 +16,7 @@ Join = Callable[[Sequence[str]], list[str]]
 
 _CONLLU_ROW = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){4}|1(-\d+)?( +\S+){9} *$")
 _COLUMNS = ("id", *GoldPart._fields)
-_PREFIX, _SUFFIX = re.compile(r"[^+]+\+"), re.compile(r"\+[^+]+")
+_PREFIX, _SUFFIX = re.compile(r"\+?[^+]+\+"), re.compile(r"\+[^+]+\+?")
 
 
 def read_gold(
@@ -27,15 +27,18 @@ def read_gold(
     Marked text does not hold the written words: `join` spells each from its tokens, and without
     it the parts are written one after the other.
     """
-    lines = read_lines(source, encoding, raw=True)
+    return parse_gold(read_lines(source, encoding, raw=True), source_name(source), join)
+
+
+def parse_gold(lines: Sequence[str], name: str, join: Join | None) -> list[list[GoldWord]]:
     rows = (line for line in lines if line.strip() and not line.startswith("#"))
     if _CONLLU_ROW.match(next(rows, "")):
-        sentences = list(_conllu_sentences(lines, source_name(source)))
+        sentences = list(_conllu_sentences(lines, name))
     else:
         token_lines = (clean_line(line).split() for line in lines)
         sentences = [_marked_words(tokens, join) for tokens in token_lines if tokens]
     if not any(sentences):
-        raise SegkitError(f"{source_name(source)} has no words. Give CoNLL-U or marked text.")
+        raise SegkitError(f"{name} has no words. Give CoNLL-U or marked text.")
     return sentences
 
 
@@ -93,4 +96,5 @@ def _marked_words(tokens: Sequence[str], join: Join | None) -> list[GoldWord]:
 
 def _marked_word(tokens: list[str], join: Join | None) -> GoldWord:
     forms = [token.strip("+") or token for token in tokens] if len(tokens) > 1 else tokens
-    return GoldWord("".join(join(tokens) if join else forms), tuple(map(GoldPart, forms)))
+    written = join(tokens) if join and len(tokens) > 1 else forms
+    return GoldWord("".join(written), tuple(map(GoldPart, forms)))

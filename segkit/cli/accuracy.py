@@ -1,0 +1,62 @@
+"""`segkit accuracy`."""
+
+import dataclasses
+import json
+from typing import Annotated
+
+import typer
+
+import segkit
+from segkit.cli._options import Encoding, Lang, Plugins, Settings, Threads, parse_settings
+
+app = typer.Typer()
+
+
+@app.command()
+def accuracy(
+    segmenter: Annotated[str, typer.Argument(help="A plugin's name, or a folder from `fit`.")],
+    gold: Annotated[str, typer.Option(metavar="F", help="CoNLL-U or marked text.")],
+    train: Annotated[
+        str | None,
+        typer.Option(metavar="F", help="The gold it was trained on, to tell unseen words."),
+    ] = None,
+    errors: Annotated[int, typer.Option(min=0, metavar="N", help="Errors to list.")] = 10,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    lang: Lang = None,
+    settings: Settings = None,
+    plugins: Plugins = None,
+    encoding: Encoding = "utf-8",
+    threads: Threads = None,
+) -> None:
+    """Score a segmenter against gold annotation. For UD's Arabic files, add --set scheme=ud."""
+    result = segkit.accuracy(
+        segmenter,
+        gold,
+        lang=lang,
+        train=train,
+        errors=errors,
+        options=parse_settings(settings),
+        plugins=plugins,
+        encoding=encoding,
+        threads=threads,
+    )
+    if as_json:
+        mistakes = {"errors": [mistake._asdict() for mistake in result.errors]}
+        print(json.dumps(dataclasses.asdict(result) | mistakes, ensure_ascii=False))
+        return
+    print(
+        f"word accuracy      {result.word_accuracy:6.2f}  ({result.compared} of {result.words:,} words)"
+    )
+    if result.compared == "boundaries":
+        print(f"with spelling      {result.with_spelling:6.2f}")
+    if result.unseen_accuracy is not None:
+        print(f"unseen words       {result.unseen_accuracy:6.2f}  ({result.unseen_words:,} words)")
+    elif result.unseen_words is None:
+        print("unseen words            -  (give --train FILE)")
+    print(f"segment precision  {result.precision:6.2f}")
+    print(f"segment recall     {result.recall:6.2f}")
+    print(f"segment F1         {result.f1:6.2f}")
+    if result.errors:
+        print("\ncommonest errors\ntimes\tgold\tfound")
+    for mistake in result.errors:
+        print(f"{mistake.times}\t{mistake.gold}\t{mistake.found}")
