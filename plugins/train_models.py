@@ -8,12 +8,12 @@ import time
 from pathlib import Path
 
 import segkit
-import segkit_arabic
-import segkit_tagging
 from segkit.segmentation.gold import read_gold
 from segkit.segmentation.pipeline import Preprocessor
+from segkit_arabic.schemes import join
 
 Gold = list[list[segkit.GoldWord]]
+PACKAGES = {"ar": "segkit_arabic", "zh": "segkit_tagging"}
 MODELS = ("ar/fst", "ar/svm", "ar/crf", "ar/hmm", "ar/mada", "zh/crf")
 
 
@@ -37,7 +37,7 @@ def everyday_words() -> Gold:
     gold = []
     for line in segkit.read_lines(Path(__file__).with_name("everyday_arabic.txt")):
         upos, marked = line.split(maxsplit=1)
-        for word in [] if upos == "#" else read_gold([marked], join=segkit_arabic.schemes.join)[0]:
+        for word in [] if upos == "#" else read_gold([marked], join=join)[0]:
             gold.append([word._replace(parts=tuple(p._replace(upos=upos) for p in word.parts))])
     return gold * 3
 
@@ -45,13 +45,9 @@ def everyday_words() -> Gold:
 def train(model: str, morphology: Path) -> None:
     lang, name = model.split("/")
     if lang == "ar":
-        package, gold, options = (
-            segkit_arabic,
-            padt_with_features(morphology) + everyday_words(),
-            {},
-        )
+        gold, options = padt_with_features(morphology) + everyday_words(), {}
     else:
-        package, gold = segkit_tagging, read_gold(morphology / "zh-gsdsimp/train.conllu")
+        gold = read_gold(morphology / "zh-gsdsimp/train.conllu")
         jieba = importlib.util.find_spec("jieba")
         assert jieba and jieba.origin, (
             "the Chinese model needs jieba's word list: pip install jieba"
@@ -61,7 +57,7 @@ def train(model: str, morphology: Path) -> None:
     started = time.process_time()
     segmenter.fit(segkit.TrainingData(gold=gold))
     print(f"{model}: {time.process_time() - started:.1f} s")
-    folder = Path(package.__path__[0], "models", name)
+    folder = Path(__file__).parent / PACKAGES[lang] / "models" / name
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     segmenter.save(folder)

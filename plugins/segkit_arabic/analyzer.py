@@ -66,7 +66,7 @@ def _look_up(tables: Tables, text: Text, words: Longs) -> tuple[Longs, Longs, Fl
 def _compatible_entries(tables: Tables, forms: Longs) -> Longs:
     """For rows of the three forms: each fitting combination, as its row and its three entries."""
     found = np.empty((4 * len(forms), 4), np.int64)
-    lexicons = [lexicon[:2] for lexicon in (tables.prefixes, tables.stems, tables.suffixes)]
+    lexicons = tables.prefixes[:2], tables.stems[:2], tables.suffixes[:2]
     while (count := _combine(forms, *lexicons, tables.compatible, found)) > len(found):
         found = np.empty((count, 4), np.int64)
     return found[:count]
@@ -107,6 +107,6 @@ def _candidate_of(text: Text, candidates: Candidates, word: Longs, traits: Longs
     """The tables mark a changed spelling by category, also where the letters show none."""
     proclitics, enclitic, spelling = traits[:, :3].astype(np.int64).T
     codes = split_codes(text, word, text.starts[word] + proclitics, text.ends[word] - enclitic)
-    respelled = candidates.index(word, codes + spelling)
-    as_written = candidates.index(word, codes + Spelling.AS_WRITTEN)
+    respelled = candidates.find(word, codes + spelling)
+    as_written = candidates.find(word, codes + Spelling.AS_WRITTEN)
     return np.where(respelled >= 0, respelled, as_written)

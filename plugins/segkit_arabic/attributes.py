@@ -62,8 +62,10 @@ _UPOS_OF_POS = {
 }
 _CONJUNCTION = np.array([clitics.startswith(CONJUNCTIONS) for clitics in PROCLITICS])
 _PARTICLE = np.array(
-    [" ".join(("", *PREPOSITIONS, FUTURE)).split(" ").index(c.lstrip("وف")) for c in PROCLITICS]
+    [("", *PREPOSITIONS, FUTURE).index(clitics.lstrip("وف")) for clitics in PROCLITICS]
 )
+_ASPECT = np.zeros(len(Pos), np.int64)
+_ASPECT[[Pos.PERFECT, Pos.IMPERFECT, Pos.IMPERATIVE]] = 1, 2, 3
 
 
 class Options(NamedTuple):
@@ -91,12 +93,8 @@ def options_of(words: Words, seen: Flags) -> Options:
     candidate = np.append(analyses.candidate, np.flatnonzero(guessed))
     rows = np.pad(analyses.traits, ((0, guessed.sum()), (0, 0)))
     traits = Traits(*rows.T)
-    aspect = np.where(
-        (traits.pos >= Pos.PERFECT) & (traits.pos <= Pos.IMPERATIVE),
-        traits.pos - Pos.PERFECT + 1,
-        0,
-    )
-    morphology = [np.where(aspect, Pos.PERFECT, traits.pos), aspect]
+    aspect = _ASPECT[traits.pos]
+    morphology = [np.where(aspect, Pos.PERFECT, traits.pos), aspect]  # All verbs are one class.
     morphology += [getattr(traits, feature.name) for feature in FEATURES[1:]]
     sizes = [len(candidates.word), *(attribute.values for attribute in (POS, *FEATURES))]
     distinct = np.unique(np.ravel_multi_index([candidate, *morphology], sizes))
@@ -119,13 +117,11 @@ def gold_options(options: Options, treebank: Treebank) -> tuple[Longs, Flags]:
     right_split = options.candidate[option] == treebank.chosen[token]
     gold = np.array([_gold_values(stem.upos, stem.feats) for stem in treebank.stems]).T[:, token]
     pos, features = options.values[len(CLITICS), option], options.values[-len(FEATURES) :, option]
-    agreeing = np.where(features == gold[1:], 1, -1) * (features > 0)
-    agreeing *= (gold[1:] > 0) | gold[1:].any(axis=0) & (
-        np.array([len(v) for v in _GOLD_VALUES]) == 1
-    )[:, None]
-    best = best_in_groups(
-        token, 100 * right_split + 10 * (gold[0] >> pos & 1) + agreeing.sum(axis=0)
-    )
+    # The gold denies a feature such as the passive by saying nothing.
+    binary = np.array([feature.values == 2 for feature in FEATURES])
+    stated = (features > 0) & ((gold[1:] > 0) | binary[:, None])
+    agreement = (np.where(features == gold[1:], 1, -1) * stated).sum(axis=0)
+    best = best_in_groups(token, 100 * right_split + 10 * (gold[0] >> pos & 1) + agreement)
     return option[best], right_split[best]
 
 

@@ -35,7 +35,6 @@ _CLOSED = {
     length: np.sort(word_keys([host + tail for host, tail in CLOSED if len(tail) == length]))
     for length in (1, 2, 3)
 }
-_SPLIT_PARTS = np.array(SPLITS)
 
 
 class Candidates(NamedTuple):
@@ -57,14 +56,15 @@ class Candidates(NamedTuple):
 
     @property
     def spelling(self) -> Longs:
-        return _SPLIT_PARTS[self.code, 2]
+        return self.code % len(Spelling)
 
     @property
     def cuts(self) -> Longs:
         """The same for the candidates that differ in spelling alone."""
-        return self.word * len(SPLITS) + self.code - self.spelling
+        cuts: Longs = self.word * len(SPLITS) + self.code - self.spelling
+        return cuts
 
-    def index(self, words: Longs, codes: Longs) -> Longs:
+    def find(self, words: Longs, codes: Longs) -> Longs:
         """Which candidate each word's split is, or -1 where the grammar forbids it."""
         return find(self.word * len(SPLITS) + self.code, words * len(SPLITS) + codes)
 
@@ -112,7 +112,8 @@ def _legal(
     for suffix, known in _CLOSED.items():
         listed |= (word_end - end[restricted] == suffix) & (find(known, keys) >= 0)
     back[restricted] = listed & ~(particle[restricted] & among(first[restricted], "بل"))
-    return (front & back) | ((proclitics == 0) & (enclitic == 0))
+    legal: Flags = (front & back) | ((proclitics == 0) & (enclitic == 0))
+    return legal
 
 
 def _spellings(text: Text, start: Longs, end: Longs, proclitics: Longs, enclitic: Longs) -> Flags:

@@ -12,7 +12,7 @@ from segkit_arabic.grammar import ENCLITICS, PRONOUNS, SPLITS
 from segkit_arabic.tables import Pos
 from segkit_arabic.transducers import letter_numbers
 from segkit_arabic.words import Words
-from segkit_tagging.text import Floats, Longs, SpanKeys, spread
+from segkit_tagging.text import Floats, Ints, Longs, SpanKeys, spread
 
 UPOS = [
     "ADJ",
@@ -53,9 +53,9 @@ class Emissions(NamedTuple):
     stem_probabilities: Floats
     new_stems: Floats
     """[the analyzer's part of speech, tag]: the probability of an unseen stem of that kind."""
-    letter_model: Longs
+    letter_model: Ints
     enclitics: Floats
-    tag_counts: Floats
+    tag_counts: Longs
 
     @classmethod
     def of(cls, words: Words, chosen: Longs, upos: Longs, shapes: Longs) -> Self:
@@ -64,7 +64,7 @@ class Emissions(NamedTuple):
         word_keys, word_tags, firsts, counts = _count(_word_keys(words)[chosen], upos)
         by_word = counts / np.bincount(shapes)[shapes[firsts]]
         stem_keys, stem_tags, firsts, counts = _count(candidates.stem[chosen], upos)
-        tag_counts = np.bincount(upos, minlength=len(UPOS))
+        tag_counts = np.bincount(upos, minlength=len(UPOS)).astype(np.int64)
         tag_types = np.bincount(stem_tags, minlength=len(UPOS))
         totals = np.maximum(tag_counts + tag_types, 1)
         rare = firsts[counts <= 2]

@@ -12,7 +12,7 @@ from segkit_tagging.text import Longs, batch_of
 def choose(words: Words, stems: Stems) -> Longs:
     """For each word, the only way to cut it that leaves a known stem; else the whole word."""
     candidates = words.candidates
-    counts = stems.count(candidates.stem)
+    counts = stems.seen(candidates.stem)
     known = np.flatnonzero(counts)
     ways = known[np.diff(candidates.cuts[known], prepend=-1) > 0]
     unambiguous = np.bincount(candidates.word[ways], minlength=len(words.text.starts)) == 1
@@ -25,8 +25,8 @@ def with_stems_of_text(stems: Stems, sentences: Sequence[Sequence[str]]) -> Stem
     candidates = Words.of(batch.types).candidates
     whole = candidates.stem[candidates.code == 0]
     keys, numbers = np.unique(whole, return_inverse=True)
-    frequency = Stems(keys, np.bincount(numbers[batch.tokens])).count(candidates.stem)
+    frequency = Stems(keys, np.bincount(numbers[batch.tokens])).seen(candidates.stem)
     commoner = frequency > frequency[candidates.code == 0][candidates.word]
-    reducible = candidates.word[commoner | (stems.count(candidates.stem) > 0)]
+    reducible = candidates.word[commoner | (stems.seen(candidates.stem) > 0)]
     keys = np.union1d(stems.keys, np.delete(whole, reducible))
-    return Stems(keys, np.maximum(stems.count(keys), 1))
+    return Stems(keys, np.maximum(stems.seen(keys), 1))

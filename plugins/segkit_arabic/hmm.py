@@ -16,7 +16,7 @@ from segkit_arabic.grammar import ENCLITICS, PARTICLES, PROCLITICS
 from segkit_arabic.hmm_search import MOST_READINGS, best_readings
 from segkit_arabic.treebank import Treebank
 from segkit_arabic.words import Words
-from segkit_tagging.text import Batch, Longs
+from segkit_tagging.text import Batch, Floats, Ints, Longs
 
 # A stem's tag is its part of speech with or without the article. Clitics have tags of their own.
 _FIRST_STEM_TAG = toolkit.END + 1
@@ -35,11 +35,12 @@ _ENCLITIC_TAGS = np.array(
 )
 _BEAM = 1e-3
 _CLITIC_PRIOR = 0.03
+"""Stands in for the probability of a clitic's tag while readings are pruned."""
 
 
 class HmmModel(NamedTuple):
     emissions: Emissions
-    tag_model: Longs
+    tag_model: Ints
 
     @classmethod
     def of(cls, treebank: Treebank) -> Self:
@@ -62,7 +63,7 @@ class HmmModel(NamedTuple):
         best = best_readings(self.tag_model, batch, firsts, _tags(words, candidate, upos), scores)
         return candidate[best], upos[best]
 
-    def _readings(self, words: Words) -> tuple[Longs, Longs, Longs]:
+    def _readings(self, words: Words) -> tuple[Longs, Longs, Floats]:
         """Each word's likeliest readings out of context, with their log emission probabilities."""
         word = words.candidates.word
         emitted = self.emissions.probabilities(words)
@@ -70,9 +71,7 @@ class HmmModel(NamedTuple):
         joint = emitted * self.emissions.tag_counts * _CLITIC_PRIOR ** clitics[:, None]
         highest = np.maximum.reduceat(joint.max(axis=1), np.flatnonzero(words.candidates.code == 0))
         candidate, upos = np.nonzero(joint >= _BEAM * highest[word, None])
-        order = np.argsort(
-            word[candidate] - 0.5 * joint[candidate, upos] / highest[word[candidate]], kind="stable"
-        )
+        order = np.lexsort((-joint[candidate, upos], word[candidate]))
         candidate, upos = candidate[order], upos[order]
         rank = np.arange(len(order)) - np.searchsorted(word[candidate], word[candidate])
         candidate, upos = candidate[rank < MOST_READINGS], upos[rank < MOST_READINGS]

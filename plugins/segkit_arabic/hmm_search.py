@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segkit.toolkit import END, advance, kernel, start_state, step
-from segkit_tagging.text import Batch, Floats, Longs
+from segkit_tagging.text import Batch, Floats, Ints, Longs
 
 MOST_READINGS = 5
 """Two readings decide a trigram state, so a word ends in at most the square of this many."""
@@ -20,7 +20,7 @@ class _Trellis(NamedTuple):
     reading: Longs
 
 
-def best_readings(model: Longs, batch: Batch, firsts: Longs, tags: Longs, scores: Floats) -> Longs:
+def best_readings(model: Ints, batch: Batch, firsts: Longs, tags: Longs, scores: Floats) -> Longs:
     """The best reading of each token. Type `i` has the readings `firsts[i] .. firsts[i + 1]`."""
     shape = np.diff(batch.offsets).max(initial=0) + 1, MOST_READINGS**2
     trellis = _Trellis(*(np.empty(shape, kind) for kind in (np.int64, float, np.int64, np.int64)))
@@ -31,7 +31,7 @@ def best_readings(model: Longs, batch: Batch, firsts: Longs, tags: Longs, scores
 
 @kernel
 def _search(
-    model: Longs,
+    model: Ints,
     tokens: Longs,
     offsets: Longs,
     firsts: Longs,
@@ -71,7 +71,7 @@ def _search(
 
 
 @step
-def _best_ending(model: Longs, trellis: _Trellis, length: int, paths: int) -> int:
+def _best_ending(model: Ints, trellis: _Trellis, length: int, paths: int) -> int:
     best, best_score = 0, -np.inf
     for path in range(paths):
         score = trellis.score[length, path] + advance(model, trellis.state[length, path], END)[0]

@@ -101,7 +101,7 @@ class ArabicLabelling:
             tokens = np.where(treebank.chosen < 0, chosen[batch.tokens], treebank.chosen)
             codes = words.candidates.code[tokens]
             words = self._in_context([batch.types[type_] for type_ in batch.tokens], batch.offsets)
-            chosen, repeats = words.candidates.index(np.arange(len(codes)), codes), np.array(1)
+            chosen, repeats = words.candidates.find(np.arange(len(codes)), codes), np.array(1)
         rows = self._rows(words, support)
         rows = rows._replace(starts=rows.starts.repeat(repeats), ends=rows.ends.repeat(repeats))
         labels = np.full(len(rows.allowed), -1)
@@ -162,8 +162,8 @@ def _candidates(words: Words, tags: Longs) -> Longs:
         (tags == Tag.B_WRD) | (tags == Tag.I_WRD), text.starts, dtype=int
     )
     start = text.starts + np.add.reduceat((tags >= 0) & (tags < Tag.B_WRD), text.starts, dtype=int)
-    tagged = words.candidates.index(word, split_codes(text, word, start, start + stem_letters))
-    return np.where(tagged >= 0, tagged, words.candidates.index(word, 0 * word))
+    tagged = words.candidates.find(word, split_codes(text, word, start, start + stem_letters))
+    return np.where(tagged >= 0, tagged, words.candidates.find(word, 0 * word))
 
 
 def _string_columns(words: Words) -> list[Longs]:

@@ -102,7 +102,7 @@ def _rows(
     type_at[_positions(batch)] = batch.tokens
 
     def by_row(by_type: Longs) -> Longs:
-        return np.append(by_type, 0)[type_at]
+        return np.append(by_type, 0).take(type_at)
 
     blank = np.zeros_like(type_at)
     cells = make_rows(

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pydantic
-
 import segkit
 from segkit_arabic import schemes
 from segkit_tagging.trained import PADT_CREDIT, Trained
@@ -26,7 +24,7 @@ class ArabicSegmenter(Trained):
     """What to split off: atb, ud, d1, d2 or d3."""
     normalize: bool = False
     """Write every alef without hamza, and alef maqsura as ya."""
-    lexicon: pydantic.DirectoryPath | None = None
+    lexicon: Path | None = None
     """A folder with your own Buckwalter tables."""
 
     _model: Any

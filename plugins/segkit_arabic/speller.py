@@ -33,7 +33,7 @@ def train_speller(words: Words, support: tuple[Longs, Longs], chosen: Longs, see
 def spelled(speller: Linear, words: Words, support: tuple[Longs, Longs], cuts: Longs) -> Longs:
     """For each word, the candidate with the same cuts as the given one and the best spelling."""
     spelling = speller.predict(_rows(words, support, cuts))
-    return words.candidates.index(np.arange(len(cuts)), words.candidates.code[cuts] + spelling)
+    return words.candidates.find(np.arange(len(cuts)), words.candidates.code[cuts] + spelling)
 
 
 def _rows(words: Words, support: tuple[Longs, Longs], chosen: Longs) -> Rows:

@@ -23,7 +23,7 @@ class Stems(NamedTuple):
         stems = treebank.words.candidates.stem[commonest[counts > 0]]
         return cls(*np.unique(stems, return_counts=True))
 
-    def count(self, stems: Longs) -> Longs:
+    def seen(self, stems: Longs) -> Longs:
         return np.append(self.counts, 0)[find(self.keys, stems)]
 
     def save(self, folder: Path) -> None:
@@ -41,7 +41,7 @@ def evidence(words: Words, stems: Stems, own: Longs | None = None) -> tuple[Long
     so that it looks to the learner as a new word will.
     """
     candidates, analyses = words.candidates, words.analyses
-    seen = stems.count(candidates.stem)
+    seen = stems.seen(candidates.stem)
     if own is not None:
         seen = np.maximum(seen - (candidates.stem == candidates.stem[own][candidates.word]), 0)
     quality = np.where(analyses.trait("pos") == Pos.NAME, 2, 3)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 import segkit
 from segkit_arabic.grammar import NORMALIZED, Spelling
@@ -47,7 +48,7 @@ class Lexicon(NamedTuple):
     categories: Longs
     keys: Longs
     """Of each entry's exact spelling."""
-    traits: Longs
+    traits: NDArray[np.int8]
     """[entry, trait]"""
 
 
@@ -71,7 +72,7 @@ _TO_ARABIC = str.maketrans(
 _ENTRY = re.compile(
     r"""^([^;\t\n]*) \t (Al|)[^\t\n]* \t ([^\t\n]+) \t  # form, vocalized form, category
     ([A-Z]|)                                         # the gloss's capital
-    (?: [^<\n]*+ .*? <pos> (?:[^/]*(?=/\w+<))? (.*?) </pos> |)  # tags; a lone one without its form
+    (?: [^<\n]*+ .*? <pos> (?:[^/+]*(?=/\w+<))? (.*?) </pos> |)  # tags; a lone one has no form
     """,
     re.MULTILINE | re.VERBOSE,
 )
@@ -198,11 +199,10 @@ def _common_traits(tags: str) -> Traits:
     clitics = _PROCLITIC.match(tags)
     enclitic, agreement = _ENCLITIC.search(tags), _AGREEMENT.search(tags)
     person, gender, number = agreement.groups() if agreement else ("", "", "")
-    letters = enclitic and (2 if enclitic[2] == "1P" else len(re.sub("[aiuo~]", "", enclitic[1])))
     article = "Al/DET+" in tags
     return Traits(
         proclitics=clitics[0].count("+") if clitics else 0,
-        enclitic=max(letters, 1) if enclitic else 0,
+        enclitic=_letter_count(*enclitic.groups()) if enclitic else 0,
         spelling=Spelling.ALEF if "li/PREP+Al" in tags else Spelling.AS_WRITTEN,
         article=article,
         pos=Pos.UNKNOWN,
@@ -211,6 +211,11 @@ def _common_traits(tags: str) -> Traits:
         person=" 123".index(person),
         passive=0,
     )
+
+
+def _letter_count(pronoun: str, person: str) -> int:
+    """The tables leave out a letter that the pronoun shares with its host, as in منا and علي."""
+    return 2 if person == "1P" else max(len(re.sub("[aiuo~]", "", pronoun)), 1)
 
 
 def _prefix_traits(kind: _Kind) -> Traits:

@@ -51,7 +51,7 @@ def read_treebank(
     tokens = [token for sentence in sentences for token in sentence]
     words = Words.of(batch.types, tables)
     codes = np.array([token.split.code if token.split else -1 for token in tokens])
-    chosen = np.where(codes < 0, -1, words.candidates.index(batch.tokens, codes))
+    chosen = np.where(codes < 0, -1, words.candidates.find(batch.tokens, codes))
     if not words.candidates.code[chosen[chosen >= 0]].any():
         raise segkit.SegkitError(
             "The gold splits no Arabic word. Give CoNLL-U with multi-word tokens, or text marked "
@@ -65,17 +65,19 @@ def _overlooked(words: Words, chosen: Longs) -> Flags:
     """For each candidate, whether it is a whole word whose clitics the annotation overlooked.
 
     PADT leaves words whole that nobody analysed. Such a word is rare and has no analysis as it
-    stands, while a split leaves a stem that is well known, or that is long and known at all.
+    stands, while a split leaves a stem that is well known, or that is long and known at all,
+    or that is long and follows وال or لل.
     """
     candidates, analyzed = words.candidates, words.pos_sets > 0
     _, stem = np.unique(candidates.stem, return_inverse=True)
     seen = np.bincount(stem[chosen], minlength=len(stem))[stem]
     long = (candidates.end - candidates.start >= 5) & (candidates.enclitic == 0)
-    after_wa = candidates.proclitics == grammar.PROCLITICS.index("و")
+    telltale = np.isin(candidates.proclitics, list(map(grammar.PROCLITICS.index, "ول")))
     convincing = analyzed & (seen >= _COMMON)
-    convincing |= long & (analyzed | (seen > 0) | (after_wa & candidates.definite))
+    convincing |= long & (analyzed | (seen > 0) | (telltale & candidates.definite))
     splittable = np.isin(candidates.word, candidates.word[convincing & (candidates.code > 0)])
-    return (candidates.code == 0) & ~analyzed & (seen < _COMMON) & splittable
+    overlooked: Flags = (candidates.code == 0) & ~analyzed & (seen < _COMMON) & splittable
+    return overlooked
 
 
 @lru_cache(maxsize=1 << 16)

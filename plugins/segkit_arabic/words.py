@@ -66,7 +66,8 @@ class Words:
         rival = self.pos_sets & (_FUNCTION_WORDS | form_eight << Pos.PERFECT) > 0
         possible = (self._pos_sets(marked) > 0) | (self.pos_sets == 0)
         allah = np.isin(candidates.stem, _AFTER_AL_IN_ALLAH)
-        return candidates.definite & possible & ~rival & ~allah
+        articles: Flags = candidates.definite & possible & ~rival & ~allah
+        return articles
 
     def tokens(self, chosen: Longs, scheme: str, normalize: bool) -> list[list[str]]:
         """The tokens of each chosen candidate. Equal choices share one list."""

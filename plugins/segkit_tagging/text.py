@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, count, pairwise
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Longs = NDArray[np.int64]
-Floats = NDArray[np.float32]
+Ints = NDArray[np.int32]
+Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Item = TypeVar("Item")
 
@@ -78,7 +79,7 @@ class SpanKeys:
 
     def followed_by(self, starts: Longs, ends: Longs, letters: Longs) -> Longs:
         """The keys of the spans with one more letter each, where 0 adds none."""
-        return self(starts, ends) + letters * self._powers[ends - starts]
+        return self(starts, ends) + letters * self._powers.take(ends - starts)
 
 
 @lru_cache(maxsize=4)
@@ -123,7 +124,7 @@ def by_sentence(items: list[Item], offsets: Longs) -> list[list[Item]]:
     return [items[start:end] for start, end in pairwise(offsets.tolist())]
 
 
-def best_in_groups(groups: Longs, scores: Longs) -> Longs:
+def best_in_groups(groups: Longs, scores: Longs | Floats) -> Longs:
     """For each run of equal values in `groups`, the index of its first highest score."""
     firsts = np.flatnonzero(np.diff(groups, prepend=-1))
     highest = np.repeat(np.maximum.reduceat(scores, firsts), np.diff(firsts, append=len(groups)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Literal
 
 import segkit
 
@@ -16,7 +16,7 @@ _FORMAT = 1
 class Trained(segkit.Segmenter):
     """A subclass extends `fit`, `save` and `load`."""
 
-    learns_from = ("gold",)
+    learns_from: ClassVar[tuple[Literal["text", "gold"], ...]] = ("gold",)
 
     _seen: Any
     """The sorted keys of the gold's words."""

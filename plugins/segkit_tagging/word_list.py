@@ -3,15 +3,14 @@
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-
 from numpy.typing import NDArray
 
 import segkit
 from segkit_tagging.kernels import hash_table, scrambled, slots_of
-from segkit_tagging.text import MARGIN, Longs, SpanKeys, Text, find, word_keys
+from segkit_tagging.text import MARGIN, Flags, Longs, SpanKeys, Text, find, word_keys
 
 LENGTHS = (1, 2, 3, 4)
 _FOLDS = 10
@@ -20,7 +19,7 @@ _FOLDS = 10
 class WordList:
     def __init__(self, keys: Longs, marks: NDArray[np.uint8]) -> None:
         """`marks` has a row for each key: a grade and a class."""
-        self._arrays = {"keys": keys, "marks": marks}
+        self._arrays: dict[str, NDArray[Any]] = {"keys": keys, "marks": marks}
         self._slots, self._marks = hash_table(scrambled(keys), marks)
 
     def look_up(self, text: Text) -> tuple[Longs, Longs]:
@@ -43,7 +42,11 @@ def _string_keys(text: Text) -> Longs:
 
 def listed_words(lines: Sequence[str]) -> WordList:
     """From lines that each have a word and, if they like, its frequency and its class."""
-    entries = [[*fields, "", ""] for fields in map(str.split, lines) if fields and len(fields[0]) in LENGTHS]
+    entries = [
+        [*fields, "", ""]
+        for fields in map(str.split, lines)
+        if fields and len(fields[0]) in LENGTHS
+    ]
     keys, firsts = np.unique(word_keys([entry[0] for entry in entries]), return_index=True)
     counts = [int(entry[1]) if entry[1].isdecimal() else 0 for entry in entries]
     grades = np.digitize(counts, (0, 5, 30, 300, 3000, 30000)).astype(np.uint8)
@@ -65,10 +68,10 @@ def treebank_words(words: Text, sentences: Text) -> tuple[WordList, Longs]:
     found = find(keys, strings) % (len(keys) + 1)
     fold = np.searchsorted(sentences.starts, np.arange(strings.shape[1]), "right") % _FOLDS
 
-    def grades(positions: Longs) -> Longs:
+    def grades(positions: Flags) -> Longs:
         as_word = np.bincount(found[:, positions][is_word[:, positions]], minlength=len(keys) + 1)
         share = as_word / np.bincount(found[:, positions].ravel(), minlength=len(keys) + 1).clip(1)
-        return (as_word > 0) * (1 + np.digitize(share, (0.1, 0.4, 0.8)) + 4 * (as_word > 2))
+        return np.where(as_word, 1 + np.digitize(share, (0.1, 0.4, 0.8)) + 4 * (as_word > 2), 0)
 
     held_out = np.zeros(strings.shape, np.int64)
     for part in range(_FOLDS):

@@ -44,9 +44,8 @@ def accuracy(
         mistakes = {"errors": [mistake._asdict() for mistake in result.errors]}
         print(json.dumps(dataclasses.asdict(result) | mistakes, ensure_ascii=False))
         return
-    print(
-        f"word accuracy      {result.word_accuracy:6.2f}  ({result.compared} of {result.words:,} words)"
-    )
+    judged = f"{result.compared} of {result.words:,} words"
+    print(f"word accuracy      {result.word_accuracy:6.2f}  ({judged})")
     if result.compared == "boundaries":
         print(f"with spelling      {result.with_spelling:6.2f}")
     if result.unseen_accuracy is not None:

@@ -14,7 +14,7 @@ from segkit.segmentation.contract import GoldWord
 from segkit.segmentation.gold import parse_gold, read_gold
 from segkit.segmentation.marks import MARK, OWN_PLUS, split_marks
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.registry import PluginFiles
+from segkit.segmentation.registry import PluginFiles, load_registry
 from segkit.segmentation.spec import Spec
 from segkit.text.normalize import fold, normalize
 from segkit.text.reader import Source, read_lines, source_name
@@ -91,7 +91,7 @@ def accuracy(
     if preprocessor.lang is None:
         preprocessor = prepared(_script_language(annotation))
     preprocessor.check(aligned_for="accuracy")
-    join = preprocessor.join if preprocessor.reversible else None
+    join = load_registry(plugins).manager.hook.segkit_join(lang=preprocessor.lang)
     sentences = parse_gold(annotation, source_name(gold), join)
     seen = None if train is None else read_gold(train, encoding, join)
     return measure(preprocessor, sentences, seen, errors)
