@@ -14,6 +14,11 @@ test: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q
 
+# Trains the bundled models again from the treebanks in $(SEGKIT_DATA)/morphology.
+models: $(VENV)/.installed
+	$(BIN)/pip install --quiet jieba==0.42.1
+	$(BIN)/python plugins/train_models.py $(SEGKIT_DATA)
+
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
