@@ -134,13 +134,18 @@ def _resample(
     widths = [one.statistics.shape[2] for one in counted.values()]
     columns = dict(zip(counted, _slices(widths), strict=True))
     by_system = _mean_by_system(by_run, runs)
-    drawn = significance.resampled_sums(by_run, trials, seed, threads)
+
+    def score_all(sums: Doubles) -> Doubles:
+        scores = [one.metric.score(sums[..., columns[name]]) for name, one in counted.items()]
+        return np.stack(scores, axis=-1)
+
+    drawn = significance.bootstrap_scores(score_all, by_run, trials, seed, threads)
     if test == "randomization" and len(runs) > 1:
-        halves = significance.resampled_sums(by_system, trials, seed, threads, halves=True)
+        halves = significance.random_halves(by_system, trials, seed, threads)
 
     def judge(name: str) -> tuple[list[Score], list[float]]:
         score, own = counted[name].metric.score, columns[name]
-        values, resampled = np.array(counted[name].scores), score(drawn[..., own])
+        values, resampled = np.array(counted[name].scores), drawn[..., list(counted).index(name)]
         scores = [_summarize(values[run], resampled[run]) for run in runs]
         if test == "sign":
             return scores, significance.sentence_signs(score, by_system[..., own])

@@ -23,30 +23,46 @@ _MAX_BLOCK = 1000
 _TIE = 1e-9
 
 
-def resampled_sums(
-    statistics: Doubles, trials: int, seed: int, threads: int | None, *, halves: bool = False
+def bootstrap_scores(
+    score: Scorer, statistics: Doubles, trials: int, seed: int, threads: int | None
 ) -> Doubles:
-    """Sum `statistics[output, sentence]` over random test sets, giving `[output, trial]`.
+    """Score `statistics[output, sentence]` on test sets drawn with replacement."""
 
-    Sentences are drawn with replacement; with `halves`, each is taken or left by a coin's toss.
-    """
-    outputs, size, columns = statistics.shape
+    def times_drawn(rng: np.random.Generator, rows: int, size: int) -> ArrayLike:
+        drawn = rng.integers(size, size=(rows, size)) + size * np.arange(rows)[:, None]
+        return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(rows, size)
+
+    return _run_trials(times_drawn, score, statistics, trials, seed, threads)
+
+
+def random_halves(statistics: Doubles, trials: int, seed: int, threads: int | None) -> Doubles:
+    """Sum `statistics[output, sentence]` over the sentences that a coin's toss picks."""
+
+    def tosses(rng: np.random.Generator, rows: int, size: int) -> ArrayLike:
+        return rng.integers(2, size=(rows, size), dtype=np.bool_)
+
+    return _run_trials(tosses, np.asarray, statistics, trials, seed, threads)
+
+
+def _run_trials(
+    weigh: Callable[[np.random.Generator, int, int], ArrayLike],
+    keep: Scorer,
+    statistics: Doubles,
+    trials: int,
+    seed: int,
+    threads: int | None,
+) -> Doubles:
+    """What `keep` makes of the weighted sums, indexed by output and then by trial."""
+    outputs, size, _ = statistics.shape
     by_sentence = statistics.transpose(1, 0, 2).reshape(size, -1)
-    sums = np.empty((outputs, trials, columns))
     block = min(max(_BLOCK_CELLS // size, 1), _MAX_BLOCK)
 
-    def draw(start: int) -> None:
-        rng, rows = np.random.default_rng([seed, halves, start]), min(block, trials - start)
-        if halves:
-            weights = rng.integers(2, size=(rows, size), dtype=np.bool_).astype(np.float64)
-        else:
-            drawn = rng.integers(size, size=(rows, size)) + size * np.arange(rows)[:, None]
-            weights = np.bincount(drawn.ravel(), minlength=drawn.size).astype(np.float64)
-        products = weights.reshape(rows, size) @ by_sentence
-        sums[:, start : start + rows] = products.reshape(rows, outputs, -1).transpose(1, 0, 2)
+    def run_block(start: int) -> Doubles:
+        rows = min(block, trials - start)
+        weights = np.asarray(weigh(np.random.default_rng([seed, start]), rows, size), np.float64)
+        return keep((weights @ by_sentence).reshape(rows, outputs, -1).transpose(1, 0, 2))
 
-    map_threads(draw, range(0, trials, block), threads)
-    return sums
+    return np.concatenate(map_threads(run_block, range(0, trials, block), threads), axis=1)
 
 
 def randomization(score: Scorer, totals: Doubles, halves: Doubles) -> list[float]:

@@ -53,7 +53,7 @@ def test_randomization_approaches_the_exact_test():
     statistics = np.stack([rng.integers(6, size=(2, 10)), np.full((2, 10), 8.0)], axis=2)
     gaps = statistics[0, :, 0] - statistics[1, :, 0]
     exact = np.mean([abs(gaps @ signs) >= abs(gaps.sum()) for signs in product((1, -1), repeat=10)])
-    halves = significance.resampled_sums(statistics, 40_000, 0, 1, halves=True)
+    halves = significance.random_halves(statistics, 40_000, 0, 1)
     (p,) = significance.randomization(Wer.score, statistics.sum(axis=1), halves)
     assert 0.05 < exact < 0.95
     assert p == pytest.approx(exact, abs=0.01)
