@@ -14,7 +14,7 @@ from segkit.experiment.plan import Plan
 from segkit.experiment.schedule import compute
 from segkit.experiment.stages import PUBLISHED
 from segkit.experiment.stages.texts import TEXT
-from segkit.experiment.store import Stage, Store
+from segkit.experiment.store import Stage
 from segkit.segmentation.registry import PluginFiles
 from segkit.storage import new_file, read_json
 from segkit_decoder.parallel import thread_count
@@ -50,27 +50,30 @@ def run(
     further = [plugins] if isinstance(plugins, str | os.PathLike) else plugins or ()
     context = Context(thread_count(threads), loaded.folder, [*loaded.experiment.plugins, *further])
     plan = Plan(loaded, context)
-    goals = plan.prepared() if prepare_only else {"report": plan.report()}
-    replaced = _PREPARED if prepare_only else _RESULTS
-    out.claim()
-    with out.store.locked():
-        out.check_inputs(plan.corpus.files, replaced)
-        plan.corpus.check(lambda stage: out.store.fetch(stage, context))
-        compute(list(goals.values()), out.store, context)
-        if prepare_only:
-            files = {f"prepared/{name}": out.store[goals[name]] / TEXT for name in goals}
-        else:
-            files = _published(goals["report"], out.store)
-        out.publish(files, replaced)
-    if prepare_only:
-        return {"prepared": [str(out.folder / name) for name in files]}
+    return (_prepare if prepare_only else _compare)(plan, out, context)
+
+
+def _compare(plan: Plan, out: Output, context: Context) -> dict[str, Any]:
+    report = plan.report()
+    with out.writing(_RESULTS, plan.published(), [report]) as publish:
+        _compute(plan, [report], out, context)
+        listed = read_json(out.store[report] / PUBLISHED)
+        stored = {name: out.store.root / place for name, place in listed["stored"].items()}
+        publish(stored | {name: out.store[report] / name for name in listed["own"]})
     return dict(read_json(out.folder / "results.json"))
 
 
-def _published(report: Stage, store: Store) -> dict[str, Path]:
-    listed = read_json(store[report] / PUBLISHED)
-    stored = {name: store.root / place for name, place in listed["stored"].items()}
-    return stored | {name: store[report] / name for name in listed["own"]}
+def _prepare(plan: Plan, out: Output, context: Context) -> dict[str, Any]:
+    texts = {f"prepared/{name}": stage for name, stage in plan.prepared().items()}
+    with out.writing(_PREPARED, texts, [*texts.values()]) as publish:
+        _compute(plan, [*texts.values()], out, context)
+        publish({name: out.store[stage] / TEXT for name, stage in texts.items()})
+    return {"prepared": [str(out.folder / name) for name in texts]}
+
+
+def _compute(plan: Plan, goals: list[Stage], out: Output, context: Context) -> None:
+    plan.corpus.check(lambda stage: out.store.fetch(stage, context))
+    compute(goals, out.store, context)
 
 
 def demo(folder: str | os.PathLike[str] = "segkit-demo", **options: Any) -> dict[str, Any]:

@@ -40,6 +40,12 @@ def _check_distinct(names: list[str], kind: str) -> None:
             raise ValueError(f"two {kind} are called {name!r}. Each needs a name of its own")
 
 
+def _readable(version: int) -> int:
+    if version > FORMAT:
+        raise ValueError("the file has a newer format than this segkit reads. Upgrade segkit")
+    return version
+
+
 Name = Annotated[str, AfterValidator(_usable_as_file_name)]
 
 
@@ -113,7 +119,7 @@ class Combination(CombinationSettings):
     """A bare list of systems is short for the table."""
 
     systems: Annotated[list[str], Field(min_length=1)]
-    n_best: Annotated[int, Field(ge=1, le=50)] = 1
+    n_best: Annotated[int, Field(ge=1, le=100)] = 20
     all_runs: bool = False
 
     @pydantic.model_validator(mode="before")
@@ -157,7 +163,7 @@ class Data(Settings):
 
 
 class Experiment(Settings):
-    format: Annotated[int, Field(ge=1)] = FORMAT
+    format: Annotated[pydantic.PositiveInt, AfterValidator(_readable)] = FORMAT
     source: Name
     target: Name
     seed: pydantic.NonNegativeInt = 0

@@ -50,9 +50,6 @@ class Context:
     def open(self, fitted: Path) -> Preprocessor:
         """The segmenter in the folder of a `fit` stage."""
         options = self.programs[fitted.name]
-        opened = Preprocessor.load(
-            fitted / SEGMENTER, self.plugins, options=options, threads=self.threads
+        return Preprocessor.load(
+            fitted / SEGMENTER, self.plugins, options=options, threads=self.threads, root=self.root
         )
-        for step in opened.steps:
-            step.segmenter.root = self.root
-        return opened

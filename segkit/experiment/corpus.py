@@ -33,10 +33,6 @@ class Corpus:
         self._splits: dict[str, Split] = {}
         self._parallel: dict[str, dict[Path, Stage]] = {}
 
-    @property
-    def files(self) -> list[Path]:
-        return [file for group in self._parallel.values() for file in group]
-
     def has(self, name: str) -> bool:
         """Whether the experiment names the set, or it lies there under its usual name."""
         named = name in self._experiment.data.model_fields_set

@@ -25,8 +25,8 @@ Files = TypeVar("Files")
 class Entry:
     """A system or a combination. Its stages are made when a set's name is asked for."""
 
-    outputs: Callable[[str, int], list[Stage]]
-    """For a set and a length of n-best lists, each run's translation."""
+    outputs: Callable[[str], list[Stage]]
+    """For a set, each run's translation."""
     has_dev: bool
     weights: list[Stage] = field(default_factory=list)
     """Each run's, if it is tuned."""
@@ -47,12 +47,12 @@ class Entries:
         self._runs = experiment.tuning.runs
 
     def system(self, name: str, system: System) -> Entry:
-        entry = self._outside(name, system) if system.translations else self._trained(name, system)
-        entry.segmenters = self._segmenters.sources(name, system)
-        return entry
+        sources = self._segmenters.sources(name, system)
+        make = self._outside if system.translations else self._trained
+        return make(name, system, sources)
 
-    def _outside(self, name: str, system: System) -> Entry:
-        def outputs(split: str, _n_best: int) -> list[Stage]:
+    def _outside(self, name: str, system: System, sources: list[Fitted]) -> Entry:
+        def outputs(split: str) -> list[Stage]:
             files = _for_set(system.translations, split, f"systems.{name}.translations")
             texts = [self._corpus.beside(split, file) for file in files]
             if not system.target_segmenter:
@@ -61,10 +61,12 @@ class Entries:
             title = f"join {name}, {split}"
             return [Stage(title, "segmenting.join", segmenter=segmenter, text=one) for one in texts]
 
-        return Entry(outputs, has_dev=DEV in system.translations or system.outside_runs > 1)
+        return Entry(
+            outputs, DEV in system.translations or system.outside_runs > 1, segmenters=sources
+        )
 
-    def _trained(self, name: str, system: System) -> Entry:
-        segmenters = [fitted.stage for fitted in self._segmenters.sources(name, system)]
+    def _trained(self, name: str, system: System, sources: list[Fitted]) -> Entry:
+        segmenters = [fitted.stage for fitted in sources]
         model = Stage(
             f"train {name}",
             "translating.train",
@@ -87,21 +89,25 @@ class Entries:
             for run in range(self._runs)
         ]
 
-        def outputs(split: str, n_best: int) -> list[Stage]:
-            lists = f", {n_best} best" if n_best > 1 else ""
+        def outputs(split: str) -> list[Stage]:
             return [
                 Stage(
-                    f"translate {name}{self._label(run)}, {split}{lists}",
+                    f"translate {name}{self._label(run)}, {split}",
                     "translating.translate",
                     **own,
                     weights=tuned,
                     text=source_text(self._corpus, system, split),
-                    n_best=n_best,
+                    n_best=self._longest_list(name),
                 )
                 for run, tuned in enumerate(weights or [None])
             ]
 
-        return Entry(outputs, bool(weights), weights, model)
+        return Entry(outputs, bool(weights), weights, model, sources)
+
+    def _longest_list(self, name: str) -> int:
+        """One search serves the system's own row and all its combinations."""
+        tables = self._experiment.combinations.values()
+        return max((table.n_best for table in tables if name in table.systems), default=1)
 
     def _target_side(self, system: System) -> Stage:
         return Stage(
@@ -121,11 +127,23 @@ class Entries:
         def inputs(split: str, run: int) -> dict[str, Any]:
             voters = {}
             for member in table.systems:
-                runs = systems[member].outputs(split, table.n_best)
+                runs = systems[member].outputs(split)
                 turned = runs[run % len(runs) :] + runs[: run % len(runs)]
                 for number, output in enumerate(turned if table.all_runs else turned[:1]):
                     voters[f"{member}/{number + 1}" if number else member] = output
-            return {"voters": voters, "lm_text": lm_text}
+            return {"voters": voters, "n_best": table.n_best, "lm_text": lm_text}
+
+        def examples(split: str, run: int) -> Stage | None:
+            if split not in self._experiment.data.test:
+                return None
+            voters = inputs(split, run)["voters"]
+            return Stage(
+                f"score the members of {name}{self._label(run)}, {split}",
+                "scoring.pick",
+                outputs={member: voters[member] for member in table.systems},
+                references=self._corpus[split].references,
+                lang=self._experiment.target,
+            )
 
         weights = [
             Stage(
@@ -139,14 +157,14 @@ class Entries:
             for run in range(self._runs)
         ]
 
-        def outputs(split: str, _n_best: int) -> list[Stage]:
+        def outputs(split: str) -> list[Stage]:
             return [
                 Stage(
                     f"combine {name}{self._label(run)}, {split}",
                     "combining.combine",
                     **inputs(split, run),
                     weights=tuned,
-                    with_networks=split in self._experiment.data.test,
+                    examples=examples(split, run),
                 )
                 for run, tuned in enumerate(weights or [settings])
             ]

@@ -11,7 +11,7 @@ import pydantic
 
 from segkit.errors import SegkitError
 from segkit.experiment import config
-from segkit.experiment.config import FORMAT, Experiment
+from segkit.experiment.config import Experiment
 from segkit.text.reader import read_lines
 from segkit.translation.settings import LanguageModelSettings
 
@@ -40,14 +40,11 @@ def load_experiment(file: str | os.PathLike[str], settings: Mapping[str, Any]) -
     A path in `settings` that exists in the current folder means that one, as it does in a shell.
     """
     content = _parse("\n".join(read_lines(file, raw=True)), f"{file}")
-    if isinstance(content.get("format"), int) and content["format"] > FORMAT:
-        raise SegkitError(f"{file} has a newer format than this segkit reads. Upgrade segkit.")
     typed = {Path(str(leaf)) for key in settings for leaf in _set(content, key, settings[key])}
     try:
         experiment = Experiment.model_validate(content)
     except pydantic.ValidationError as error:
-        # A misspelt key is the cause of a missing one, so it is told first.
-        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        fault = min(error.errors(), key=_cause_first)
         raise SegkitError(f"{file}: {_explain(fault)}") from error
     folder = Path(file).absolute().parent
 
@@ -115,6 +112,11 @@ def _with_paths(value: Any, locate: Callable[[Path], Path]) -> Any:
     return locate(value) if isinstance(value, Path) else value
 
 
+def _cause_first(fault: Mapping[str, Any]) -> tuple[bool, bool]:
+    """A newer format explains an unknown key, and a misspelt key explains a missing one."""
+    return fault["loc"] != ("format",), fault["type"] != "extra_forbidden"
+
+
 def _explain(fault: Mapping[str, Any]) -> str:
     # Numbers are places in lists, and brackets mark pydantic's own steps.
     parts = [part for part in fault["loc"] if isinstance(part, str) and not part.startswith("[")]
@@ -135,8 +137,10 @@ def _explain(fault: Mapping[str, Any]) -> str:
 def _keys_beside(location: tuple[str | int, ...]) -> list[str]:
     """The keys of the table that holds the last part of `location`."""
     *path, _ = location
+    if not path:
+        return list(Experiment.model_fields)
     if len(path) == 2 and path[0] in _NAMED_TABLES:
         return list(_NAMED_TABLES[path[0]].model_fields)
-    return list(
-        _TABLES.get(path[-1], config.Link).model_fields if path else Experiment.model_fields
-    )
+    if path[-1] in _TABLES:
+        return list(_TABLES[path[-1]].model_fields)
+    return [*config.Link.model_fields, *["lattice"] * ("[chain]" in path)]

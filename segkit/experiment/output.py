@@ -3,12 +3,13 @@
 import filecmp
 import os
 import shutil
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from segkit.errors import SegkitError
-from segkit.experiment.store import Store
+from segkit.experiment.store import Stage, Store, with_needs
 from segkit.storage import MANIFEST, new_file, read_manifest, write_manifest
 
 _KIND, _FORMAT = "experiment", 1
@@ -38,17 +39,30 @@ class Output:
     def _record(self, files: Iterable[str]) -> None:
         write_manifest(self.folder, _KIND, _FORMAT, files=sorted(files))
 
-    def check_inputs(self, inputs: Iterable[Path], replaced: tuple[str, ...]) -> None:
-        """Refuse to read a file that this run would replace or remove."""
+    @contextmanager
+    def writing(
+        self, replaced: tuple[str, ...], planned: Iterable[str], goals: list[Stage]
+    ) -> Iterator[Callable[[Mapping[str, Path]], None]]:
+        """Hold the folder for one run, and yield the function that copies its files from the store.
+
+        That function also removes segkit's other files whose names start like one of `replaced`.
+        """
+        self.claim()
+        with self.store.locked():
+            self._check_inputs(goals, replaced)
+            self._check_free(planned)
+            yield partial(self._publish, replaced)
+
+    def _check_inputs(self, goals: list[Stage], replaced: tuple[str, ...]) -> None:
         own = {(self.folder / file).resolve() for file in self._own() if file.startswith(replaced)}
-        for file in inputs:
+        for file in (file for stage in with_needs(goals) for file in stage.files):
             if file.resolve() in own:
                 raise SegkitError(
                     f"{file} is an input, and also an output that this run replaces. "
                     f"Copy it out of {self.folder}, and name the copy."
                 )
 
-    def check_free(self, files: Iterable[str]) -> None:
+    def _check_free(self, files: Iterable[str]) -> None:
         for file in sorted(set(files) - self._own()):
             if os.path.lexists(self.folder / file):
                 raise SegkitError(
@@ -56,9 +70,8 @@ class Output:
                     "it. Move it away."
                 )
 
-    def publish(self, files: Mapping[str, Path], replaced: tuple[str, ...]) -> None:
-        """Copy `files` out of the store, and remove own files that start like `replaced`."""
-        self.check_free(files)
+    def _publish(self, replaced: tuple[str, ...], files: Mapping[str, Path]) -> None:
+        self._check_free(files)
         own = self._own()
         stale = {file for file in own - files.keys() if file.startswith(replaced)}
         self._record(own | files.keys())
@@ -66,9 +79,18 @@ class Output:
             path = self.folder / name
             if not (path.is_file() and filecmp.cmp(stored, path)):
                 with new_file(path) as draft:
-                    shutil.copy2(stored, draft)
+                    _copy(stored, draft)
         for name in stale:
             (self.folder / name).unlink(missing_ok=True)
             with suppress(OSError):  # A folder that still holds something stays.
                 os.removedirs((self.folder / name).parent)
         self._record((own | files.keys()) - stale)
+
+
+def _copy(stored: Path, path: Path) -> None:
+    """A model's arrays are large and nobody edits them, so they share the store's disk space."""
+    if stored.suffix == ".npy":
+        with suppress(OSError):  # Some file systems have no hard links.
+            path.hardlink_to(stored)
+            return
+    shutil.copy2(stored, path)

@@ -1,5 +1,6 @@
 """From an experiment to its last stage, whose folder holds the files for the user."""
 
+import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -11,7 +12,10 @@ from segkit.experiment.corpus import Corpus, Split
 from segkit.experiment.entries import Entries, Entry, source_text
 from segkit.experiment.loading import Loaded
 from segkit.experiment.segmenters import Segmenters
+from segkit.experiment.stages import translation_file
 from segkit.experiment.store import Stage, with_needs
+
+_log = logging.getLogger("segkit")
 
 
 class Plan:
@@ -41,9 +45,14 @@ class Plan:
         earlier = with_needs(Stage("", "reporting.report", **inputs).needs)
         return Stage("write the report", "reporting.report", **inputs, stages=_by_title(earlier))
 
+    def published(self) -> list[str]:
+        """The translations' files, which a user's own outputs might be in the way of."""
+        names = [*self._experiment.systems, *self._experiment.combinations]
+        return [translation_file(test, name) for test in self._tests for name in names]
+
     def _row(self, name: str, entry: Entry) -> dict[str, Any]:
         """The inputs of `reporting.Row`."""
-        outputs = {test: entry.outputs(test, 1) for test in self._data.test}
+        outputs = {test: entry.outputs(test) for test in self._data.test}
         if self._data.join_tests:
             outputs[JOINED] = [_joined(list(run)) for run in zip(*outputs.values(), strict=True)]
         ranking = None
@@ -51,7 +60,7 @@ class Plan:
             ranking = Stage(
                 f"score {name}, {DEV}",
                 "scoring.rank",
-                runs=entry.outputs(DEV, 1),
+                runs=entry.outputs(DEV),
                 references=self.corpus[DEV].references,
                 lang=self._experiment.target,
                 metric=self._experiment.tuning.metric,
@@ -83,7 +92,7 @@ class Plan:
         if self._data.gold and fitted.word_aligned and not system.segmented:
             gold = {"gold": self._data.gold, "encoding": self._data.encoding}
             title = f"measure {name}"
-            facts["accuracy"] = Stage(title, "segmenting.accuracy", segmenter=fitted.stage, **gold)
+            facts["measured"] = Stage(title, "segmenting.measure", segmenter=fitted.stage, **gold)
         return facts
 
     def _test(self, name: str, rows: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
@@ -94,6 +103,7 @@ class Plan:
             outputs={row: rows[row]["outputs"][name] for row in rows},
             rankings={row: rows[row]["ranking"] for row in rows},
             references=self._tests[name].references,
+            combined=list(self._experiment.combinations),
             lang=self._experiment.target,
             seed=self._experiment.seed,
         )
@@ -108,7 +118,10 @@ class Plan:
             with _about(f"systems.{name}"):
                 sources = self._segmenters.sources(name, system)
                 joiner = self._segmenters.target(system) if system.target_segmenter else None
-                for split in splits if len(sources) == 1 else ():
+                if len(sources) != 1:
+                    _log.info("%s has no single segmentation, and gets no files.", name)
+                    continue
+                for split in splits:
                     text = source_text(self.corpus, system, split)
                     sides = {source: (sources[0], text)}
                     sides[target] = joiner, self.corpus[split].references[0]

@@ -33,7 +33,7 @@ class Segmenters:
             return [self._fitted(name, _recipe(_TOK, {}, lang, tokenized=True), None)]
         use = "a lattice" if len(chains) > 1 else ""
         text = self._corpus[TRAIN].source if chains else None
-        return [
+        fitted = [
             self._fitted(
                 name,
                 _recipe(chain, system.options, lang),
@@ -44,6 +44,13 @@ class Segmenters:
             )
             for chain in chains
         ]
+        if system.gold and not any(one.stage.files for one in fitted):
+            raise SegkitError("its segmenter does not learn from gold. Remove that key.")
+        if system.gold and system.gold == self._experiment.data.gold:
+            raise SegkitError(
+                "it would be measured on the gold that it learns from. Use two files."
+            )
+        return fitted
 
     def target(self, system: System) -> Fitted:
         recipe = _recipe(system.target_segmenter or _TOK, {}, self._experiment.target)
@@ -63,14 +70,11 @@ class Segmenters:
         built = self._context.build(recipe)
         learns = {kind for step in built.steps if not step.folder for kind in step.learns_from}
         inputs: dict[str, Any] = {"text": text} if "text" in learns else {}
-        if gold:
-            if "gold" not in learns:
-                raise SegkitError(f"{built.name!r} does not learn from gold. Remove that key.")
+        if gold and "gold" in learns:
             inputs |= {"gold": gold, "encoding": self._experiment.data.encoding}
         if inputs:
             inputs["seed"] = self._experiment.seed + seed
-        if not gold:
-            built.check(**use)
+        built.check(**use, gold_follows=bool(gold))
         recipe = replace(recipe, fingerprint=built.fingerprint())
         stage = Stage(f"fit {name}", "segmenting.fit", recipe=recipe, **inputs)
         self._context.programs[stage.key] = _programs(built)

@@ -44,6 +44,7 @@ class Stage:
     def __init__(self, title: str, function: str, /, **inputs: Any) -> None:
         self.title, self.inputs = title, inputs
         self.needs: list[Stage] = []
+        self.files: list[Path] = []
         module, self._name = function.split(".")
         self._module = f"{__package__}.stages.{module}"
         versions = [_code_digest(name) for name in (self._module, *_CODE[module])]
@@ -55,6 +56,7 @@ class Stage:
             self.needs.append(value)
             return value.key
         if isinstance(value, Path):
+            self.files.append(value)
             return _file_digest(value)
         if isinstance(value, Recipe):
             return value.fingerprint

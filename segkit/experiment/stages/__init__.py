@@ -4,8 +4,13 @@
 ACCURACY = "accuracy.json"
 COMPARISON = "comparison.json"
 DESCRIPTION = "description.json"
+EXAMPLES = "examples.json"
 MODEL = "model"
 N_BEST = "n-best.json"
 NETWORKS = "networks.json"
 PUBLISHED = "published.json"
 RANKING = "ranking.json"
+
+
+def translation_file(test: str, name: str) -> str:
+    return f"translations/{test}/{name}.txt"

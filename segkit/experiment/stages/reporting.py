@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 from segkit.evaluation.comparison import Comparison
@@ -38,11 +39,15 @@ class Row:
     members: list[str] = field(default_factory=list)
     segmenters: list[list[dict[str, Any]]] = field(default_factory=list)
     described: Path | None = None
-    accuracy: Path | None = None
+    measured: Path | None = None
 
     @cached_property
     def facts(self) -> dict[str, Any]:
         return dict(read_json(self.described / files.DESCRIPTION)) if self.described else {}
+
+    @cached_property
+    def accuracy(self) -> dict[str, Any]:
+        return dict(read_json(self.measured / files.ACCURACY)) if self.measured else {}
 
     def best(self, runs: list[Path]) -> Path:
         return best_first(runs, self.ranking)[0]
@@ -79,6 +84,7 @@ def report(
         seconds=seconds,
         settings=dict(sorted(shared.items())),
     )
+    _add_accuracy(content, table)
     write_page(content, folder / "report.html")
     write_json(folder / "results.json", _results(content, table, written))
     write_json(folder / "timings.json", {"format": RESULTS_FORMAT, "seconds": seconds})
@@ -129,20 +135,22 @@ def _system(name: str, row: Row, written: Mapping[str, Any]) -> System:
         options.pop("options", None)
     return System(
         description=row.description,
-        is_combination=bool(row.members),
         train=row.facts.get("train"),
-        accuracy=read_json(row.accuracy / files.ACCURACY) if row.accuracy else None,
         figures=figures,
         options=options,
     )
 
 
-def _unknown_rates(evaluation: Evaluation) -> dict[str, float]:
-    return {name: text.unknown_rate or 0.0 for name, text in evaluation.statistics.items()}
+def _add_accuracy(content: Report, table: Mapping[str, Row]) -> None:
+    """Boundaries and lemmas are not on one scale, so the plot shows the commoner kind."""
+    measured = {name: row.accuracy for name, row in table.items() if row.accuracy}
+    for name, accuracy in measured.items():
+        if accuracy["compared"] == mode(other["compared"] for other in measured.values()):
+            content.systems[name].accuracy = accuracy["word_accuracy"]
 
 
 def _write_tables(folder: Path, name: str, evaluation: Evaluation) -> None:
-    figures = evaluation.comparison, _unknown_rates(evaluation)
+    figures = evaluation.comparison, evaluation.unknown_rates
     texts = {ending: write(*figures) for ending, write in _TABLES.items()}
     folder.mkdir(exist_ok=True)
     for ending, text in (texts | {"txt": tables.terminal(*figures, brief=True)}).items():
@@ -158,20 +166,19 @@ def _results(
         "segkit": version("segkit-mt"),
         "baseline": next(iter(table)),
         "tests": {name: _test_results(test) for name, test in content.tests.items()},
-        "systems": {
-            name: system.model_dump(exclude={"options"})
-            | {"segmenters": table[name].segmenters, "dev": _dev_results(table[name].ranking)}
-            for name, system in content.systems.items()
-        },
+        "systems": {name: _system_results(content.systems[name], table[name]) for name in table},
         "experiment": written,
     }
 
 
-def _dev_results(ranking: Path | None) -> dict[str, Any] | None:
-    if not ranking:
-        return None
-    ranked = read_json(ranking / files.RANKING)
-    return {"metric": ranked["metric"], "runs": [ranked["scores"][run] for run in ranked["order"]]}
+def _system_results(system: System, row: Row) -> dict[str, Any]:
+    results = system.model_dump(include={"description", "train", "figures"})
+    results.update(segmenters=row.segmenters, accuracy=row.accuracy or None, dev=None)
+    if row.ranking:
+        ranked = read_json(row.ranking / files.RANKING)
+        runs = [ranked["scores"][run] for run in ranked["order"]]
+        results["dev"] = {"metric": ranked["metric"], "runs": runs}
+    return results
 
 
 def _test_results(evaluation: Evaluation) -> dict[str, Any]:
@@ -191,7 +198,7 @@ def _kept(table: Mapping[str, Row]) -> dict[str, Path]:
     kept = {}
     for name, row in table.items():
         for test, runs in row.outputs.items():
-            kept[f"translations/{test}/{name}.txt"] = row.best(runs) / TEXT
+            kept[files.translation_file(test, name)] = row.best(runs) / TEXT
         if row.model:
             model = row.model / files.MODEL
             for file in filter(Path.is_file, sorted(model.rglob("*"))):

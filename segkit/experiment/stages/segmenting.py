@@ -1,5 +1,6 @@
 """Stages that fit a segmenter, apply it, and measure what it does."""
 
+from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from segkit.corpus import statistics
 from segkit.experiment.context import SEGMENTER, Context, Recipe
 from segkit.experiment.stages import ACCURACY, DESCRIPTION
 from segkit.experiment.stages.texts import text_of, write_text
+from segkit.segmentation.accuracy import accuracy
 from segkit.segmentation.api import desegment, segment_batches
 from segkit.segmentation.gold import read_gold
 from segkit.storage import write_json
@@ -63,9 +65,12 @@ def describe(
     write_json(folder / DESCRIPTION, own | {"tests": described})
 
 
-def accuracy(folder: Path, context: Context, segmenter: Path, gold: Path, encoding: str) -> None:
-    preprocessor = context.open(segmenter)
-    sentences = read_gold(gold, encoding, preprocessor.steps[0].segmenter.join)
-    from segkit.segmentation.accuracy import measure
-
-    write_json(folder / ACCURACY, measure(preprocessor, sentences).word_accuracy)
+def measure(folder: Path, context: Context, segmenter: Path, gold: Path, encoding: str) -> None:
+    found = accuracy(
+        segmenter / SEGMENTER,
+        gold,
+        plugins=context.plugins,
+        encoding=encoding,
+        threads=context.threads,
+    )
+    write_json(folder / ACCURACY, asdict(found))
