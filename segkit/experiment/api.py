@@ -64,7 +64,7 @@ def _compare(plan: Plan, out: Output, context: Context) -> dict[str, Any]:
 
 
 def _prepare(plan: Plan, out: Output, context: Context) -> dict[str, Any]:
-    texts = {f"prepared/{name}": stage for name, stage in plan.prepared().items()}
+    texts = plan.prepared()
     with out.writing(_PREPARED, texts, [*texts.values()]) as publish:
         _compute(plan, [*texts.values()], out, context)
         publish({name: out.store[stage] / TEXT for name, stage in texts.items()})

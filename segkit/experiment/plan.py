@@ -11,7 +11,7 @@ from segkit.experiment.context import Context
 from segkit.experiment.corpus import Corpus, Split
 from segkit.experiment.entries import Entries, Entry, source_text
 from segkit.experiment.loading import Loaded
-from segkit.experiment.segmenters import Segmenters
+from segkit.experiment.segmenters import Fitted, Segmenters
 from segkit.experiment.stages import translation_file
 from segkit.experiment.store import Stage, with_needs
 
@@ -112,23 +112,23 @@ class Plan:
     def prepared(self) -> dict[str, Stage]:
         """Each system's segmented text, by the name of its file."""
         files = {}
-        source, target = self._experiment.source, self._experiment.target
-        splits = [TRAIN, *[DEV] * self.corpus.has(DEV), *self._data.test]
         for name, system in self._experiment.systems.items():
             with _about(f"systems.{name}"):
-                sources = self._segmenters.sources(name, system)
-                joiner = self._segmenters.target(system) if system.target_segmenter else None
-                if len(sources) != 1:
-                    _log.info("%s has no single segmentation, and gets no files.", name)
-                    continue
-                for split in splits:
-                    text = source_text(self.corpus, system, split)
-                    sides = {source: (sources[0], text)}
-                    sides[target] = joiner, self.corpus[split].references[0]
-                    for lang, (fitted, text) in sides.items():
-                        file = f"{name}/{split}.{lang}"
-                        files[file] = _segmented(file, fitted.stage, text) if fitted else text
+                files.update(self._prepared(name, system))
         return files
+
+    def _prepared(self, name: str, system: System) -> Iterator[tuple[str, Stage]]:
+        sources = self._segmenters.sources(name, system)
+        if len(sources) != 1:
+            _log.info("%s has no single segmentation, and gets no files.", name)
+            return
+        target = self._segmenters.target(system) if system.target_segmenter else None
+        for split in [TRAIN, *[DEV] * self.corpus.has(DEV), *self._data.test]:
+            stem = f"prepared/{name}/{split}"
+            text = source_text(self.corpus, system, split)
+            yield _segmented(f"{stem}.{self._experiment.source}", sources[0], text)
+            text = self.corpus[split].references[0]
+            yield _segmented(f"{stem}.{self._experiment.target}", target, text)
 
 
 @contextmanager
@@ -139,8 +139,10 @@ def _about(key: str) -> Iterator[None]:
         raise SegkitError(f"{key}: {error}") from error
 
 
-def _segmented(file: str, segmenter: Stage, text: Stage) -> Stage:
-    return Stage(f"segment {file}", "segmenting.segment", segmenter=segmenter, text=text)
+def _segmented(file: str, fitted: Fitted | None, text: Stage) -> tuple[str, Stage]:
+    if not fitted:
+        return file, text
+    return file, Stage(f"segment {file}", "segmenting.segment", segmenter=fitted.stage, text=text)
 
 
 def _joined(texts: list[Stage]) -> Stage:
