@@ -2,7 +2,6 @@
 
 import inspect
 import keyword
-import logging
 import os
 import re
 from importlib.util import find_spec
@@ -37,13 +36,9 @@ class Listing(NamedTuple):
 
 
 def plugins_list(plugins: PluginFiles = None) -> list[Listing]:
-    """All segmenters in order of name. Broken plugins are logged as warnings."""
-    registry, log = load_registry(plugins), logging.getLogger("segkit")
-    for name, why in registry.broken.items():
-        log.warning(f"Plugin {name} is broken: {why}")
-    for name in registry.entries:
-        registry.find(name)
-    return [_listing(entries[0]) for _, entries in sorted(registry.entries.items())]
+    """All segmenters in order of name."""
+    registry = load_registry(plugins)
+    return [_listing(registry.find(name)) for name in sorted(registry.entries)]
 
 
 def _listing(entry: Entry) -> Listing:

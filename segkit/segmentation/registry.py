@@ -4,11 +4,13 @@ import difflib
 import functools
 import hashlib
 import inspect
+import logging
 import os
 import re
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
@@ -34,7 +36,7 @@ class Entry(NamedTuple):
 
 
 class Registry:
-    """The segmenters by name, and in `broken` why each failed package did not load."""
+    """The segmenters by name, and in `broken` why each failed plugin did not load."""
 
     def __init__(
         self, files: Iterable[tuple[Path, bytes]], classes: Iterable[type[Segmenter]]
@@ -42,33 +44,34 @@ class Registry:
         self.manager = pluggy.PluginManager("segkit")
         self.manager.add_hookspecs(hooks)
         self.entries: dict[str, list[Entry]] = {}
-        self.broken: dict[str, str] = {}
+        self.broken: list[str] = []
         for point in entry_points(group="segkit"):
             origin = point.dist.name if point.dist else point.name
-            try:
+            with self._isolated(f"{point.name} ({origin})"):
                 self._add(point.load(), origin, from_file=False)
-            except (Exception, SystemExit) as error:
-                self.broken[f"{point.name} ({origin})"] = describe_error(error)
         for path, source in files:
-            try:
-                offered = self._add(_run_file(path, source), str(path), from_file=True)
-            except (Exception, SystemExit) as error:
-                raise SegkitError(f"Plugin {path} is broken: {describe_error(error)}") from error
-            if not offered:
-                raise SegkitError(
-                    f"Plugin {path} offers nothing. It needs a function segkit_segmenters, "
-                    "marked @segkit.hookimpl, that returns a list of its classes."
-                )
+            with self._isolated(str(path)):
+                self._add(_run_file(path, source), str(path), from_file=True)
         for segmenter in classes:
             entries = self.entries.setdefault(_checked(segmenter).name, [])
             if all(entry.segmenter is not segmenter for entry in entries):
                 entries.append(Entry(segmenter, segmenter.__module__, from_file=False))
 
-    def _add(self, plugin: object, origin: str, *, from_file: bool) -> bool:
-        """Register `plugin` whole or not at all, and tell whether it implements any hook."""
+    @contextmanager
+    def _isolated(self, label: str) -> Iterator[None]:
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            self.broken.append(f"Plugin {label} is broken, and left out: {describe_error(error)}")
+            logging.getLogger("segkit").warning(self.broken[-1])
+
+    def _add(self, plugin: object, origin: str, *, from_file: bool) -> None:
+        """Register `plugin` whole or not at all."""
         others = self.manager.get_plugins()
         try:
             self.manager.register(plugin, f"{origin} {len(others)}")
+            if from_file and not self.manager.get_hookcallers(plugin):
+                raise TypeError("it needs a function segkit_segmenters, marked @segkit.hookimpl")
             for namespace in self._call_alone("segkit_hookspecs", others):
                 self.manager.add_hookspecs(namespace)
             classes = list(map(_checked, self._call_alone("segkit_segmenters", others)))
@@ -78,7 +81,6 @@ class Registry:
             raise
         for segmenter in classes:
             self.entries.setdefault(segmenter.name, []).append(Entry(segmenter, origin, from_file))
-        return bool(self.manager.get_hookcallers(plugin))
 
     def _call_alone(self, hook: str, others: Iterable[object]) -> list[Any]:
         results = self.manager.subset_hook_caller(hook, others)()
@@ -98,7 +100,7 @@ class Registry:
                 + "".join(f"Did you mean {match!r}? " for match in close)
                 + f"Known: {', '.join(sorted(self.entries))}. "
                 + "If it lives in a file, name that with --plugin."
-                + "".join(f"\nPlugin {key} is broken: {why}" for key, why in self.broken.items())
+                + "".join(f"\n{message}" for message in self.broken)
             )
         return entries[0]
 

@@ -19,7 +19,9 @@ UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{M
 _FREE_HYPHEN = "\u2010"  # A hyphen between spaces; a plain one is the joint of `well - known`.
 _ELIDING = frozenset({"fr", "it", "ca"})
 _REVERSED_GUILLEMETS = frozenset({"hr", "de", "sl", "da", "sr", "bs", "cs", "sk", "hu"})
-_CLOSERS = {'"': '"', "'": "'", "„": "“”", "‚": "‘’", "“": "”", "‘": "’", "«": "»", "»": "«"}
+_CLOSERS = {
+    '"': '"', "'": "'", "„": "“”", "‚": "‘’", "“": "”", "”": "“", "‘": "’", "«": "»", "»": "«"
+}  # fmt: skip
 
 _STOPS = r"\p{Terminal_Punctuation}…%٪"
 _PUNCTUATION = _STOPS + r"""\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Pd}\p{Sc}"'¿¡"""
@@ -103,17 +105,32 @@ def _opens_quote(
 ) -> bool:
     """Whether the quotation mark at `position` opens; keeps the stack `open_quotes` up to date."""
     mark = words[position]
-    for depth in reversed(range(len(open_quotes))):
-        if mark in _CLOSERS[open_quotes[depth]]:
-            del open_quotes[depth:]
-            return False
-    if mark in "\"'":
-        # Without a partner it is a possessive, or belongs to a quotation over several lines.
-        following = words[position + 1 :]
-        alone_opens = mark == '"' and bool(following) and words[position - 1] not in ".!?"
-        opens = position == 0 or mark in following or alone_opens
+    straight = mark in "\"'"
+    if not (straight and words[position - 1] == ":"):
+        for depth in reversed(range(len(open_quotes))):
+            if mark in _CLOSERS[open_quotes[depth]]:
+                del open_quotes[depth:]
+                return False
+    if straight:
+        opens = position == 0 or _straight_quote_opens(
+            words[position - 1], mark, words[position + 1 :]
+        )
+    elif mark == "”":
+        opens = lang == "ar" and "“" in words[position:]
     else:
         opens = mark in ("„‚“‘»" if lang in _REVERSED_GUILLEMETS else "„‚“‘«")
     if opens:
         open_quotes.append(mark)
     return opens
+
+
+def _straight_quote_opens(before: str, mark: str, rest: Sequence[str]) -> bool:
+    """It may also end a quotation from an earlier line or, if single, be an apostrophe."""
+    if not rest or _CLOSING.fullmatch(rest[0]) or rest[0] == _FREE_HYPHEN:
+        return False
+    has_partner, capital_follows = rest.count(mark) % 2 == 1, rest[0][0].isupper()
+    if before in ".!?":
+        return has_partner and capital_follows
+    if before == ",":
+        return capital_follows or has_partner
+    return before == ":" or mark == '"' or has_partner

@@ -1,0 +1,43 @@
+import pytest
+
+import segkit
+
+STEMS = ["walk", "talk", "jump", "play", "read", "paint", "cook", "climb", "shout", "listen"]
+TEXT = [" ".join(stem + ending for ending in ("", "s", "ed", "ing", "er")) for stem in STEMS] * 5
+
+
+@pytest.mark.parametrize(
+    ("name", "lang", "line", "expected"),
+    [
+        ("chars", "hi", "क्या ab", "क् +या a +b"),
+        ("chars", "zh", "她在2019年用Mac。", "她 在 2019 年 用 Mac 。"),
+        ("truncate", "hr", "Kućama je 123456", "Kuća je 123456"),
+        ("stem", "en", "Walking ponies", "walk poni"),
+        ("stem", "hr", "knjigama", "knjig"),
+    ],
+)
+def test_segmenters_that_learn_nothing(name, lang, line, expected):
+    assert segkit.segment(name, [line], lang=lang) == [expected]
+
+
+def test_every_stemmer_exists():
+    from segkit_subword.plain import _STEMMERS
+
+    assert all(segkit.segment("stem", ["a"], lang=lang) == ["a"] for lang in _STEMMERS)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("bpe", {"size": 60}), ("unigram", {"size": 40}), ("morfessor", {})]
+)
+def test_learned_pieces_ignore_case_and_lose_nothing(tmp_path, name, options):
+    segkit.fit(name, tmp_path / "model", text=TEXT, options=options)
+    lines = ["Walkering", "walkering", "İ▁x 中 क्या"]
+    upper, lower, _ = segmented = segkit.segment(tmp_path / "model", lines)
+    assert upper.lower() == lower
+    assert lower.startswith("walk") and " +" in lower
+    assert segkit.desegment(segmented) == lines
+
+
+def test_too_few_pieces_are_refused(tmp_path):
+    with pytest.raises(segkit.SegkitError, match="size of at least"):
+        segkit.fit("bpe", tmp_path / "model", text=TEXT, options={"size": 5})
