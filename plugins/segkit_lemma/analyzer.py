@@ -26,7 +26,7 @@ Result = TypeVar("Result")
 _MARGIN = 4.0
 """A candidate that scores this much below its word's best is not tried in context."""
 _MOST_TYPES = 200_000
-_BATCH_SENTENCES = 256
+_BATCH_SENTENCES = 512
 
 
 class Analyzer(Generic[Result]):

@@ -9,11 +9,14 @@ from segkit_lemma.rules import LOWER, OTHER
 # Kinds of key. In the treebank's table, a form, an ending (of lower-case lemmas, or of names) or a
 # rule leads to analyses, and a lemma to its word classes. In the lexicon's, a form leads to rules.
 BY_FORM, BY_ENDING, BY_NAME_ENDING, BY_RULE, BY_LEMMA = range(5)
+LISTED = 0
+"""The word class of the lexicon's lemmas, which are in the treebank's table."""
 LONGEST_ENDING = 6
-COMMON = 3
+_COMMON = 3
 """A form whose count has this many binary digits gets no guesses from its ending."""
-MOST_GUESSES = 12
-MOST_CANDIDATES = 96
+_GUESSES, _FEW_GUESSES = 12, 4
+"""For a word that nothing lists, and for one that treebank or lexicon has."""
+_MOST_CANDIDATES = 96
 
 # Columns of a candidate. Those up to LEXICON_RULE are all that is needed in context.
 (
@@ -32,6 +35,8 @@ class Knowledge(NamedTuple):
     lexicon: Table
     prefixes: Strings
     endings: Strings
+    edits: Array
+    """Equal for rules that differ only in casing."""
     cuts: Array
     casings: Array
     classes: Array
@@ -40,7 +45,7 @@ class Knowledge(NamedTuple):
 @inline
 def _tail(words: Strings, word: int, length: int) -> int:
     start = max(words.offsets[word], words.offsets[word + 1] - length)
-    return words.tails[start] if length else 0  # type: ignore[no-any-return]
+    return words.tails[start] if length else 0
 
 
 @inline
@@ -59,7 +64,7 @@ def _add(rows: Array, first: int, end: int, rule: int, tag: int, column: int, no
     row = first
     while row < end and (rows[row, RULE] != rule or rows[row, TAG] != tag):
         row += 1
-    if row == first + MOST_CANDIDATES:
+    if row == first + _MOST_CANDIDATES:
         return end
     rows[row, RULE], rows[row, TAG] = rule, tag
     if not rows[row, column]:
@@ -72,45 +77,58 @@ def _guess(
     known: Knowledge, words: Strings, word: int, kind: int, rows: Array, first: int, end: int
 ) -> int:
     """Add the analyses of rare words with the same ending, backing off to shorter endings."""
-    table, limit = known.treebank, end + MOST_GUESSES
+    table = known.treebank
+    limit = end + (_FEW_GUESSES if rows[first, SEEN] or rows[first, LEXICON_RULE] else _GUESSES)
     longest = min(LONGEST_ENDING, words.offsets[word + 1] - words.offsets[word] - 1)
     for length in range(longest, -1, -1):
         low, high = find(table, extend(_tail(words, word, length), kind))
         for entry in range(low, high):
             rule, tag = divmod(table.values[entry], len(known.classes))
-            if end < limit and _fits(known, words, word, rule):
+            if _fits(known, words, word, rule):
                 note = (length + 1) * 256 + table.notes[entry]
                 end = _add(rows, first, end, rule, tag, widen(ENDING_NOTE), note)
-        if end >= limit or (length == 1 and high > low):
+            if end >= limit:
+                return end
+        if length == 1 and high > low:
             break
     return end
 
 
 @inline
+def _add_listed(known: Knowledge, rule: int, rows: Array, first: int, end: int) -> int:
+    """Mark the candidates that agree with a rule of the lexicon, after adding it if none has it."""
+    row = first
+    while row < end and rows[row, RULE] != rule:
+        row += 1
+    if row == end:
+        low, high = find(known.treebank, extend(rule, widen(BY_RULE)))
+        for entry in range(low, max(low + 1, high)):
+            usual = known.treebank.values[entry] if entry < high else rows[first, TAG]
+            tag = usual % len(known.classes)
+            end = _add(rows, first, end, rule, tag, widen(ENDING_NOTE), widen(1))
+    for row in range(first, end):
+        rows[row, IN_LEXICON] |= 4 + 8 * (known.edits[rows[row, RULE]] == known.edits[rule])
+    return end
+
+
+@inline
 def _propose(known: Knowledge, words: Strings, word: int, rows: Array, first: int) -> int:
-    table, tags, end = known.treebank, len(known.classes), first
+    """The form's own analyses come first, then guesses, then what only the lexicon has."""
+    table, end = known.treebank, first
     form = extend(words.tails[words.offsets[word]], widen(BY_FORM))
     low, high = find(table, form)
+    listed, listed_end = find(known.lexicon, form)
     for entry in range(low, high):
-        rule, tag = divmod(table.values[entry], tags)
+        rule, tag = divmod(table.values[entry], len(known.classes))
         end = _add(rows, first, end, rule, tag, widen(FORM_NOTE), widen(table.notes[entry]))
     rows[first, SEEN] = table.notes[low] >> 4 if high > low else 0
-    if rows[first, SEEN] < COMMON:
+    rows[first, LEXICON_RULE] = known.lexicon.values[listed] + 1 if listed_end > listed else 0
+    if rows[first, SEEN] < _COMMON:
         for kind in range(BY_ENDING, BY_NAME_ENDING + (rows[first, SHAPE] & 3 != LOWER)):
             end = _guess(known, words, word, kind, rows, first, end)
     end = max(end, first + 1)  # A row of zeros keeps the word as it is.
-    low, high = find(known.lexicon, form)
-    for entry in range(low, high):
-        rule = widen(known.lexicon.values[entry])
-        rows[first, LEXICON_RULE] = rule + 1
-        for row in range(first, end):
-            if rows[row, RULE] == rule:
-                break
-        else:
-            usual, usual_end = find(table, extend(rule, widen(BY_RULE)))
-            for other in range(usual, max(usual + 1, usual_end)):
-                tag = table.values[other] % tags if other < usual_end else rows[first, TAG]
-                end = _add(rows, first, end, rule, tag, widen(ENDING_NOTE), widen(1))
+    for entry in range(listed, listed_end):
+        end = _add_listed(known, widen(known.lexicon.values[entry]), rows, first, end)
     return end
 
 
@@ -151,30 +169,27 @@ def _describe(known: Knowledge, words: Strings, word: int, rows: Array, row: int
     rows[row, CLASS] = known.classes[rows[row, TAG]]
     low, high = find(known.treebank, extend(lemma, widen(BY_LEMMA)))
     for entry in range(low, high):
-        word_class, seen_casing = divmod(known.treebank.values[entry], 4)
-        match = 1 + (word_class == rows[row, CLASS]) + 2 * (seen_casing == casing)
-        note = match * 16 + min(known.treebank.notes[entry] >> 4, 3)
-        rows[row, LEMMA_NOTE] = max(rows[row, LEMMA_NOTE], note)
-    low, high = find(known.lexicon, extend(lemma, widen(BY_LEMMA)))
-    for entry in range(low, high):
-        match = 1 + (known.lexicon.values[entry] == casing)
-        rows[row, IN_LEXICON] = max(rows[row, IN_LEXICON], match)
-    if high > low:
-        low, high = find(known.lexicon, extend(words.tails[words.offsets[word]], widen(BY_FORM)))
-        rows[row, IN_LEXICON] += 4 * (high > low)
-        for entry in range(low, high):
-            rule, own = known.lexicon.values[entry], rows[row, RULE]
-            endings = known.endings
-            if known.cuts[rule] == known.cuts[own] and _whole(endings, rule) == _whole(
-                endings, own
-            ):
-                rows[row, IN_LEXICON] |= 8
+        word_class, same_casing = (
+            known.treebank.values[entry] >> 2,
+            known.treebank.values[entry] & 3 == casing,
+        )
+        if word_class == LISTED:
+            rows[row, IN_LEXICON] |= 1 + same_casing
+        else:
+            match = 1 + (word_class == rows[row, CLASS]) + 2 * same_casing
+            note = match * 16 + min(known.treebank.notes[entry] >> 4, 3)
+            rows[row, LEMMA_NOTE] = max(rows[row, LEMMA_NOTE], note)
 
 
 @inline
-def _whole(strings: Strings, index: int) -> int:
-    start = strings.offsets[index]
-    return strings.tails[start] if start < strings.offsets[index + 1] else 0
+def _share_notes(rows: Array, first: int, end: int) -> None:
+    """Give each candidate the note of the form's most frequent analysis with the same lemma."""
+    for seen in range(first, end):
+        if not rows[seen, FORM_NOTE]:
+            break
+        for row in range(first, end):
+            if rows[row, LEMMA] == rows[seen, LEMMA] and not rows[row, LEMMA_SHARE]:
+                rows[row, LEMMA_SHARE] = rows[seen, FORM_NOTE]
 
 
 @kernel
@@ -187,7 +202,7 @@ def fill_candidates(
     """
     first = 0
     for word in range(done, len(shapes)):
-        if first + MOST_CANDIDATES > len(rows):
+        if first + _MOST_CANDIDATES > len(rows):
             return word
         rows[first, SHAPE] = shapes[word]
         _describe_word(words, word, rows, first)
@@ -196,12 +211,7 @@ def fill_candidates(
             for column in range(WORD, LENGTH + 1):
                 rows[row, column] = rows[first, column]
             _describe(known, words, word, rows, row)
-        for seen in range(first, end):
-            if not rows[seen, FORM_NOTE]:
-                break
-            for row in range(first, end):
-                if rows[row, LEMMA] == rows[seen, LEMMA] and not rows[row, LEMMA_SHARE]:
-                    rows[row, LEMMA_SHARE] = rows[seen, FORM_NOTE]
+        _share_notes(rows, first, end)
         offsets[word + 1] = offsets[word] + end - first
         first = end
     return len(shapes)

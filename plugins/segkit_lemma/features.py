@@ -52,7 +52,7 @@ def tag_view(tags: Sequence[str], *features: str) -> Array:
 def word_classes(tags: Sequence[str]) -> Array:
     """What all forms of a lemma share: the part of speech, and a noun's gender."""
     is_noun = np.array([parse_tag(tag)["POS"] in ("NOUN", "PROPN") for tag in tags])
-    return tag_view(tags, "POS") * 64 + tag_view(tags, "Gender") * is_noun
+    return np.asarray(tag_view(tags, "POS") * 64 + tag_view(tags, "Gender") * is_noun)
 
 
 def transition_rows(tags: Sequence[str], states: int) -> Array:

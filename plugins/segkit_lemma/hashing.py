@@ -71,7 +71,7 @@ def hashes(strings: Strings, length: int | None = None) -> Array:
 def make_table(keys: Array, values: Array, notes: Array) -> Table:
     """Rows with one key keep their order."""
     order = np.argsort(keys, kind="stable")
-    bits = max(1, len(keys).bit_length() - 2)
+    bits = max(1, len(keys).bit_length() - 1)
     buckets = keys[order] >> (63 - bits)
     starts = np.searchsorted(buckets, np.arange((1 << bits) + 1)).astype(np.int32)
     return Table(keys[order], values[order].astype(np.int32), notes[order].astype(np.uint8), starts)

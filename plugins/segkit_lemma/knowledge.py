@@ -1,6 +1,6 @@
 """Counts a treebank and a lexicon into the tables that candidates come from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,17 +11,21 @@ from segkit_lemma.candidates import (
     BY_LEMMA,
     BY_NAME_ENDING,
     BY_RULE,
+    LISTED,
     LONGEST_ENDING,
 )
 from segkit_lemma.hashing import Array, Strings, Table, encode, extend_all, hashes, make_table
 from segkit_lemma.rules import LOWER, casing_of
+
+Rows = tuple[Array, Array, Array]
+"""Keys, values and notes."""
 
 _RARE = 32  # Only forms with a lower count are like those that have to be guessed.
 _PER_FORM, _PER_ENDING, _PER_RULE, _PER_LEMMA = 16, 16, 4, 4
 
 
 class Entries(NamedTuple):
-    """The distinct annotated words of a treebank."""
+    """The distinct annotated words of a treebank, and the lemmas that the lexicon lists."""
 
     forms: Strings
     lemmas: Array
@@ -32,6 +36,7 @@ class Entries(NamedTuple):
     """Whether the rule may serve other words: one that adds capitals may not."""
     analyses: Array
     classes: Array
+    listed: Rows
 
 
 def treebank_table(entries: Entries, counts: Array) -> Table:
@@ -42,6 +47,7 @@ def treebank_table(entries: Entries, counts: Array) -> Table:
     rare = (counts > 0) & (form_counts < _RARE) & entries.general
     lemma_values = entries.classes * 4 + entries.casings
     parts = [
+        entries.listed,
         _ranked(extend_all(forms, BY_FORM), analyses, counts, _PER_FORM),
         _ranked(extend_all(entries.rules, BY_RULE), analyses, rare, _PER_RULE),
         _ranked(extend_all(entries.lemmas, BY_LEMMA), lemma_values, counts, _PER_LEMMA),
@@ -54,7 +60,7 @@ def treebank_table(entries: Entries, counts: Array) -> Table:
     return make_table(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _ranked(keys: Array, values: Array, counts: Array, most: int) -> tuple[Array, Array, Array]:
+def _ranked(keys: Array, values: Array, counts: Array, most: int) -> Rows:
     """Each key's `most` frequent values. A note holds the key's count and the value's share.
 
     Both are logarithms to the base 2, in the note's upper and lower four bits.
@@ -72,13 +78,14 @@ def _ranked(keys: Array, values: Array, counts: Array, most: int) -> tuple[Array
     return distinct[owners[kept]], values[kept], (size * 16 + share)[kept]
 
 
-def lexicon_table(forms: Sequence[str], lemmas: Sequence[str], rules: Sequence[int]) -> Table:
-    """Each lower-case form's rules, and each lemma's casings."""
+def lexicon_table(forms: Sequence[str], rules: Sequence[int]) -> Table:
+    """Each lower-case form's rules."""
+    keys = extend_all(hashes(encode(forms)), BY_FORM)
+    return make_table(keys, np.array(rules), np.zeros(len(keys)))
+
+
+def listed_lemmas(lemmas: Iterable[str]) -> Rows:
+    """The lexicon's lemmas with their casings, as rows of the treebank's table."""
     distinct = list(dict.fromkeys(lemmas))
-    keys = np.concatenate(
-        [
-            extend_all(hashes(encode(forms)), BY_FORM),
-            extend_all(hashes(encode([lemma.lower() for lemma in distinct])), BY_LEMMA),
-        ]
-    )
-    return make_table(keys, np.array([*rules, *map(casing_of, distinct)]), np.zeros(len(keys)))
+    keys = extend_all(hashes(encode([lemma.lower() for lemma in distinct])), BY_LEMMA)
+    return keys, LISTED * 4 + np.array(list(map(casing_of, distinct))), np.zeros(len(keys))

@@ -14,7 +14,7 @@ from segkit_lemma.rules import casing_of
 
 BOUNDARY = "\n"
 """The word before and after each sentence. Every treebank table has one analysis for it."""
-_CHUNK_ROWS = 4096
+_CHUNK_ROWS = 8192
 
 
 class Types(NamedTuple):

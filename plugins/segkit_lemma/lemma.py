@@ -73,6 +73,8 @@ class Lemma(Lemmatizer):
         return Analyzer(self.model(), lambda _form, _lemma, tag: tag)
 
     def fit(self, data: segkit.TrainingData) -> Mapping[str, Any]:
+        for stale in ("_analyzer", "_tagger"):
+            vars(self).pop(stale, None)
         if data.text:
             self._counts = Counter(map(str.lower, chain.from_iterable(data.text)))
         return self.learn_model(data) if data.gold else {}

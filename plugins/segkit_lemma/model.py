@@ -1,4 +1,4 @@
-"""The trained lemmatizer: it analyzes sentences, and is saved as arrays and JSON."""
+"""The trained lemmatizer: its tables and weights, saved as arrays and JSON."""
 
 import json
 from pathlib import Path
@@ -11,10 +11,8 @@ from segkit_lemma import candidates as of
 from segkit_lemma import features
 from segkit_lemma.citations import Citations
 from segkit_lemma.crf import score_rows
-from segkit_lemma.hashing import Array, Table, encode
-from segkit_lemma.lattice import (
-    Lattice,
-)
+from segkit_lemma.hashing import Array, Table, encode, extend_all, hashes
+from segkit_lemma.lattice import Lattice
 from segkit_lemma.rules import Rule
 
 FORMAT = 1
@@ -42,6 +40,7 @@ class Model:
             lexicon,
             encode(prefixes),
             lowered,
+            extend_all(hashes(lowered), np.array(cuts)),
             np.array(cuts),
             np.array(casings),
             features.word_classes(tags),

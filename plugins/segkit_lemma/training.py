@@ -16,7 +16,7 @@ from segkit_lemma import features
 from segkit_lemma.citations import learn_citations
 from segkit_lemma.crf import WEIGHT_BITS, add_gradient, marginals, score_rows
 from segkit_lemma.hashing import Array, encode, extend_all, hashes
-from segkit_lemma.knowledge import Entries, lexicon_table, treebank_table
+from segkit_lemma.knowledge import Entries, lexicon_table, listed_lemmas, treebank_table
 from segkit_lemma.lattice import BOUNDARY, build_lattice, candidate_chunks, concatenate
 from segkit_lemma.lexicon import Lexicon
 from segkit_lemma.model import Model
@@ -46,7 +46,7 @@ def train(sentences: Sequence[Sequence[Analysis]], lexicon: Lexicon, seed: int) 
     rows = [np.array([numbers[word] for word in words], np.int64) for words in sentences]
     model, entries = _untrained(counts, lexicon)
     totals = np.array(list(counts.values()))
-    totals[numbers[_EDGE]] += 1 << 10
+    totals[numbers[_EDGE]] += 1 << 10  # So common that it is never guessed, nor guessed from.
     model.known = model.known._replace(treebank=treebank_table(entries, totals))
     batches = list(_batches(model, entries, [form for form, _, _ in counts], rows, totals))
     squares, generator = np.full_like(model.weights, DAMPING), np.random.default_rng(seed)
@@ -72,9 +72,9 @@ def _untrained(counts: Counter[Analysis], lexicon: Lexicon) -> tuple[Model, Entr
 
     own_rules = np.array(list(map(rule_number, forms, lemmas)))
     listed_forms = [form for form, own in lexicon.items() for _ in own]
-    listed_lemmas = list(chain.from_iterable(lexicon.values()))
-    listed_rules = list(map(rule_number, listed_forms, listed_lemmas))
-    listed = lexicon_table(listed_forms, listed_lemmas, listed_rules)
+    lexicon_lemmas = list(chain.from_iterable(lexicon.values()))
+    listed_rules = list(map(rule_number, listed_forms, lexicon_lemmas))
+    listed = lexicon_table(listed_forms, listed_rules)
     weights = np.zeros(1 << WEIGHT_BITS, np.float32)
     model = Model(
         list(tag_numbers), list(rule_numbers), learn_citations(counts), listed, listed, weights
@@ -89,6 +89,7 @@ def _untrained(counts: Counter[Analysis], lexicon: Lexicon) -> tuple[Model, Entr
         general=np.array([rule.ending == rule.ending.lower() for rule in model.rules])[own_rules],
         analyses=own_rules * len(tag_numbers) + own_tags,
         classes=model.known.classes[own_tags],
+        listed=listed_lemmas(lexicon_lemmas),
     )
 
 

@@ -1,6 +1,5 @@
 """`segkit segment`."""
 
-import gc
 from typing import Annotated
 
 import typer
@@ -53,5 +52,4 @@ def segment(
         tokenized=tokenized,
         threads=threads,
     )
-    gc.set_threshold(200_000)  # Each line makes lists but no cycles: collecting would cost a third.
     print_batches(segment_batches(preprocessor, file, encoding, fold, json, tags))

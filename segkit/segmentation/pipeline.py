@@ -1,9 +1,11 @@
 """The way from lines to the engine's tokens and back, through one segmenter or a chain."""
 
+import gc
 import hashlib
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self
@@ -18,6 +20,18 @@ from segkit.storage import new_folder, read_manifest
 from segkit.text.language import language_of
 from segkit.text.normalize import fold, fold_case
 from segkit.text.tokenize import tokenize
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Text becomes millions of lists without cycles. Searching them for some is wasted time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class Preprocessor:
@@ -80,12 +94,14 @@ class Preprocessor:
                 self.figures[step.name] = figures
         return self
 
+    @_uncollected()
     def words(self, lines: Iterable[str]) -> list[list[str]]:
         """The lines tokenized and normalized, in their own case."""
         if self.tokenized:
             return [line.split() for line in lines]
         return [tokenize(line, self.lang) for line in lines]
 
+    @_uncollected()
     def segment(self, sentences: Words, first_line: int = 1) -> Segmented:
         """Each word's tokens, in lists that are shared and must not be changed."""
         return _through(self.steps, _escaped(sentences), first_line)
@@ -96,6 +112,7 @@ class Preprocessor:
             tokens = _unescaped(tokens)
         return list(tokens if self.tokenized else map(fold_case if target else fold, tokens))
 
+    @_uncollected()
     def tokens(
         self, lines: Iterable[str], first_line: int = 1, *, target: bool = False
     ) -> list[list[str]]:

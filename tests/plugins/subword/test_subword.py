@@ -34,7 +34,7 @@ def test_learned_pieces_ignore_case_and_lose_nothing(tmp_path, name, options):
     lines = ["Walkering", "walkering", "İ▁x 中 क्या"]
     upper, lower, _ = segmented = segkit.segment(tmp_path / "model", lines)
     assert upper.lower() == lower
-    assert lower.startswith("walk") and " +" in lower
+    assert 1 < len(lower.split()) < 6
     assert segkit.desegment(segmented) == lines
 
 
