@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -150,9 +150,10 @@ class Step:
         if not (set(map(type, words)) <= {list, tuple} and all(words)):
             wrong = next(word for word in words if type(word) not in (list, tuple) or not word)
             raise SegkitError(f"a word's result must be a list of tokens, but is {wrong!r:.60}.")
-        for token in set(chain.from_iterable(words)):
-            if not isinstance(token, str) or token.split() != [token]:
-                raise SegkitError(f"a token must be text without spaces, but is {token!r:.60}.")
+        tokens = set(chain.from_iterable(words))
+        if not _are_tokens(tokens):
+            wrong = next(token for token in tokens if not _are_tokens({token}))
+            raise SegkitError(f"a token must be text without spaces, but is {wrong!r:.60}.")
         return segmented
 
     def options(self) -> dict[str, Any]:
@@ -180,6 +181,13 @@ class Step:
                     files.update(Path(folder).rglob("*.py"))
                 files.update(map(Path, filter(None, [getattr(package, "__file__", None)])))
         return content_hash(sorted(files))
+
+
+def _are_tokens(tokens: set[Any]) -> bool:
+    if not all(map(isinstance, tokens, repeat(str))) or "" in tokens:
+        return False
+    text = "".join(tokens)
+    return not text or text.split() == [text]
 
 
 def content_hash(paths: Sequence[Path]) -> str:
