@@ -18,6 +18,8 @@ test: $(VENV)/.installed-dev
 models: $(VENV)/.installed
 	$(BIN)/pip install --quiet jieba==0.42.1
 	$(BIN)/python plugins/train_models.py $(SEGKIT_DATA)
+	$(BIN)/segkit fit lemma --lang hr --gold $(SEGKIT_DATA)/morphology/hr-set/train.conllu -o $(VENV)/hr
+	cp $(VENV)/hr/1/* plugins/segkit_lemma/models/hr/
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
