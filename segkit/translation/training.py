@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -13,25 +12,16 @@ from segkit.segmentation.pipeline import Preprocessor
 from segkit.text.reader import Source
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.alignment import align_tokens, read_links
+from segkit.translation.builders import BUILDERS, AlignedText
 from segkit.translation.model import TranslationModel
 from segkit.translation.settings import TrainingSettings
 from segkit.translation.source import SourceSide
 from segkit.translation.target import TargetSide
 from segkit.translation.weights import initial_weights
-from segkit_decoder.align.aligner import Aligner
-from segkit_decoder.align.lexicon import Lexicon
 from segkit_decoder.engine import Engine, Stream, join_models
-from segkit_decoder.lm.automaton import compile_model
-from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.phrases.bitext import Bitext
-from segkit_decoder.phrases.count import count_phrases, without_loose_pairs
-from segkit_decoder.phrases.score import build_table
-from segkit_decoder.phrases.table import Table
-from segkit_decoder.sentences import Flags, Ints, Links, Sentences, concatenate
-from segkit_decoder.tuples.bilingual import build_tuple_table
-from segkit_decoder.tuples.channel import build_channel_table
+from segkit_decoder.sentences import Ints, Links, Sentences, concatenate
 
-_BILINGUAL_ORDER = 3
 _STREAMS: dict[str, Stream] = {
     "LM0": "words",
     "BilingualLM0": "units",
@@ -60,12 +50,9 @@ def train_model(
     bitext = _aligned_pairs(lines, source, target, alignment, heuristic, threads)
     barred = bitext.changed(_copies(bitext, source.vocabulary, target.speller.vocabulary))
     barred &= settings.preset != "standard"
-    table, units = _BUILDERS[settings.model](
-        _Text(bitext, barred, len(preprocessors)), settings, threads
-    )
-    models = dict(target.models)
-    if units:
-        models["BilingualLM0"] = compile_model(estimate(units, _BILINGUAL_ORDER))
+    text = AlignedText(bitext, barred, len(preprocessors))
+    table, own_models = BUILDERS[settings.model](text, settings, threads)
+    models = target.models | own_models
     weights = initial_weights(
         settings.model, settings.preset, segmenters=len(preprocessors), further_text="LM1" in models
     )
@@ -74,47 +61,6 @@ def train_model(
     engine = Engine(table, join_models([models[name] for name in names]), streams, target.classes)
     limit = settings.distortion_limit
     return TranslationModel(source, target.speller, engine, weights, limit, kind=settings.model)
-
-
-class _Text(NamedTuple):
-    bitext: Bitext
-    barred: Flags
-    """Source tokens that no option may hold."""
-    copies: int
-    """How many segmentations each pair stands in."""
-
-
-_Built = tuple[Table, Sentences | None]
-"""A table, and the training text in the units of its bilingual n-gram model if it has one."""
-
-
-def _phrases(text: _Text, settings: TrainingSettings, threads: int | None) -> _Built:
-    counts = count_phrases(text.bitext, text.barred, settings.phrase_length, text.copies, threads)
-    if settings.preset == "standard":
-        return build_table(text.bitext, counts, standard=True), None
-    counts = without_loose_pairs(text.bitext, counts)
-    return build_table(text.bitext, counts, standard=False), text.bitext.bilingual
-
-
-def _tuples(text: _Text, settings: TrainingSettings, threads: int | None) -> _Built:
-    lexicon = _lexicon(text.bitext, threads, hmm_passes=0)
-    reorders, standard = settings.distortion_limit > 0, settings.preset == "standard"
-    return build_tuple_table(
-        text.bitext, lexicon, text.barred, reorders=reorders, standard=standard
-    )
-
-
-def _words(text: _Text, _settings: TrainingSettings, threads: int | None) -> _Built:
-    glossary = _lexicon(text.bitext, threads, hmm_passes=2).backward
-    return build_channel_table(text.bitext, glossary, text.barred), None
-
-
-_BUILDERS = {"phrase": _phrases, "tuple": _tuples, "word": _words}
-
-
-def _lexicon(bitext: Bitext, threads: int | None, hmm_passes: int) -> Lexicon:
-    aligner = Aligner(bitext.source.sentences, bitext.target.sentences, threads=threads)
-    return Lexicon.of(aligner.train(hmm_passes=hmm_passes).learned())
 
 
 def _aligned_pairs(

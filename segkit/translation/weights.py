@@ -45,7 +45,7 @@ _PHRASE: Weights = {
     "TranslationModel0": [0.22, 0.125, 0.15, 0.135],
     "PairCount0": [-0.2, -0.02],
     "Unlinked0": [-0.2, 0.0],
-    "WordPenalty0": [-0.95],
+    "WordPenalty0": [-1.0],
     "PhrasePenalty0": [0.26],
     "Distortion0": [0.16],
     "LexicalReordering0": [0.35, 0.08, 0.4, 0.24, 0.17, 0.3],
@@ -54,17 +54,21 @@ _PHRASE: Weights = {
     "ClassLM0": [0.14],
 }
 _TUPLE: Weights = _PHRASE | {
-    "TranslationModel0": [0.1, 0.1, 0.05, 0.1],
-    "Lexicon0": [0.05, 0.1],
-    "BilingualLM0": [0.3],
+    "TranslationModel0": [0.25, 0.03, 0.05, 0.18],
+    "Lexicon0": [0.03, 0.04],
+    "PhrasePenalty0": [0.14],
+    "Distortion0": [0.14],
+    "LM0": [0.2],
+    "BilingualLM0": [0.18],
+    "ClassLM0": [0.18],
 }
 _STANDARD_TUPLE: Weights = {
-    "Lexicon0": [0.2, 0.4],
-    "WordPenalty0": [-1.0],
+    "Lexicon0": [0.2, 0.5],
+    "WordPenalty0": [-1.8],
     "PhrasePenalty0": [0.0],
     "Distortion0": [0.4],
     "LexicalReordering0": [0.0] * 6,
-    "LM0": [0.3],
+    "LM0": [0.6],
     "BilingualLM0": [0.5],
 }
 _WORD: Weights = {

@@ -143,6 +143,25 @@ def test_the_standard_preset_has_fourteen_features():
     assert sum(map(len, segkit.train(*TOY, preset="standard").weights.values())) == 14
 
 
+@pytest.mark.parametrize("preset", ["default", "standard"])
+@pytest.mark.parametrize("kind", ["tuple", "word"])
+def test_the_other_models_train_save_and_translate(cli, tmp_path, kind, preset):
+    cli(
+        "train",
+        *TRAIN,
+        "-o",
+        tmp_path / "m",
+        "--segmenter",
+        "crf",
+        "--model",
+        kind,
+        "--preset",
+        preset,
+    )
+    assert bleu(cli("translate", tmp_path / "m", DEV[0]).out.splitlines()) > 12
+    assert segkit.train(*TOY, tokenized=True, model=kind, preset=preset).translate(["a"]) == ["x"]
+
+
 def test_further_text_and_a_ready_model_decide_between_equal_options(tmp_path):
     pairs = ["a", "a"], ["x", "y"]
     for word in "xy":

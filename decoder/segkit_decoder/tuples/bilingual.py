@@ -3,25 +3,45 @@
 import numpy as np
 
 from segkit_decoder.align.lexicon import Lexicon
+from segkit_decoder.numbering import number, pair_keys
 from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.phrases.score import assemble, phrase_columns, smoothed_reordering
 from segkit_decoder.phrases.table import Table
 from segkit_decoder.search.problem import MONOTONE, ORIENTATIONS
-from segkit_decoder.sentences import RESERVED, Flags, Sentences, Slices, ranges, slices
+from segkit_decoder.sentences import (
+    RESERVED,
+    UNKNOWN,
+    Flags,
+    Ints,
+    Longs,
+    Sentences,
+    Slices,
+    offsets_of,
+    ranges,
+)
 from segkit_decoder.tuples.cutting import (
     Pieces,
     count_pieces,
     cut,
+    detach,
+    identify,
     join_pieces,
     orientations,
+    sides,
     unfold,
 )
+
+_TUPLES_PER_OPTION = 3
+_UNITS_PER_OPTION = 5
 
 
 def build_tuple_table(
     bitext: Bitext, lexicon: Lexicon, barred: Flags, *, reorders: bool, standard: bool
 ) -> tuple[Table, Sentences]:
-    """The table, and each training pair as its tuples' ids. No option holds a `barred` token.
+    """The table, and each training pair as its units' ids. No option holds a `barred` token.
+
+    In the `standard` model, units and options are the tuples. Otherwise a target word without a
+    link is a unit of its own, and an option is any short run of units that was seen.
 
     Columns: unless `standard`, those of the phrase model; then the IBM-1 score of the target
     given the source, and the reverse.
@@ -29,29 +49,60 @@ def build_tuple_table(
     origins = np.arange(len(barred))
     if reorders:
         bitext, origins = unfold(bitext)
-    source, target = bitext.source.sentences, bitext.target.sentences
     tuples = cut(bitext)
-    extra = _embedded_words(bitext, tuples, lexicon)
-    seen = np.zeros((len(extra.source), 2 * ORIENTATIONS), np.int32)
-    seen[:, MONOTONE::ORIENTATIONS] = 1
-    seen = np.vstack([orientations(tuples, origins, source), seen])
-    counts, row = count_pieces(bitext, join_pieces(tuples, extra), seen)
-    left = slices(source.tokens, counts.source, counts.source_length)
-    right = slices(target.tokens, counts.target, counts.target_length)
+    units, owners = (tuples, np.arange(len(tuples.source))) if standard else detach(bitext, tuples)
+    offsets = np.searchsorted(tuples.source[owners], bitext.source.sentences.offsets)
+    text = Sentences(number(pair_keys(*identify(bitext, units)))[0] + RESERVED, offsets)
+    first, last = _runs(units, offsets, origins, 1 if standard else _UNITS_PER_OPTION)
+    runs = Pieces(
+        units.source[first], units.source_end[last], units.target[first], units.target_end[last]
+    )
+    embedded = _embedded_words(bitext, tuples, lexicon)
+
+    seen = _run_orientations(bitext, tuples, runs, origins)
+    in_order = np.zeros((len(embedded.source), 2 * ORIENTATIONS), np.int32)
+    in_order[:, MONOTONE::ORIENTATIONS] = 1
+    pieces = join_pieces(runs, embedded)
+    counts, examples = count_pieces(bitext, pieces, np.vstack([seen, in_order]))
+
+    source, target = sides(bitext, pieces.select(examples))
     columns = [] if standard else phrase_columns(bitext, counts, standard=False)
-    columns += [lexicon.forward.model_one(left, right), lexicon.backward.model_one(right, left)]
-    ids = np.arange(len(counts.seen), dtype=np.int32)
+    columns += [
+        lexicon.forward.model_one(source, target),
+        lexicon.backward.model_one(target, source),
+    ]
+    # An embedded word was never a unit: it points at an UNKNOWN after the text.
+    starts = np.append(first, len(text.tokens)).take(examples, mode="clip").astype(np.int32)
+    lengths = np.append(last - first + 1, 1).take(examples, mode="clip").astype(np.int16)
     table = assemble(
         bitext,
         counts,
         columns,
         merit=np.log(counts.seen) + columns[-1] / 100,
         reordering=smoothed_reordering(bitext, counts) if reorders and not standard else None,
-        units=Slices(ids + RESERVED, ids, np.ones(len(ids), np.int16)),
+        units=Slices(np.append(text.tokens, np.int32(UNKNOWN)), starts, lengths),
         barred=barred[origins],
     )
-    sequences = row[: len(tuples.source)] + RESERVED
-    return table, Sentences(sequences, np.searchsorted(tuples.source, source.offsets))
+    return table, text
+
+
+def _runs(units: Pieces, offsets: Longs, origins: Longs, longest: int) -> tuple[Longs, Longs]:
+    """The first and last unit of each run whose source words the search can find side by side."""
+    ends = np.repeat(offsets[1:], np.diff(offsets))
+    choices = np.minimum(ends - np.arange(len(ends)), longest)
+    first, last = np.repeat(np.arange(len(ends)), choices), ranges(np.arange(len(ends)), choices)
+    with_source = offsets_of(units.source_end > units.source)
+    tuples = with_source[last + 1] - with_source[first]
+    breaks = offsets_of(np.diff(origins, append=0) != 1)
+    in_order = breaks[units.source_end[last] - 1] == breaks[units.source[first]]
+    kept = (tuples > 0) & (tuples <= _TUPLES_PER_OPTION) & (in_order | (first == last))
+    return first[kept], last[kept]
+
+
+def _run_orientations(bitext: Bitext, tuples: Pieces, runs: Pieces, origins: Longs) -> Ints:
+    placed = orientations(tuples, origins, bitext.source.sentences)
+    first, end = np.searchsorted(tuples.source, [runs.source, runs.source_end])
+    return np.hstack([placed[first, :ORIENTATIONS], placed[end - 1, ORIENTATIONS:]])
 
 
 def _embedded_words(bitext: Bitext, tuples: Pieces, lexicon: Lexicon) -> Pieces:

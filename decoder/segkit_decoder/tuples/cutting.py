@@ -19,7 +19,7 @@ class Pieces(NamedTuple):
     target: Longs
     target_end: Longs
 
-    def select(self, rows: Longs) -> "Pieces":
+    def select(self, rows: Ints | Longs) -> "Pieces":
         return Pieces._make(column[rows] for column in self)
 
 
@@ -76,6 +76,23 @@ def cut(bitext: Bitext) -> Pieces:
     return Pieces(starts, np.append(starts[1:], size), np.append(0, ends[:-1]), ends)
 
 
+def detach(bitext: Bitext, tuples: Pieces) -> tuple[Pieces, Longs]:
+    """The tuples with each target word that `cut` attached as a piece of its own, in order; and
+    the tuple that each piece comes from."""
+    inner = blocks(bitext)
+    holders = np.searchsorted(tuples.source, inner.source)
+    cores = Pieces._make(column.copy() for column in tuples)
+    cores.target[holders], cores.target_end[holders] = inner.target, inner.target_end
+    owner = np.repeat(np.arange(len(tuples.source)), tuples.target_end - tuples.target)
+    before = np.arange(len(owner)) < cores.target[owner]
+    words = np.flatnonzero(before | (np.arange(len(owner)) >= cores.target_end[owner]))
+    places = np.where(before[words], tuples.source[owner[words]], tuples.source_end[owner[words]])
+    pieces = join_pieces(cores, Pieces(places, places, words, words + 1))
+    owners = np.concatenate([np.arange(len(tuples.source)), owner[words]])
+    order = np.lexsort((pieces.target, owners))
+    return pieces.select(order), owners[order]
+
+
 def orientations(tuples: Pieces, origins: Longs, source: Sentences) -> Ints:
     """For each tuple, a row that counts how it lies to the one before and to the one after."""
     start = np.minimum.reduceat(origins, tuples.source)
@@ -101,13 +118,19 @@ def sides(bitext: Bitext, pieces: Pieces) -> tuple[Sentences, Sentences]:
     )
 
 
+def identify(bitext: Bitext, pieces: Pieces) -> tuple[Ints, Ints]:
+    """A number for each piece's source words, and one for its target words."""
+    source, target = sides(bitext, pieces)
+    return number(row_codes(source))[0], number(row_codes(target))[0]
+
+
 def count_pieces(bitext: Bitext, pieces: Pieces, seen: Ints) -> tuple[PhraseCounts, Ints]:
-    """The distinct pieces with the sums of their orientations `seen`, and each piece's row."""
-    source_id, target_id = (number(row_codes(side))[0] for side in sides(bitext, pieces))
+    """The distinct pieces with the sums of their orientations `seen`, and the first of each."""
+    source_id, target_id = identify(bitext, pieces)
     row, first = number(pair_keys(source_id, target_id))
     summed = np.zeros((len(first), seen.shape[1]), np.int32)
     np.add.at(summed, row, seen)
-    example = pieces.select(first.astype(np.int64))
+    example = pieces.select(first)
     counts = PhraseCounts(
         source_id[first],
         target_id[first],
@@ -118,7 +141,7 @@ def count_pieces(bitext: Bitext, pieces: Pieces, seen: Ints) -> tuple[PhraseCoun
         np.bincount(row).astype(np.int32),
         summed,
     )
-    return counts, row
+    return counts, first
 
 
 def join_pieces(*parts: Pieces) -> Pieces:

@@ -108,6 +108,17 @@ def test_a_word_seen_only_inside_tuples_gets_a_translation():
     assert text.rows() == [[3], [4], [4], [4]]
 
 
+def test_unlinked_words_are_units_that_go_with_either_neighbour():
+    bitext = bitext_of(("ab", "xty", "0-0 1-2"), ("b", "y", "0-0"))
+    nothing = np.zeros(3, np.bool_)
+    table, text = build_tuple_table(
+        bitext, lexicon_of(bitext), nothing, reorders=True, standard=False
+    )
+    assert text.rows() == [[3, 4, 5], [5]]
+    units = dict(zip(options_of(table), table.units.select(slice(None)).rows(), strict=True))
+    assert units == {"a:x": [3], "a:xt": [3, 4], "b:ty": [4, 5], "b:y": [5], "ab:xty": [3, 4, 5]}
+
+
 def test_model_one_scores_equal_the_papers_equation():
     bitext = bitext_of(*random_pairs(0))
     glossary = lexicon_of(bitext).forward
