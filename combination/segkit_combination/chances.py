@@ -7,8 +7,10 @@ import numpy as np
 from scipy.special import expit
 
 from segkit_combination.agreement import ORDER, Agreement
+from segkit_combination.hypotheses import Task
+from segkit_decoder.lm.automaton import known_words, score_tokens
 from segkit_decoder.numbering import number, pair_keys
-from segkit_decoder.sentences import Doubles, Flags, Floats, Ints, Sentences
+from segkit_decoder.sentences import UNKNOWN, Doubles, Flags, Floats, Ints, Sentences
 
 CLUES = (
     "bias",
@@ -22,6 +24,9 @@ CLUES = (
     "word_frequency",
     "punctuation",
     "letters",
+    "unknown",
+    "text_probability",
+    "text_cohesion",
 )
 _RIDGE = 10.0
 
@@ -29,7 +34,8 @@ _RIDGE = 10.0
 class ChanceModel:
     """Coefficients are [order, clue], with one more clue for each system: its own vote."""
 
-    def __init__(self, agreement: Agreement, trust: Doubles, spellings: Sentences) -> None:
+    def __init__(self, agreement: Agreement, trust: Doubles, task: Task) -> None:
+        spellings = task.spellings
         self._size = len(agreement.order)
         support = agreement.support(trust)
         self._items = [
@@ -44,6 +50,7 @@ class ChanceModel:
             np.column_stack(
                 (
                     _clues(words, support[items], agreement.is_repeat(items), traits),
+                    _text_clues(words, task.text_lm),
                     agreement.votes[items] - support[items, None],
                 )
             ).astype(np.float32)
@@ -77,7 +84,7 @@ def _word_traits(spellings: Sentences, frequencies: Doubles) -> Doubles:
 
 
 def _clues(words: Ints, support: Floats, repeated: Flags, traits: Doubles) -> Doubles:
-    """The `CLUES` of n-grams of one order. Counts are centred, as they grow with the text."""
+    """The first `CLUES` of n-grams of one order. Counts are centred, as they grow with the text."""
     kind = words[:, 0]
     for column in words.T[1:]:
         kind = number(pair_keys(kind, column))[0]
@@ -93,6 +100,27 @@ def _clues(words: Ints, support: Floats, repeated: Flags, traits: Doubles) -> Do
     counts -= counts.sum(1, keepdims=True) / max(len(kind), 1)
     votes = np.ones(len(kind)), support, np.log(support), support > 0.99, repeated
     return np.column_stack((*votes, *counts, punctuation.sum(1), letters.mean(1)))
+
+
+def _text_clues(words: Ints, model: Ints | None) -> Doubles:
+    """Whether the text lacks a word; how probable the words are after the first, and how much
+    more probable than alone."""
+    if model is None:
+        return np.zeros((len(words), 3))
+    # An unknown word before each n-gram leaves the model without a history.
+    vocabulary = np.arange(words.max(initial=0) + 1, dtype=np.int32)
+    together, alone = (
+        score_tokens(model, _after_unknown(rows)).reshape(len(rows), rows.shape[1] + 2)[:, 1:-1]
+        for rows in (words, vocabulary[:, None])
+    )
+    cohesion = np.clip(together - alone[words, 0], -4, 6)[:, 1:].sum(1)
+    unknown = ~np.isin(words, known_words(model)).all(1)
+    return np.column_stack((unknown, np.maximum(together, -12)[:, 1:].sum(1), cohesion))
+
+
+def _after_unknown(words: Ints) -> Sentences:
+    rows = np.insert(words, 0, UNKNOWN, axis=1)
+    return Sentences(rows.ravel(), np.arange(len(rows) + 1) * rows.shape[1])
 
 
 def _regress(clues: Floats, labels: Flags) -> Doubles:

@@ -10,6 +10,7 @@ from segkit_combination.chances import ChanceModel
 from segkit_combination.decoding import Consensus
 from segkit_combination.hypotheses import Method, Task
 from segkit_combination.selection import Selection
+from segkit_decoder.metrics.metric import Metric
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import Doubles, Floats, Longs, Sentences
 from segkit_decoder.tuning.loop import optimize
@@ -55,16 +56,29 @@ def prepare(task: Task, model: Model) -> Consensus | Selection:
     if model.chances is None:
         chances = agreement.support(model.trust)
     else:
-        chances = ChanceModel(agreement, model.trust, task.spellings).predict(model.chances)
+        chances = ChanceModel(agreement, model.trust, task).predict(model.chances)
     return Consensus(task, agreement, chances, model.trust)
 
 
-def train(task: Task, trust: Doubles, references: list[Sentences], seed: int) -> Validated:
-    """Tune on at least `FOLDS` sentences. The model is the mean of those for the folds.
+def folds_of(sentences: int) -> Longs:
+    """Folds are runs of lines, so that a document rarely lies on both sides."""
+    return np.arange(sentences) * FOLDS // sentences
 
-    Folds are runs of lines, so that a document rarely lies on both sides.
-    """
-    fold = np.arange(task.hypotheses.size) * FOLDS // task.hypotheses.size
+
+def best_single(statistics: Floats, metric: Metric) -> tuple[int, float]:
+    """From [system, sentence, column]: the best system, and the cross-validated score of choosing
+    the best. The winner's own score would hold its luck against the combination."""
+    fold = folds_of(statistics.shape[1])
+    held_out = np.array([statistics[:, fold == part].sum(1, np.float64) for part in range(FOLDS)])
+    total = held_out.sum(0)
+    choices = metric.score(total - held_out).argmax(1)
+    chosen = held_out[np.arange(FOLDS), choices].sum(0)
+    return int(metric.score(total).argmax()), float(metric.score(chosen))
+
+
+def train(task: Task, trust: Doubles, references: list[Sentences], seed: int) -> Validated:
+    """Tune on at least `FOLDS` sentences. The model is the mean of those for the folds."""
+    fold = folds_of(task.hypotheses.size)
     decoder: Consensus | Selection
     if task.method == "mbr":
         start = untuned_model(task.method, trust)
@@ -82,7 +96,7 @@ def _learn_chances(
     task: Task, agreement: Agreement, trust: Doubles, references: list[Sentences], fold: Longs
 ) -> tuple[Doubles, Floats]:
     """Coefficients, and chances that are as good as they would be on new text, and no better."""
-    model = ChanceModel(agreement, trust, task.spellings)
+    model = ChanceModel(agreement, trust, task)
     matched = agreement.found_in(references)
     fits = [model.fit(matched, fold != held_out) for held_out in range(FOLDS)]
     chances = np.choose(fold[agreement.sentence], [model.predict(fit) for fit in fits])
@@ -100,9 +114,7 @@ def _cross_validate(
     metric = task.metric_for(references)
 
     def fit(lists: Lists, random: np.random.Generator) -> Doubles:
-        return optimize(
-            lists, metric, prior, method="expected", random=random, penalty=_PENALTY
-        )
+        return optimize(lists, metric, prior, method="expected", random=random, penalty=_PENALTY)
 
     pool, random = Pool(metric), np.random.default_rng(seed)
     pool.add(decoder.decode(prior))

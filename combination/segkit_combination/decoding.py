@@ -1,5 +1,6 @@
 """The networks of a set of sentences, ready to be searched with any weights."""
 
+from collections.abc import Iterator, Set
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import (
     Doubles,
+    Flags,
     Floats,
     Ints,
     Longs,
@@ -32,10 +34,15 @@ _RIVALS = 12
 _LIST_SIZE = 60
 
 
-class Arc(NamedTuple):
-    word: int
+class Trace(NamedTuple):
+    """One network and the path through it. Slot `i` has the arcs `slots[i]:slots[i + 1]`."""
+
+    sentence: int
+    skeleton_votes: Floats
+    slots: Longs
+    word: Ints
     votes: Floats
-    chosen: bool
+    chosen: Flags
 
 
 class _Chunk(NamedTuple):
@@ -78,20 +85,30 @@ class Consensus:
     def decode_best(self, weights: Doubles) -> Candidates:
         return self.decode(weights, 0)
 
-    def trace(self, weights: Doubles, sentence: int) -> tuple[Floats, list[list[Arc]]]:
-        """The votes for the skeleton of a sentence's best path, and the slots of its network."""
-        chunk = next(c for c in self._chunks if self._sentence[c.networks.skeleton[-1]] >= sentence)
-        networks, parts = chunk.networks, Parts.of(weights)
-        paths, network = self._best_paths(chunk, parts, self._scorer(parts), 0)
-        row = sentence - self._sentence[networks.skeleton[0]]
-        first, end = networks.slots[network[row] : network[row] + 2]
-        words = self._agreement.vocabulary_word[networks.word]
-        spans = pairwise(networks.arcs[first : end + 1].tolist())
-        slots = [
-            [Arc(int(words[arc]), networks.votes[arc], arc == chosen) for arc in range(*span)]
-            for span, chosen in zip(spans, paths.select([row]).tokens.tolist(), strict=True)
-        ]
-        return self._votes[networks.skeleton[network[row]]], slots
+    def trace(self, weights: Doubles, sentences: Set[int]) -> Iterator[Trace]:
+        """The winning network of each of the sentences."""
+        parts = Parts.of(weights)
+        scorer = self._scorer(parts)
+        for chunk in self._chunks:
+            owners = self._sentence[chunk.networks.skeleton].tolist()
+            if not sentences.isdisjoint(owners):
+                paths, winners = self._best_paths(chunk, parts, scorer, 0)
+                for path, network in zip(paths.rows(), winners.tolist(), strict=True):
+                    if owners[network] in sentences:
+                        yield self._trace(chunk.networks, network, path)
+
+    def _trace(self, networks: Networks, network: int, path: list[int]) -> Trace:
+        skeleton = networks.skeleton[network]
+        bounds = networks.arcs[networks.slots[network] : networks.slots[network + 1] + 1]
+        arcs = slice(bounds[0], bounds[-1])
+        return Trace(
+            int(self._sentence[skeleton]),
+            self._votes[skeleton],
+            bounds - bounds[0],
+            self._agreement.vocabulary_word[networks.word[arcs]],
+            networks.votes[arcs],
+            np.isin(np.arange(bounds[0], bounds[-1]), path),
+        )
 
     def _scorer(self, weights: Parts) -> Scorer:
         agreement, credits = self._agreement, _weigh(self._item_features, weights.items)

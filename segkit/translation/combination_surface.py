@@ -3,14 +3,14 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
 from segkit.text.memo import Memo
-from segkit.translation.combination_text import SPACED_WORD, Ballot, fold, split
+from segkit.translation.combination_text import SPACED_WORD, Ballot, Text, fold
 from segkit_decoder.sentences import Doubles
 
 _OPENS, _WORD, _MARK = range(3)
@@ -20,10 +20,10 @@ _CONTEXT = 6
 _STYLE_POWERS = (3, 1)  # For words and for marks: how far a better record raises a system's say.
 
 Pair = tuple[str, str]
+"""A folded word, after the one before it. The empty word stands before a line."""
 
 
 def _kind_of(word: str) -> int:
-    """What a folded word means for the one after it. The empty word starts a line."""
     if SPACED_WORD.match(word):
         return _WORD
     return _OPENS if word in ("", ".", "!", "?") else _MARK
@@ -37,17 +37,20 @@ def _style_of(word: str) -> int:
     return int(not word.isalnum())
 
 
-def _pairs(pieces: Sequence[str]) -> list[Pair]:
-    return list(pairwise(["", *map(fold, pieces)]))
+def _written(text: Text) -> Iterator[tuple[Pair, str]]:
+    return zip(pairwise(("", *text.words)), text.pieces, strict=True)
 
 
-def _forms(ballots: Sequence[Ballot]) -> dict[Pair, set[str]]:
+def _forms(texts: Iterable[Text]) -> dict[Pair, list[str]]:
     """The ways in which a word is written after another."""
-    forms = defaultdict(set)
-    for ballot in ballots:
-        for pair, piece in zip(_pairs(ballot.pieces), ballot.pieces, strict=True):
-            forms[pair].add(piece)
+    forms = defaultdict(list)
+    for pair, piece in set(chain.from_iterable(map(_written, texts))):
+        forms[pair].append(piece)
     return forms
+
+
+def _firsts(ballots: Iterable[Ballot]) -> list[Ballot]:
+    return [ballot for ballot in ballots if ballot.is_first]
 
 
 def learn_style(
@@ -55,12 +58,11 @@ def learn_style(
 ) -> Doubles:
     """[system, word or mark]: how often it writes as the references do, where systems differ."""
     counts = np.ones((systems, 2, 2))
-    for cast, lines in zip(ballots, references, strict=True):
-        cast = [ballot for ballot in cast if ballot.is_first]
-        forms, wanted = _forms(cast), _forms([Ballot(0, split(line), 1, True) for line in lines])
+    for cast, lines in zip(map(_firsts, ballots), references, strict=True):
+        forms, wanted = _forms(ballot.text for ballot in cast), _forms(map(Text.of, lines))
         disputed = {pair for pair, pieces in forms.items() if len(pieces) > 1 and pair in wanted}
         for ballot in cast if disputed else ():
-            for pair, piece in zip(_pairs(ballot.pieces), ballot.pieces, strict=True):
+            for pair, piece in _written(ballot.text):
                 if pair in disputed:
                     counts[ballot.system, _style_of(pair[1]), int(piece in wanted[pair])] += 1
     return np.asarray((counts[..., 1] / counts[..., 0]) ** _STYLE_POWERS)
@@ -72,50 +74,50 @@ class Writer:
     def __init__(self, ballots: Sequence[Sequence[Ballot]], say: Doubles) -> None:
         self._ballots, self._say = ballots, say.tolist()
 
+    def select(self, sentence: int, words: Sequence[str]) -> str:
+        """The unchanged line of the system with most say, of those that have these words."""
+        equal = [ballot for ballot in self._ballots[sentence] if ballot.text.words == tuple(words)]
+        chosen = max(equal, key=lambda ballot: math.prod(self._say[ballot.system]))
+        return "".join(chosen.text.pieces).lstrip()
+
     def write(self, sentence: int, words: Sequence[str]) -> str:
         ballots = self._ballots[sentence]
-        forms = _forms(ballots)
+        forms = _forms(ballot.text for ballot in _firsts(ballots))
         pieces = []
         for position, pair in enumerate(pairwise(["", *words])):
             known = forms.get(pair, ())
             if pair[1] == _QUOTE:
-                piece = self._vote(self._quoting_alike(ballots), words, position)
+                pieces.append(self._vote(self._quoting_alike(ballots), words, position)[0])
             elif len(known) == 1:
-                (piece,) = known
+                pieces.append(known[0])
             else:
-                piece = self._vote(ballots, words, position)
-            pieces.append(piece if known else self._adapt(piece, pair, ballots))
+                piece, is_attested = self._vote(ballots, words, position)
+                pieces.append(piece if is_attested else self._adapt(piece, pair, ballots))
         return "".join(pieces).lstrip()
-
-    def select(self, sentence: int, words: Sequence[str]) -> str:
-        """The unchanged line of the system with most say, of those that have these words."""
-        equal = [b for b in self._ballots[sentence] if list(map(fold, b.pieces)) == words]
-        return "".join(max(equal, key=lambda b: math.prod(self._say[b.system])).pieces).lstrip()
 
     def _quoting_alike(self, ballots: Sequence[Ballot]) -> list[Ballot]:
         """Those who use the winning kind of quotation marks, if possible in proper pairs."""
         camps = defaultdict(list)
         for ballot in ballots:
-            if marks := "".join(p.lstrip() for p in ballot.pieces if fold(p) == _QUOTE):
+            if marks := "".join(p.lstrip() for p in ballot.text.pieces if fold(p) == _QUOTE):
                 camps[bool(_PAIRED.fullmatch(marks)), frozenset(marks)].append(ballot)
         says = {key: sum(b.share * self._say[b.system][1] for b in camps[key]) for key in camps}
         return camps[max(camps, key=lambda key: (key[0], says[key]))]
 
-    def _vote(self, ballots: Sequence[Ballot], words: Sequence[str], position: int) -> str:
+    def _vote(
+        self, ballots: Sequence[Ballot], words: Sequence[str], position: int
+    ) -> tuple[str, bool]:
+        """The winning piece, and whether its voters have it after the same word."""
         previous, word = words[position - 1] if position else "", words[position]
-        votes: dict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-        for ballot in ballots:
-            own = list(map(fold, ballot.pieces))
-            fits = [
-                (_fit(own[at - 1] if at else "", previous), _overlap(own, at, words, position), at)
-                for at, other in enumerate(own)
-                if other == word
-            ]
-            if fits:
-                fit, _, at = max(fits, key=lambda f: (f[0], f[1], -abs(f[2] - position)))
-                say = self._say[ballot.system][_style_of(word)]
-                votes[fit][ballot.pieces[at]] += ballot.share * say
-        return max(votes[max(votes)].items(), key=lambda vote: vote[1])[0]
+        votes: dict[tuple[bool, bool], dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        for system, (pieces, own), share, _ in ballots:
+            if word in own:
+                at = _likest_place(own, words, position)
+                before = own[at - 1] if at else ""
+                fit = before == previous, _KIND[before] == _KIND[previous]
+                votes[fit][pieces[at]] += share * self._say[system][_style_of(word)]
+        fit = max(votes)
+        return max(votes[fit], key=votes[fit].__getitem__), fit[0]
 
     def _adapt(self, piece: str, pair: Pair, ballots: Sequence[Ballot]) -> str:
         """Fit the case and spacing of a word that no system has after this one."""
@@ -123,46 +125,50 @@ class Writer:
         if _KIND[word] != _WORD:
             return piece
         bare = piece.lstrip()
+        if _KIND[previous] == _WORD:
+            return " " + (bare.lower() if self._owes_case_to_place(bare, ballots) else bare)
         after = [
             other
-            for ballot in ballots
-            for (before, _), other in zip(_pairs(ballot.pieces), ballot.pieces, strict=True)
-            if before == previous and _KIND[fold(other)] == _WORD
+            for ballot in _firsts(ballots)
+            for (before, folded), other in _written(ballot.text)
+            if before == previous and _KIND[folded] == _WORD
         ]
         capitals = sum(other.lstrip()[0].isupper() for other in after)
         if _KIND[previous] == _OPENS and 2 * capitals > len(after) and bare.islower():
             bare = bare[0].title() + bare[1:]
-        elif _KIND[previous] == _WORD and self._inside[" " + bare] < self._inside[" " + word]:
-            bare = bare.lower() if not self._has_inside(ballots, bare) else bare
+        elif previous == "," and self._owes_case_to_place(bare, ballots):
+            bare = bare.lower()
         spaces = {other[0] == " " for other in after}
         is_spaced = spaces.pop() if len(spaces) == 1 else piece[0] == " "
-        return " " + bare if is_spaced or _KIND[previous] == _WORD else bare
+        return " " + bare if is_spaced else bare
 
-    def _has_inside(self, ballots: Sequence[Ballot], bare: str) -> bool:
-        return " " + bare in _inside_pieces([ballots])
+    def _owes_case_to_place(self, word: str, ballots: Sequence[Ballot]) -> bool:
+        return (
+            word != word.lower()
+            and " " + word not in _inside_pieces(ballots)
+            and self._inside[" " + word] < self._inside[" " + word.lower()]
+        )
 
     @cached_property
     def _inside(self) -> Counter[str]:
-        return _inside_pieces(self._ballots)
+        return Counter(_inside_pieces(chain.from_iterable(self._ballots)))
 
 
-def _inside_pieces(ballots: Sequence[Sequence[Ballot]]) -> Counter[str]:
+def _inside_pieces(ballots: Iterable[Ballot]) -> list[str]:
     """The pieces that follow a word, and so owe no capital to their place."""
-    return Counter(
-        piece
-        for cast in ballots
-        for ballot in cast
-        if ballot.is_first
-        for before, piece in pairwise(ballot.pieces)
-        if before[-1].isalpha()
-    )
+    pairs = chain.from_iterable(pairwise(ballot.text.pieces) for ballot in _firsts(ballots))
+    return [piece for before, piece in pairs if before[-1].isalpha()]
 
 
-def _fit(before: str, wanted: str) -> int:
-    return (before == wanted) + (_KIND[before] == _KIND[wanted])
+def _likest_place(own: Sequence[str], words: Sequence[str], position: int) -> int:
+    """Where `own` has the word at `position`, with most of the same words around it."""
+    places = [at for at, word in enumerate(own) if word == words[position]]
 
+    def likeness(at: int) -> tuple[bool, int, int]:
+        back = min(at, position, _CONTEXT)
+        reach = range(-back, min(len(own) - at, len(words) - position, _CONTEXT))
+        same_before = own[at - 1] == words[position - 1] if back else at == position
+        overlap = sum(own[at + step] == words[position + step] for step in reach)
+        return same_before, overlap, -abs(at - position)
 
-def _overlap(own: Sequence[str], at: int, words: Sequence[str], position: int) -> int:
-    """How many of the words around the two places are the same."""
-    reach = range(-min(at, position, _CONTEXT), min(len(own) - at, len(words) - position, _CONTEXT))
-    return sum(own[at + step] == words[position + step] for step in reach)
+    return max(places, key=likeness) if len(places) > 1 else places[0]

@@ -4,6 +4,8 @@ Unlike the tokenizer, the split loses nothing: a piece keeps its case, its kind 
 and the space before it. The combiner sees folded pieces, so that it meets `“The` in `"the`.
 """
 
+import functools
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,7 +15,7 @@ import regex
 from segkit.text.memo import Memo
 from segkit.text.vocabulary import Vocabulary
 from segkit_combination.hypotheses import NO_PARENT, Hypotheses
-from segkit_decoder.sentences import Doubles, Sentences, from_rows, offsets_of
+from segkit_decoder.sentences import Sentences, from_rows, offsets_of
 
 Outputs = Mapping[str, Sequence[str]]
 """For each system's name, its lines."""
@@ -27,7 +29,7 @@ _PIECE = regex.compile(
     rf" ?(?:{_LETTER}+(?:(?:[-'’/@]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|\.+|-+|\S\p{{M}}*)", regex.V1
 )
 _PLAIN_MARKS = str.maketrans("“”„«»‘’‚–—", '"""""\'\'\'--')
-_FIRST_CHOICE_SHARE = 0.0
+_LEAST_ODDS = 0.05
 _LIST_SHARPNESS = 1.0
 
 fold = Memo(lambda piece: piece.lstrip().lower().translate(_PLAIN_MARKS)).__getitem__
@@ -47,29 +49,39 @@ def spellings(vocabulary: Vocabulary) -> Sentences:
     return from_rows([map(ord, token) for token in vocabulary.tokens])
 
 
+class Text(NamedTuple):
+    pieces: list[str]
+    words: tuple[str, ...]
+    """The pieces, folded."""
+
+    @classmethod
+    def of(cls, line: str) -> "Text":
+        pieces = split(line)
+        return cls(pieces, tuple(map(fold, pieces)))
+
+
 class Ballot(NamedTuple):
     """One system's support for one translation."""
 
     system: int
-    pieces: list[str]
+    text: Text
     share: float
     is_first: bool
 
 
 def collect_ballots(outputs: Outputs, n_best: NBest, lines: Sequence[int]) -> list[list[Ballot]]:
     """For each of the lines, the systems' first choices, and then the rest of their lists."""
-    ballots: list[list[Ballot]] = [[] for _ in lines]
-    for system, (name, texts) in enumerate(outputs.items()):
-        lists = n_best.get(name)
-        scale = _score_scale(lists) if lists else 0.0
-        for cast, line in zip(ballots, lines, strict=True):
-            if texts[line]:
-                shares = _shares(texts[line], lists[line] if lists else (), scale)
-                cast += [
-                    Ballot(system, split(text), share, text == texts[line])
-                    for text, share in shares.items()
-                ]
-    return [sorted(cast, key=lambda ballot: not ballot.is_first) for cast in ballots]
+    scales = {name: _score_scale(lists) for name, lists in n_best.items()}
+    ballots = []
+    for line in lines:
+        text_of, cast = functools.cache(Text.of), []
+        for system, (name, texts) in enumerate(outputs.items()):
+            if first := texts[line]:
+                entries = n_best[name][line] if name in n_best else ()
+                for text, share in _shares(first, entries, scales.get(name, 0)).items():
+                    cast.append(Ballot(system, text_of(text), share, text == first))
+        ballots.append(sorted(cast, key=lambda ballot: not ballot.is_first))
+    return ballots
 
 
 def _score_scale(lists: Sequence[Sequence[tuple[str, float]]]) -> float:
@@ -79,15 +91,14 @@ def _score_scale(lists: Sequence[Sequence[tuple[str, float]]]) -> float:
 
 
 def _shares(first: str, entries: Sequence[tuple[str, float]], scale: float) -> dict[str, float]:
-    entries = [entry for entry in entries if entry[0].strip()]
-    if not entries:
-        return {first: 1.0}
-    scores: Doubles = scale * np.array([score for _, score in entries])
-    odds = np.exp(scores - scores.max())
-    shares = {first: _FIRST_CHOICE_SHARE}
-    for (text, _), share in zip(entries, (odds / odds.sum()).tolist(), strict=True):
-        shares[text] = shares.get(text, 0.0) + (1 - _FIRST_CHOICE_SHARE) * share
-    return shares
+    """A system's vote, spread over its list by the scores. The unlikely entries are left out."""
+    odds = {first: 1.0}
+    for text, score in entries:
+        odd = math.exp(min(scale * (score - entries[0][1]), 0))
+        if odd >= _LEAST_ODDS and text.strip():
+            odds.setdefault(text, odd)
+    total = sum(odds.values())
+    return {text: odd / total for text, odd in odds.items()}
 
 
 def to_hypotheses(
@@ -99,8 +110,8 @@ def to_hypotheses(
     for cast in ballots:
         known: dict[tuple[str, ...], int] = {}
         heads: dict[int, int] = {}
-        for system, pieces, share, is_first in cast:
-            row = known.setdefault(words := tuple(map(fold, pieces)), len(rows))
+        for system, (_, words), share, is_first in cast:
+            row = known.setdefault(words, len(rows))
             head = heads.setdefault(system, row)
             if row == len(rows):
                 rows.append(words)

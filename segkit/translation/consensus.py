@@ -1,6 +1,7 @@
 """The two steps of combining lines in memory: tune on one set, and apply to another."""
 
 from collections.abc import Sequence
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,12 +24,13 @@ from segkit_combination.chances import CLUES
 from segkit_combination.combiner import (
     FOLDS,
     Model,
+    best_single,
     feature_names,
     prepare,
     train,
     untuned_model,
 )
-from segkit_combination.decoding import Consensus
+from segkit_combination.decoding import Consensus, Trace
 from segkit_combination.hypotheses import Task
 from segkit_combination.trust import estimate_trust
 from segkit_decoder.lm.automaton import compile_model
@@ -43,6 +45,7 @@ from segkit_decoder.tuning.mixture import Mixture
 BLOCK_LINES = 2500
 """Longer inputs are combined in equal blocks, and a longer tuning set is sampled."""
 _TEXT_LM_ORDER = 4
+_LEAST_SHOWN = 0.01
 
 
 class Combined(NamedTuple):
@@ -113,16 +116,11 @@ def tune_combination(
 def _best_system(
     outputs: Outputs, lines: Sequence[int], references: Sequence[Sentences], encoder: _Encoder
 ) -> tuple[str, float]:
-    texts = {
-        name: encode([outputs[name][line] for line in lines], encoder.vocabulary)
-        for name in _in_order(outputs)
-    }
+    names = _in_order(outputs)
+    texts = [encode([outputs[name][line] for line in lines], encoder.vocabulary) for name in names]
     metric, sentence = encoder.metric(references), np.arange(len(lines), dtype=np.int32)
-    scores = {
-        name: float(metric.score(metric.statistics(text, sentence).sum(0, np.float64)))
-        for name, text in texts.items()
-    }
-    return max(scores.items(), key=lambda scored: scored[1])
+    best, score = best_single(np.array([metric.statistics(t, sentence) for t in texts]), metric)
+    return names[best], score
 
 
 def default_weights(outputs: Outputs, settings: CombinationSettings, n_best: NBest) -> Weights:
@@ -161,9 +159,13 @@ def apply_combination(
         write = writer.write if isinstance(decoder, Consensus) else writer.select
         for sentence, (line, words) in enumerate(zip(lines, best, strict=True)):
             combined.lines[line] = write(sentence, words)
-            if line in views and isinstance(decoder, Consensus):
-                view = _view(decoder, model, sentence, [*voters], encoder.vocabulary)
-                combined.views.append({"line": line + 1, "output": combined.lines[line], **view})
+        shown = {sentence for sentence, line in enumerate(lines) if line in views}
+        for trace in decoder.trace(model.weights, shown) if isinstance(decoder, Consensus) else ():
+            line, view = (
+                lines[trace.sentence],
+                _view(trace, model.trust, [*voters], encoder.vocabulary),
+            )
+            combined.views.append({"line": line + 1, "output": combined.lines[line], **view})
     return combined
 
 
@@ -234,25 +236,24 @@ def _unname(weights: Weights) -> Model:
     return Model(trust / trust.sum(), coefficients, np.array(vector))
 
 
-def _view(
-    decoder: Consensus, model: Model, sentence: int, names: list[str], vocabulary: Vocabulary
-) -> dict[str, Any]:
-    def backers(votes: Floats) -> list[str]:
-        return sorted(name for name, vote in zip(names, votes, strict=True) if vote > 0.005)
+def _view(trace: Trace, trust: Doubles, names: list[str], vocabulary: Vocabulary) -> dict[str, Any]:
+    """What `network_view` draws. Arcs with next to no votes are left out."""
 
-    skeleton, slots = decoder.trace(model.weights, sentence)
-    return {
-        "skeleton": backers(skeleton),
-        "slots": [
-            [
-                {
-                    "word": vocabulary.tokens[arc.word],
-                    "share": round(float(arc.votes @ model.trust), 3),
-                    "systems": backers(arc.votes),
-                    "chosen": arc.chosen,
-                }
-                for arc in sorted(slot, key=lambda arc: -arc.votes @ model.trust)
-            ]
-            for slot in slots
-        ],
-    }
+    def backers(votes: Floats) -> list[str]:
+        return sorted(compress(names, (votes >= _LEAST_SHOWN).tolist()))
+
+    shares, words = (trace.votes @ trust).round(3).tolist(), trace.word.tolist()
+    slots = [
+        [
+            {
+                "word": vocabulary.tokens[words[arc]],
+                "share": shares[arc],
+                "systems": backers(trace.votes[arc]),
+                "chosen": bool(trace.chosen[arc]),
+            }
+            for arc in sorted(range(*span), key=shares.__getitem__, reverse=True)
+            if trace.chosen[arc] or shares[arc] >= _LEAST_SHOWN
+        ]
+        for span in pairwise(trace.slots.tolist())
+    ]
+    return {"skeleton": backers(trace.skeleton_votes), "slots": slots}

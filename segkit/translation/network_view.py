@@ -28,7 +28,7 @@ A column holds rival words with their share of the votes; ε is no word. The cho
 <div class="slots">
 {% for slot in slots %}
 <div class="slot">
-  {% for arc in slot if arc.chosen or arc.share >= 0.01 %}
+  {% for arc in slot %}
   {% set percent = (100 * arc.share) | round | int %}
   <span class="arc{{ ' chosen' if arc.chosen }}" style="--share: {{ percent }}%"
     title="{{ arc.systems | join(', ') }}">{{ arc.word or "ε" }}<small>{{ percent }}%</small></span>
