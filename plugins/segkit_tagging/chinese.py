@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +33,7 @@ _KINDS = (
     " ",
 )
 _LATIN, _DIGIT, _MARK = 1, 2, 3
+_GENERAL_PUNCTUATION = 0x2000
 
 LETTER, KIND = OWN_COLUMNS, OWN_COLUMNS + 1
 SEEN = range(KIND + 1, KIND + 1 + len(LENGTHS))
@@ -46,13 +46,12 @@ CLASS = range(LISTED.stop, LISTED.stop + 3)
 def _word_templates(columns: range) -> list[list[tuple[int, int]]]:
     one, two, three, four = columns
     return [
-        *([(one, at)] for at in (-1, 0, 1)),
         *([(two, at)] for at in (-2, -1, 0, 1)),
-        *([(three, at)] for at in (-3, -2, -1, 0, 1)),
+        [(three, -2), (three, -1), (three, 0)],
         [(four, -3), (four, -2), (four, -1), (four, 0)],
+        [(one, -1), (one, 0), (one, 1)],
         [(two, -2), (two, -1), (two, 0)],
         [(two, -1), (two, 0), (two, 1)],
-        [(two, -1), (two, 0), (one, 0)],
         [(two, -2), (three, -2)],
         [(two, 0), (three, 0)],
     ]
@@ -61,7 +60,6 @@ def _word_templates(columns: range) -> list[list[tuple[int, int]]]:
 TEMPLATES = [
     *([(LETTER, at)] for at in range(-2, 3)),
     *([(LETTER, at), (LETTER, at + 1)] for at in range(-2, 2)),
-    [(LETTER, -1), (LETTER, 1)],
     [(KIND, -1), (KIND, 0), (KIND, 1)],
     [(KIND, -1), (LETTER, 0)],
     *_word_templates(SEEN),
@@ -104,16 +102,17 @@ class ChineseLabelling:
         labels[words.starts[words.ends - words.starts == 1]] = Tag.SINGLE
         rows = self._rows(text, held_out)
         rows.allowed[:] |= 1 << labels  # The gold may cut inside a run of Latin letters.
-        return Lesson(rows, labels, FOLLOWS, TEMPLATES, (0.05, 0.5), CELLS)
+        return Lesson(rows, labels, FOLLOWS, TEMPLATES, (0.15, 0.4), CELLS)
 
     def segment(
         self, sentences: Sequence[Sequence[str]], predict: Callable[[Rows], Longs]
     ) -> list[list[list[str]]]:
         text = lay_out_sentences(sentences, "")
-        labels = predict(self._rows(text, self._seen.look_up(text)[0]))[text.positions()]
+        positions = text.positions()
+        labels = predict(self._rows(text, self._seen.look_up(text)[0]))[positions]
         cuts = np.flatnonzero((labels == Tag.BEGIN) | (labels == Tag.SINGLE))
-        letters = "".join(text.words)
-        tokens = [letters[start:end] for start, end in pairwise([*cuts.tolist(), len(letters)])]
+        spaced = np.insert(text.letters[positions].astype("<u4"), cuts, ord(" "))
+        tokens = spaced.tobytes().decode("utf-32-le").split(" ")[1:]
         runs = by_sentence(tokens, np.searchsorted(cuts, np.cumsum([0, *map(len, text.words)])))
         return by_sentence(runs, np.cumsum([0, *map(len, sentences)]))
 
@@ -145,10 +144,9 @@ def _kinds() -> Longs:
 
 
 def _allowed(text: Text, kinds: Longs) -> Longs:
-    """A run starts and ends a word. No cut is inside a Latin word or number, or before a mark."""
-    glued = (kinds == _MARK) | (
-        ((kinds == _LATIN) | (kinds == _DIGIT)) & (kinds == np.roll(kinds, 1))
-    )
+    """A run starts and ends a word. No cut is before a mark, or inside text of a spaced script."""
+    spaced = (text.letters < _GENERAL_PUNCTUATION) | (text.letters == ord("\ufe62"))  # A plus.
+    glued = (kinds == _MARK) | (spaced & np.roll(spaced, 1))
     glued[text.starts] = glued[text.ends] = False
     allowed = np.where(glued, _ANY - _OPENING, _ANY)
     allowed[np.flatnonzero(glued) - 1] &= ~_CLOSING

@@ -152,8 +152,8 @@ def _word_verdicts(preprocessor: Preprocessor, gold: Gold, lemmas: bool) -> Iter
     for word, tokens in zip(*map(chain.from_iterable, (gold, segmented)), strict=True):
         found = _bare(tokens)
         if lemmas:
-            wanted = [part.lemma or part.form for part in word.parts]
-            matches = (Counter(wanted) & Counter(found)).total()
+            wanted = [normalize(part.lemma or part.form) for part in word.parts]
+            matches = (Counter(wanted) & Counter(map(normalize, found))).total()
             yield _Verdict(word.form, wanted, found, matches, len(found))
         elif _LETTER.search(word.form):
             wanted = [part.form for part in word.parts]
