@@ -19,6 +19,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -111,9 +112,11 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _CacheImpl
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba's own method first imports all of its compiler, which takes a third of a second.
+        rtsys.initialize(context)
         found = None
         with suppress(OSError):
-            found = super().load_overload(signature, context)
+            found = self._load_overload(signature, context)
         if found is None:
             _announce()
         return found

@@ -80,7 +80,7 @@ def assemble(
     starts, lengths = counts.source[rows[example]], counts.source_length[rows[example]]
     sources = slices(bitext.source.sentences.tokens, starts, lengths)
     trie, groups, order = index_options(sources, source_of, merit[rows], OPTIONS_KEPT)
-    order = rows[order]
+    order = rows[order].astype(np.int64)
     del sources, source_of, example, rows
     features = np.stack(columns, axis=1, dtype=precision).take(order, axis=0)
     columns.clear()
