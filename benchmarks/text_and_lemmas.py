@@ -1,6 +1,8 @@
 """The text layer, the segmenters that need no Arabic, and Croatian lemmas against simplemma.
 
-SEGKIT_DATA=... python benchmarks/text_and_lemmas.py {text,commands,lemmas} [FITTED_LEMMA_FOLDER...]
+SEGKIT_DATA=... python benchmarks/text_and_lemmas.py text
+SEGKIT_DATA=... python benchmarks/text_and_lemmas.py commands [SEGMENTER...]
+SEGKIT_DATA=... python benchmarks/text_and_lemmas.py lemmas [FITTED_FOLDER...]
 """
 
 import argparse
@@ -20,6 +22,7 @@ from segkit.text.tokenize import detokenize
 
 DATA = Path(os.environ["SEGKIT_DATA"])
 BIBLE = DATA / "parallel/bible-hr-en/train.hr"
+LEARNERS = ("bpe", "unigram", "morfessor")
 
 
 def timed(function, *arguments, **options):
@@ -58,34 +61,24 @@ def text(_):
 
 def run_segment(segmenter, file):
     command = ["segkit", "segment", segmenter, file, "--lang", "hr"]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    return os.wait4(process.pid, 0)[2].ru_maxrss // 1024
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
 
 
-def commands(_):
+def commands(names):
     lines = segkit.read_lines(BIBLE)
     tokens = sum(map(len, tokenized(lines, "hr")))
     with tempfile.TemporaryDirectory() as scratch:
         (one := Path(scratch, "one")).write_text(lines[0], "utf-8")
-        for name in (
-            "tok",
-            "truncate",
-            "stem",
-            "bpe",
-            "unigram",
-            "morfessor",
-            "simplemma",
-            "lemma",
-        ):
+        for name in names or ("tok", "truncate", "stem", *LEARNERS, "simplemma", "lemma"):
             segmenter, fitting = name, 0
-            if name in ("bpe", "unigram", "morfessor"):
+            if name in LEARNERS:
                 segmenter = Path(scratch, name)
                 _, fitting = timed(segkit.fit, name, segmenter, text=BIBLE)
             _, start_up = timed(run_segment, segmenter, one)
-            memory, seconds = timed(run_segment, segmenter, BIBLE)
+            _, seconds = timed(run_segment, segmenter, BIBLE)
             print(
                 f"{name}: fit {fitting:.1f} s, one line {start_up:.2f} s, {tokens} tokens "
-                f"{seconds:.2f} s, {memory} MB",
+                f"{seconds:.2f} s",
                 flush=True,
             )
 
@@ -125,6 +118,6 @@ def speed(name, sentences):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["text", "commands", "lemmas"])
-    parser.add_argument("folders", nargs="*")
+    parser.add_argument("segmenters", nargs="*")
     arguments = parser.parse_args()
-    globals()[arguments.part](arguments.folders)
+    globals()[arguments.part](arguments.segmenters)

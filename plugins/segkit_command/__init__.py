@@ -25,7 +25,7 @@ class Command(segkit.Segmenter):
 
     def model_post_init(self, _context: object) -> None:
         name = next(iter(shlex.split(self.program)), "")
-        if not shutil.which(self.root.resolve() / name if "/" in name else name):
+        if not shutil.which(self.base_folder.resolve() / name if "/" in name else name):
             raise ValueError(f"there is no program {name!r}. Check its path and that it may run")
 
     def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
@@ -37,7 +37,7 @@ class Command(segkit.Segmenter):
     def _run(self, lines: list[str]) -> list[str]:
         text = "".join(f"{line}\n" for line in lines).encode()
         arguments = shlex.split(self.program)
-        ran = subprocess.run(arguments, input=text, capture_output=True, cwd=self.root)
+        ran = subprocess.run(arguments, input=text, capture_output=True, cwd=self.base_folder)
         said = f"Segmenter 'command': {self.program}"
         if ran.returncode:
             complaint = ran.stderr.decode(errors="replace").strip()[-500:]

@@ -25,6 +25,7 @@ class PseudoLemma(Lemmatizer, segkit.WordSegmenter):
     """Reduce rare forms to a citation form that keeps what English also shows."""
 
     name = "pseudo-lemma"
+    fit_options = ("min_frequency", "max_frequency")
     min_frequency: pydantic.PositiveInt = 2
     """Forms that the training text has less often stay as they are."""
     max_frequency: pydantic.PositiveInt = 2

@@ -38,6 +38,7 @@ def _word_counts(data: segkit.TrainingData) -> Counter[str]:
 
 class _SentencePiece(_Subwords):
     requires = ("sentencepiece",)
+    fit_options = ("size",)
     size: pydantic.PositiveInt = 8000
     """The most pieces to learn, single characters included."""
 
@@ -98,6 +99,7 @@ class Morfessor(_Subwords):
 
     name = "morfessor"
     requires = ("morfessor",)
+    fit_options = ("corpus_weight", "epochs")
     corpus_weight: pydantic.PositiveFloat = 1.0
     """Higher values give fewer, longer morphs."""
     epochs: pydantic.PositiveInt = 3

@@ -42,9 +42,7 @@ class Segmenter(pydantic.BaseModel):
     What it learns or loads belongs in attributes whose names start with an underscore.
     """
 
-    model_config = pydantic.ConfigDict(
-        extra="forbid", use_attribute_docstrings=True, defer_build=True
-    )
+    model_config = pydantic.ConfigDict(extra="forbid", defer_build=True)
 
     name: ClassVar[str]
     languages: ClassVar[tuple[str, ...]] = ()
@@ -57,6 +55,8 @@ class Segmenter(pydantic.BaseModel):
     """Whether `join` gives the words back. If not, it is refused on the target side."""
     word_aligned: ClassVar[bool] = True
     """If not, `segment` may return any number of token lists for a sentence."""
+    fit_options: ClassVar[tuple[str, ...]] = ()
+    """Options that only `fit` reads, and which a fitted folder therefore refuses to change."""
     program_options: ClassVar[tuple[str, ...]] = ()
     """Options that name something to run. A saved folder is never trusted with them."""
     requires: ClassVar[tuple[str, ...]] = ()
@@ -68,7 +68,7 @@ class Segmenter(pydantic.BaseModel):
     """The text's language, which the framework sets."""
     threads: int | None = pydantic.Field(None, exclude=True)
     """How many threads it may use, which the framework sets; None for all cores."""
-    root: Path = pydantic.Field(Path(), exclude=True)
+    base_folder: Path = pydantic.Field(Path(), exclude=True)
     """The folder where the user's relative paths start, which the framework sets."""
 
     _hooks: Any = None

@@ -1,10 +1,14 @@
 """The Python functions behind `segkit plugins list` and `new`."""
 
+import ast
 import inspect
 import keyword
 import os
 import re
+import textwrap
+from contextlib import suppress
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from string import Template
 from typing import Any, NamedTuple
@@ -43,12 +47,13 @@ def plugins_list(plugins: PluginFiles = None) -> list[Listing]:
 
 def _listing(entry: Entry) -> Listing:
     segmenter = entry.segmenter
+    texts = _attribute_docstrings(segmenter)
     options = [
         Option(
             name,
             None if field.is_required() else field.get_default(call_default_factory=True),
             field.is_required(),
-            " ".join((field.description or "").split()),
+            " ".join((field.description or texts.get(name, "")).split()),
         )
         for name, field in option_fields(segmenter).items()
     ]
@@ -57,6 +62,19 @@ def _listing(entry: Entry) -> Listing:
     return Listing(
         segmenter.name, entry.origin, summary, segmenter.languages, learns, options, credit
     )
+
+
+def _attribute_docstrings(segmenter: type) -> dict[str, str]:
+    """Read only here: left to pydantic, it would slow the start of every command."""
+    texts = {}
+    for base in reversed(segmenter.__mro__):
+        with suppress(OSError, TypeError, SyntaxError):  # A class may have no source to show.
+            definition: Any = ast.parse(textwrap.dedent(inspect.getsource(base))).body[0]
+            for pair in pairwise(definition.body):
+                match pair:
+                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                        texts[name] = text
+    return texts
 
 
 def plugins_new(name: str, output: str | os.PathLike[str] | None = None) -> Path:

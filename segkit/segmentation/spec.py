@@ -37,7 +37,7 @@ def build_steps(
     registry: Registry, spec: Spec, options: Mapping[str, Any], setting: Setting
 ) -> list[Step]:
     links = [spec] if isinstance(spec, str | os.PathLike | Mapping) else spec
-    plans = [plan for link in links for plan in _plans(registry, link, setting.root)]
+    plans = [plan for link in links for plan in _plans(registry, link, setting.base_folder)]
     if not plans:
         raise SegkitError("The chain of segmenters is empty. Name at least one, such as tok.")
     _share_options(registry, plans, options)
@@ -93,9 +93,15 @@ def _step(registry: Registry, plan: _Plan, setting: Setting) -> Step:
                 f"only what you name yourself. If you trust it, pass it with --set {key}=..."
             )
     step = Step(registry, plan.name, plan.options | plan.given, setting, plan.folder)
+    for key in segmenter.fit_options:
+        if key in plan.options and plan.options[key] != step.options()[key]:
+            raise SegkitError(
+                f"This {plan.name!r} was fitted with {key}={plan.options[key]}. To change that, "
+                "fit it again."
+            )
     for key in plan.given:
         if isinstance(path := getattr(step.segmenter, key), Path):
-            setattr(step.segmenter, key, setting.root / path)
+            setattr(step.segmenter, key, setting.base_folder / path)
     if plan.folder and step.entry.from_file and plan.source != step.source_hash():
         _log.warning(f"{step.entry.origin} has changed since {plan.folder.parent} was made.")
     return step

@@ -28,7 +28,7 @@ class Setting(NamedTuple):
 
     lang: str | None
     threads: int | None
-    root: Path
+    base_folder: Path
 
 
 def option_fields(segmenter: type[Segmenter]) -> dict[str, pydantic.fields.FieldInfo]:
@@ -152,8 +152,8 @@ class Step:
             raise SegkitError(f"a word's result must be a list of tokens, but is {wrong!r:.60}.")
         tokens = set(chain.from_iterable(words))
         if not _are_tokens(tokens):
-            wrong = next(token for token in tokens if not _are_tokens({token}))
-            raise SegkitError(f"a token must be text without spaces, but is {wrong!r:.60}.")
+            token = next(token for token in tokens if not _are_tokens({token}))
+            raise SegkitError(f"a token must be text without spaces, but is {token!r:.60}.")
         return segmented
 
     def options(self) -> dict[str, Any]:
@@ -167,7 +167,9 @@ class Step:
             if isinstance(value := getattr(segmenter, key), Path):
                 paths[key] = [value]
         for key in segmenter.program_options:
-            arguments = (segmenter.root / word for word in shlex.split(getattr(segmenter, key)))
+            arguments = (
+                segmenter.base_folder / word for word in shlex.split(getattr(segmenter, key))
+            )
             paths[f"{key} files"] = list(filter(os.path.isfile, arguments))
         return {key: content_hash(files) for key, files in paths.items()}
 

@@ -23,6 +23,8 @@ def normalize(word: str) -> str:
 
     A word that has nothing else stays as it is, so the result is never empty.
     """
+    if word.isalnum() and max(word) < "\u1100" and "\u0640" not in word:
+        return word
     plain = _PRESENTATION_FORMS.sub(_plain_letters, without_invisible(word))
     return _ARABIC_MARKS.sub("", unicodedata.normalize("NFC", plain)) or word
 

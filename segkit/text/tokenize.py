@@ -55,8 +55,8 @@ def _splitter(lang: str | None) -> Callable[[str], Sequence[str]]:
     find_tokens = regex.compile("|".join(patterns)).findall
 
     def split(chunk: str) -> Sequence[str]:
-        if chunk.isascii() and chunk.isalnum():
-            return (chunk,)
+        if chunk.isalnum():
+            return (normalize(chunk),)
         if chunk == "-":
             return (_FREE_HYPHEN,)
         return tuple(find_tokens(normalize(without_invisible(chunk)).replace(_FREE_HYPHEN, "-")))

@@ -63,6 +63,7 @@ def test_a_fitted_folder_stands_for_its_segmenter(cli, tmp_path):
     ran = cli("fit", "endings", *plugin, "--text", "-", "-o", folder, stdin="\n".join(TEXT))
     assert ran.out == 'endings: ["ed", "ing"]\n'
     assert cli("segment", folder, *plugin, stdin="Jumped").out == "Jump +ed\n"
+    assert "fit it again" in cli("segment", folder, *plugin, "--set", "count=1").err
     assert "--plugin" in cli("segment", folder, stdin="Jumped").err
 
 

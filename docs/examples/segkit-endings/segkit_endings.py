@@ -9,6 +9,7 @@ class Endings(segkit.WordSegmenter):
     """Split off the endings that most often extend one word to another."""
 
     name = "endings"
+    fit_options = ("count",)
     count: int = 20
     """How many endings to learn."""
 
