@@ -11,7 +11,7 @@ _INVISIBLE = re.compile("[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufb06\ufb50-\ufdf9\ufe70-\ufefc]+")
 # Short vowels, shadda, sukun, Quranic signs and tatweel.
 _ARABIC_MARKS = re.compile("[\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06dc\u06df-\u06e8]")
-_FOLDED = str.maketrans("أإآٱىیک٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ااااييك01234567890123456789")
+_FOLDED = str.maketrans("أإآىیک٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "اااييك01234567890123456789")
 
 
 def without_invisible(text: str) -> str:
@@ -23,6 +23,7 @@ def normalize(word: str) -> str:
 
     A word that has nothing else stays as it is, so the result is never empty.
     """
+    word = word.replace("ٱ", "ا")  # Wasla is a reading aid, as vowel marks are.
     if word.isalnum() and max(word) < "\u1100" and "\u0640" not in word:
         return word
     plain = _PRESENTATION_FORMS.sub(_plain_letters, without_invisible(word))
@@ -30,7 +31,7 @@ def normalize(word: str) -> str:
 
 
 def _plain_letters(forms: re.Match[str]) -> str:
-    return unicodedata.normalize("NFKC", forms[0]).replace(" ", "")
+    return unicodedata.normalize("NFKC", forms[0]).replace(" ", "").replace("ٱ", "ا")
 
 
 fold_case = Memo(lambda token: token.lower().replace("’", "'")).__getitem__

@@ -17,6 +17,7 @@ UNSPACED_LANGUAGES = frozenset({"zh", "ja", "yue"})
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 _FREE_HYPHEN = "\u2010"  # A hyphen between spaces; a plain one is the joint of `well - known`.
+_LONGEST_QUOTATION = 200
 _ELIDING = frozenset({"fr", "it", "ca"})
 _REVERSED_GUILLEMETS = frozenset({"hr", "de", "sl", "da", "sr", "bs", "cs", "sk", "hu"})
 _CLOSERS = {
@@ -104,7 +105,7 @@ def _opens_quote(
     words: Sequence[str], position: int, open_quotes: list[str], lang: str | None
 ) -> bool:
     """Whether the quotation mark at `position` opens; keeps the stack `open_quotes` up to date."""
-    mark = words[position]
+    mark, rest = words[position], words[position + 1 : position + _LONGEST_QUOTATION]
     straight = mark in "\"'"
     if not (straight and words[position - 1] == ":"):
         for depth in reversed(range(len(open_quotes))):
@@ -112,11 +113,9 @@ def _opens_quote(
                 del open_quotes[depth:]
                 return False
     if straight:
-        opens = position == 0 or _straight_quote_opens(
-            words[position - 1], mark, words[position + 1 :]
-        )
+        opens = position == 0 or _straight_quote_opens(words[position - 1], mark, rest)
     elif mark == "”":
-        opens = lang == "ar" and "“" in words[position:]
+        opens = lang == "ar" and "“" in rest
     else:
         opens = mark in ("„‚“‘»" if lang in _REVERSED_GUILLEMETS else "„‚“‘«")
     if opens:
