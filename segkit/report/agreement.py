@@ -27,7 +27,7 @@ class Dispute(NamedTuple):
 class Agreement(NamedTuple):
     cases: int
     has_unspaced: bool
-    same: dict[tuple[str, str], float]
+    same: dict[tuple[str, ...], float]
     """For two systems, the percentage of cases that get the same tokens."""
     systems: list[str]
     disputes: list[Dispute]
@@ -42,8 +42,8 @@ def agreement(
     aligned = {name: own for name, own in segmentations.items() if list(map(len, own)) == lengths}
     columns = (map(tuple, chain.from_iterable(own)) for own in aligned.values())
     cases: Counter[Case] = Counter()
-    for (word, *splits), times in Counter(zip(chain(*words), *columns, strict=True)).items():
-        for case in _cases(word, splits):
+    for (word, *tokens), times in Counter(zip(chain(*words), *columns, strict=True)).items():
+        for case in _cases(word, tokens):
             cases[case] += times
     if len(aligned) < 2 or not cases:
         return None
@@ -53,7 +53,7 @@ def agreement(
     for (word, splits), times in cases.most_common():
         camps = _camps(dict(zip(aligned, splits, strict=True)))
         for pair in chain.from_iterable(product(camp, repeat=2) for camp in camps.values()):
-            same[pair[0], pair[1]] += 100 * times / total
+            same[pair] += 100 * times / total
         if len(camps) > 1 and len(disputes) < _DISPUTED:
             disputes.setdefault(word, Dispute(word, times, camps))
     has_unspaced = any(UNSPACED.search(word) for word, _ in cases)
