@@ -8,7 +8,7 @@ import numpy as np
 from segkit_decoder.align.cells import Cells, Chunk
 from segkit_decoder.align.expectation import Parameters, expect
 from segkit_decoder.align.hmm import MOVES, Direction
-from segkit_decoder.align.maximization import Estimator, Side
+from segkit_decoder.align.maximization import Estimator, Side, new_side
 from segkit_decoder.align.symmetrize import symmetrize
 from segkit_decoder.numbering import Numbering, pair_keys
 from segkit_decoder.parallel import map_threads
@@ -151,7 +151,7 @@ def _side(text: Sentences, words: Ints, classes: Ints | None, learned: Floats | 
         classes = np.arange(size, dtype=np.int32)
     padded = np.zeros(len(classes), np.float32)
     padded[: len(frequencies)] = frequencies
-    return Side(words, padded, classes)
+    return new_side(words, padded, classes)
 
 
 def _best(side: Sentences, positions: Ints, links: Links, probabilities: Floats) -> Flags:

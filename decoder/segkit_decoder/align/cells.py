@@ -84,8 +84,10 @@ class Cells:
             numbers, seen = self.numbers(chunk), seen + chunk.size
             if seen <= _KEPT_CELLS:
                 self._kept[chunk] = numbers
-        # The table makes room for each call. It must do so now, before threads share it.
-        pairs.add(max(self.chunks, key=lambda chunk: chunk.size).keys())
+        if seen <= _KEPT_CELLS:
+            del self._pairs
+        else:  # The table makes room for each call. It must do so now, before threads share it.
+            pairs.add(max(self.chunks, key=lambda chunk: chunk.size).keys())
 
     def numbers(self, chunk: Chunk) -> Ints:
         return self._kept[chunk] if chunk in self._kept else self._pairs.add(chunk.keys())[0]

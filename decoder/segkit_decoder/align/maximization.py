@@ -4,69 +4,114 @@ A word pair backs off to its pair of classes, and that to the emitted word's fre
 after a word back off to the moves after all words.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from segkit_decoder.align.expectation import Parameters
 from segkit_decoder.align.hmm import EMPTY, FAR, MOVES, NEAR, REACH, Direction
+from segkit_decoder.kernel import kernel
 from segkit_decoder.numbering import number, pair_keys
 from segkit_decoder.parallel import map_threads
-from segkit_decoder.sentences import END, Floats, Ints
+from segkit_decoder.sentences import END, Doubles, Floats, Ints
 
 # How many observations each prior is worth.
 _WORD_PRIOR, _CLASS_PRIOR, _MOVE_PRIOR, _UNLINKED_PRIOR = 10.0, 0.3, 20.0, 100.0
+_PAIRS_AT_ONCE = 1 << 17
 
 _FIRST_MOVES = np.empty(MOVES, np.float32)
 _FIRST_MOVES[:NEAR] = 8 * 0.6 ** np.abs(np.arange(NEAR) - (REACH - 1))
 _FIRST_MOVES[[FAR, EMPTY]] = 4, 5
 
 
-class Side:
-    """One language: its word in each pair, and the frequency and class of each of its words."""
+class Side(NamedTuple):
+    """One language: its word in each pair, and what is known of each word."""
 
-    def __init__(self, words: Ints, frequencies: Floats, classes: Ints) -> None:
-        self.words, self.frequencies, self.classes = words, frequencies, classes
-        self.unigram = (frequencies + 0.5) / np.float32(frequencies.sum(dtype=np.float64) + 1)
-        self.share_of_class = (frequencies + 0.5) / (_group_totals(classes, frequencies) + 0.5)
+    words: Ints
+    frequencies: Floats
+    classes: Ints
+    unigram: Floats
+    share_of_class: Floats
+
+
+def new_side(words: Ints, frequencies: Floats, classes: Ints) -> Side:
+    """Words of frequency 0 change nothing for the others, so new text may bring any number."""
+    unigram = (frequencies + 0.5) / (frequencies.sum(dtype=np.float64) + 1)
+    share = (frequencies + 0.5) / (_class_totals(classes, frequencies) + 0.5)
+    return Side(words, frequencies, classes, unigram.astype(np.float32), share.astype(np.float32))
 
 
 class Estimator:
     def __init__(self, source: Side, target: Side, threads: int | None) -> None:
-        self._source, self._target, self._threads = source, target, threads
+        self._sides, self._threads = (source, target), threads
         keys = pair_keys(source.classes[source.words], target.classes[target.words])
-        self._class_pairs = number(keys)[0]
+        self._class_pairs, firsts = number(keys)
+        self._class_pair_count = len(firsts)
 
     def estimate(self, counts: Parameters) -> Parameters:
-        source, target = self._source, self._target
-        class_counts = _group_totals(self._class_pairs, counts.pairs)
-        lexicons = map_threads(
-            lambda sides: _lexicon(counts.pairs, class_counts, *sides),
-            [(source, target), (target, source)],
+        (source, target), pairs = self._sides, counts.pairs
+        groupings = [(side.words, len(side.classes)) for side in self._sides]
+        *word_totals, class_counts = map_threads(
+            lambda grouping: _totals(pairs, *grouping),
+            [*groupings, (self._class_pairs, self._class_pair_count)],
             self._threads,
         )
+        lexicon = np.empty((len(pairs), 2), np.float32)
+        weights = [_prior_weights(*own) for own in zip(self._sides, word_totals, strict=True)]
+
+        def fill(first: int) -> None:
+            rows = first, min(first + _PAIRS_AT_ONCE, len(pairs))
+            shared = pairs, class_counts, self._class_pairs
+            _fill_lexicon(*rows, *shared, source, target, weights[0], lexicon, 0)
+            _fill_lexicon(*rows, *shared, target, source, weights[1], lexicon, 1)
+
+        map_threads(fill, range(0, len(pairs), _PAIRS_AT_ONCE), self._threads)
         directions = _direction(counts.forward, target), _direction(counts.reverse, source)
-        return Parameters(np.column_stack(lexicons), *directions)
+        return Parameters(lexicon, *directions)
 
 
-def _totals(groups: Ints, values: Floats, size: int) -> Floats:
+def _totals(values: Floats, groups: Ints, size: int) -> Floats:
     totals = np.zeros(size, np.float32)
-    np.add.at(totals, groups, values)
+    _add_up(values, groups, totals)
     return totals
 
 
-def _group_totals(groups: Ints, values: Floats) -> Floats:
-    """For each value, the sum of those in its group."""
-    return _totals(groups, values, groups.max(initial=0) + 1).take(groups)
+@kernel
+def _add_up(values: Floats, groups: Ints, totals: Floats) -> None:
+    for index in range(len(values)):
+        totals[groups[index]] += values[index]
 
 
-def _lexicon(counts: Floats, class_counts: Floats, given: Side, emitted: Side) -> Floats:
-    word_totals = _totals(given.words, counts, len(given.classes))
-    class_totals = _group_totals(given.classes, word_totals)
-    mass = class_counts * emitted.share_of_class.take(emitted.words)
-    mass += (_CLASS_PRIOR * emitted.unigram).take(emitted.words)
-    mass *= (_WORD_PRIOR / (class_totals + _CLASS_PRIOR)).take(given.words)
-    mass += counts
-    mass /= (word_totals + _WORD_PRIOR).take(given.words)
-    return mass
+def _class_totals(classes: Ints, values: Floats) -> Doubles:
+    """For each word, the sum of the values in its class."""
+    return np.bincount(classes, values)[classes].astype(np.float64)
+
+
+def _prior_weights(given: Side, totals: Floats) -> Floats:
+    """For each given word, what one count of its own is worth, and one of its class."""
+    own = 1 / (totals + _WORD_PRIOR)
+    by_class = own * _WORD_PRIOR / (_class_totals(given.classes, totals) + _CLASS_PRIOR)
+    return np.column_stack([own, by_class]).astype(np.float32)
+
+
+@kernel
+def _fill_lexicon(
+    first: int,
+    end: int,
+    counts: Floats,
+    class_counts: Floats,
+    class_pairs: Ints,
+    given: Side,
+    emitted: Side,
+    weights: Floats,
+    lexicon: Floats,
+    direction: int,
+) -> None:
+    for pair in range(first, end):
+        word, other = given.words[pair], emitted.words[pair]
+        by_class = class_counts[class_pairs[pair]] * emitted.share_of_class[other]
+        by_class += _CLASS_PRIOR * emitted.unigram[other]
+        lexicon[pair, direction] = counts[pair] * weights[word, 0] + by_class * weights[word, 1]
 
 
 def _direction(counts: Direction, emitted: Side) -> Direction:

@@ -1,0 +1,57 @@
+"""Estimating a 5-gram model against lmplz: the best time of three, and the perplexity.
+
+SEGKIT_DATA=... python benchmarks/language_model.py --peers FOLDER
+
+FOLDER/bin holds lmplz.
+"""
+
+import argparse
+import os
+import subprocess
+import tempfile
+import timeit
+from functools import partial
+from pathlib import Path
+
+import segkit
+from segkit.text.vocabulary import Vocabulary
+from segkit_decoder.lm.estimate import estimate
+
+CORPUS = Path(os.environ["SEGKIT_DATA"]).parent / "reference/bible-ar-en"
+
+
+def run(*command):
+    return subprocess.run(command, check=True, capture_output=True).stdout
+
+
+def measure(programs, scratch):
+    text, ours, theirs = (scratch / name for name in ("text", "segkit.arpa", "lmplz.arpa"))
+    lines = segkit.read_lines(CORPUS / "train.en.gz")
+    text.write_text("\n".join(lines) + "\n", "utf-8")
+
+    def encoded():
+        return Vocabulary().encode([line.split() for line in lines], grow=True)
+
+    lmplz = programs / "lmplz", "-o", "5", "-S", "1G", "-T", scratch
+    jobs = {
+        "lmplz": partial(run, *lmplz, "--text", text, "--arpa", theirs),
+        "estimate, from token ids": partial(estimate, encoded(), 5),
+        "lm_train, own format": partial(segkit.lm_train, text, scratch / "own", tokenized=True),
+        "lm_train, ARPA": partial(segkit.lm_train, text, ours, tokenized=True),
+        "segkit lm train, ARPA": partial(
+            run, "segkit", "lm", "train", text, "-o", ours, "--tokenized"
+        ),
+        "lm_score, own format": partial(segkit.lm_score, scratch / "own", CORPUS / "test.en.gz"),
+        "lm_score, ARPA": partial(segkit.lm_score, ours, CORPUS / "test.en.gz"),
+    }
+    for name, job in jobs.items():
+        print(f"{name}: {min(timeit.repeat(job, number=1, repeat=3)):.2f} s", flush=True)
+    for model in (ours, theirs):
+        print(model.name, segkit.lm_score(model, CORPUS / "test.en.gz"))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peers", type=Path, required=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        measure(parser.parse_args().peers / "bin", Path(scratch))
