@@ -26,7 +26,7 @@ from segkit_decoder.sentences import RESERVED, UNKNOWN
 
 FORMAT, MAX_ORDER = 1, 10
 _ARPA_NAME = re.compile(r"\.arpa(?:\.(gz|xz|bz2))?$", re.IGNORECASE)
-_TOKENIZING = "# segkit format 1: tokenize and fold text for this model, as language "
+_TOKENIZING = "# segkit format 1: tokenize and lower-case text for this model, as language "
 """With a language code or `none`, the comment that opens an ARPA file made from raw text."""
 
 

@@ -111,6 +111,11 @@ def _write_ngram_models(folder: Path, model: TranslationModel, words: list[str])
         with xopen(folder / _arpa_name(number), "wt", threads=0, newline="\n") as file:
             write_arpa(file, ngrams, tokens)
         orders.append(len(order_starts(ngrams)) - 1)
+    if not all(2 <= order <= 6 for order in orders):
+        logging.getLogger("segkit").warning(
+            "Moses, as usually built, reads only n-gram models of order 2 to 6. These have: %s.",
+            ", ".join(map(str, orders)),
+        )
     return orders
 
 

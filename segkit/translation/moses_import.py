@@ -107,7 +107,7 @@ def _read_tables(
 
 def _further_streams(
     config: Ini, words: Sentences, factors: list[Sentences]
-) -> tuple[list[Stream], Ints, Sentences, Slices]:
+) -> tuple[list[Stream], Ints, Sentences]:
     """The engine has room for one factor of any kind, and one that follows from the word."""
     streams: list[Stream] = ["words"]
     classes, units = np.zeros(0, np.int32), from_rows([])

@@ -95,7 +95,7 @@ class Ini:
         folder as in Moses. An exported model is always read from its own folder."""
         written = feature.keys.get("path", "")
         own = self.path.parent / (Path(written).name if self.escaped else written)
-        for path in map(Path, (own, f"{own}.gz", written, f"{written}.gz")):
+        for path in map(Path, (str(own), f"{own}.gz", written, f"{written}.gz")):
             if path.is_file():
                 return path
         raise self.error(f"{feature.name} has path={written}, which is no file. Correct the path")
@@ -139,7 +139,7 @@ class Ini:
                 raise self.error(f"segkit does not support {setting:.80}. Remove it")
 
     def _read_features(self) -> list[Feature]:
-        features, seen = [], Counter[str]()
+        features, seen = list[Feature](), Counter[str]()
         for written, *pairs in map(str.split, self._sections["feature"]):
             keys = dict(pair.partition("=")[::2] for pair in pairs)
             name, kind = (

@@ -36,7 +36,7 @@ class PairTable:
         counted = np.minimum(third, ends) - second - 1 == columns
         file.require(counted, starts, f"moses.ini calls for {columns} probabilities")
         values = file.numbers(second[:, None] + 1 + np.arange(columns))
-        file.require((values >= 0).all(axis=1), starts, "a probability cannot be negative")
+        file.require(values.min(axis=1) >= 0, starts, "a probability cannot be negative")
         self.scores: Floats = np.log(np.maximum(values, np.exp(_LOWEST_SCORE))).astype(np.float32)
         self._spans = {
             "source": (starts, first - starts),

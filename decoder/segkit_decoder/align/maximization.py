@@ -60,10 +60,10 @@ class Estimator:
         weights = [_prior_weights(*own) for own in zip(self._sides, word_totals, strict=True)]
 
         def fill(first: int) -> None:
-            rows = first, min(first + _PAIRS_AT_ONCE, len(pairs))
-            shared = pairs, class_counts, self._class_pairs
-            _fill_lexicon(*rows, *shared, source, target, weights[0], lexicon, 0)
-            _fill_lexicon(*rows, *shared, target, source, weights[1], lexicon, 1)
+            end = min(first + _PAIRS_AT_ONCE, len(pairs))
+            shared = first, end, pairs, class_counts, self._class_pairs
+            _fill_lexicon(*shared, source, target, weights[0], lexicon, 0)
+            _fill_lexicon(*shared, target, source, weights[1], lexicon, 1)
 
         map_threads(fill, range(0, len(pairs), _PAIRS_AT_ONCE), self._threads)
         directions = _direction(counts.forward, target), _direction(counts.reverse, source)
