@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from segkit_decoder.phrases.table import Table, join_spans, look_up, select_spans
 from segkit_decoder.search.decode import Batch
-from segkit_decoder.search.problem import Lattices, NgramModels, Options, Spans
+from segkit_decoder.search.problem import REORDERING_FEATURES, Lattices, NgramModels, Options, Spans
 from segkit_decoder.sentences import (
     UNKNOWN,
     Floats,
@@ -32,6 +32,11 @@ class Engine(NamedTuple):
     """What each model reads. The first reads words."""
     classes: Ints
     """The class of each target word."""
+
+    @property
+    def feature_count(self) -> int:
+        """Without those of a lattice: the table's, two penalties, word order and the n-grams."""
+        return int(self.table.features.shape[1]) + 2 + 1 + REORDERING_FEATURES + len(self.streams)
 
     def prepare(self, lattices: Lattices, stand_ins: Sentences) -> Batch:
         """`stand_ins` has, for each arc, the target words to use if it has no translation."""

@@ -65,3 +65,8 @@ def main(arguments: list[str] | None = None) -> None:
     except (SegkitError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)
+    except MemoryError:
+        print(
+            "Error: out of memory. Use less text, fewer --threads or more memory.", file=sys.stderr
+        )
+        sys.exit(1)

@@ -1,6 +1,8 @@
 """The one reader of text files. Only a line feed ends a line, so line N stays line N."""
 
+import io
 import lzma
+import math
 import os
 import re
 import sys
@@ -18,6 +20,13 @@ from segkit.errors import SegkitError
 
 Source = str | os.PathLike[str] | Iterable[str]
 """A file's path, "-" for standard input, or the lines themselves."""
+
+MAX_LINE = 1_000_000
+"""Characters in a line of text."""
+MAX_RAW_LINE = 100_000_000
+"""Characters in a line of a table or a JSON file."""
+MAX_GIGABYTES = 1.0
+"""Of a file that is read whole, after decompressing. SEGKIT_MAX_GB overrides it."""
 
 _BLOCK_BYTES = 1 << 18
 _BATCH_LINES = 2048
@@ -41,15 +50,22 @@ def clean_line(line: str) -> str:
 
 def read_lines(source: Source, encoding: str = "utf-8", *, raw: bool = False) -> list[str]:
     """All lines of `source`, cleaned. With `raw`, they lose only their line ends."""
-    return list(chain.from_iterable(read_batches(source, encoding, raw=raw)))
+    limit = _size_limit()
+    if isinstance(source, str | os.PathLike) and os.path.isfile(source):  # noqa: PTH113
+        # Measure first, so that a refusal takes no memory. A pipe is measured as it is read.
+        for _ in _blocks(source, limit):
+            pass
+    return list(chain.from_iterable(read_batches(source, encoding, raw=raw, limit=limit)))
 
 
 def read_batches(
-    source: Source, encoding: str = "utf-8", *, raw: bool = False
+    source: Source, encoding: str = "utf-8", *, raw: bool = False, limit: float = math.inf
 ) -> Iterator[list[str]]:
     """Stream lines in batches. From a pipe, a batch comes as soon as a whole line has arrived."""
-    is_file = isinstance(source, str | os.PathLike)
-    batches = _file_batches(source, encoding) if is_file else _given_batches(source)
+    if isinstance(source, str | os.PathLike):
+        batches = _file_batches(source, encoding, limit, MAX_RAW_LINE if raw else MAX_LINE)
+    else:
+        batches = _given_batches(source)
     for batch in batches:
         yield [line.rstrip("\r\n") for line in batch] if raw else list(map(clean_line, batch))
 
@@ -67,40 +83,47 @@ def read_parallel(*sources: Source, encoding: str = "utf-8") -> list[list[str]]:
     return texts
 
 
+def _size_limit() -> float:
+    try:
+        return 1e9 * float(os.environ.get("SEGKIT_MAX_GB", MAX_GIGABYTES))
+    except ValueError as error:
+        raise SegkitError("SEGKIT_MAX_GB must be a number of gigabytes, such as 4.") from error
+
+
 def _given_batches(lines: Any) -> Iterator[list[str]]:
-    remaining = iter(lines)
+    if not isinstance(lines, Iterable):
+        raise SegkitError(f"Give a file's path or a list of lines, not {lines!r:.60}.")
+    remaining, done = iter(lines), 0
     while batch := list(islice(remaining, _BATCH_LINES)):
         for line in batch:
+            done += 1
             if not isinstance(line, str):
-                raise SegkitError(f"Each line must be a string, but one is {line!r:.60}.")
+                raise SegkitError(f"Each line must be a string, but line {done} is {line!r:.60}.")
+            if len(line) > MAX_LINE:
+                raise _too_long(source_name(lines), done, MAX_LINE)
         yield batch
 
 
-def _file_batches(path: Any, encoding: str) -> Iterator[list[str]]:
-    name, done = source_name(path), 0
-    unfinished: list[str] = []
+def _file_batches(path: Any, encoding: str, limit: float, longest: int) -> Iterator[list[str]]:
+    name, done, unfinished = source_name(path), 0, io.StringIO(newline="")
     try:
-        for text in _decoded_blocks(path, encoding):
+        for text in _decoded(_blocks(path, limit), encoding):
             if wrong := _UNDECODED.search(text):
                 raise _not_text(name, done + text.count("\n", 0, wrong.start()) + 1, encoding)
             if not done and len(_CONTROL.findall(text, 0, 200)) > max(8, len(text[:200]) // 4):
                 raise _not_text(name, 1, encoding)
-            *lines, rest = text.split("\n")
-            if lines:
-                lines[0] = "".join([*unfinished, lines[0]])
-                unfinished.clear()
+            lines = text.split("\n")
+            unfinished.write(lines[0])
+            if unfinished.tell() > longest:
+                raise _too_long(name, done + 1, longest)
+            if len(lines) > 1:
+                lines[0], unfinished = unfinished.getvalue(), io.StringIO(newline="")
+                unfinished.write(lines.pop())
                 done += len(lines)
                 yield lines
-            unfinished.append(rest)
     except UnicodeError as error:
         raise _not_text(name, done + 1, encoding) from error
-    except FileNotFoundError as error:
-        hint = " To pass text itself, give a list of lines." if " " in name else ""
-        raise SegkitError(f"{name}: no such file. Check the path.{hint}") from error
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise SegkitError(f"{name} cannot be read: {reason}. Check the file.") from error
-    last = "".join(unfinished)
+    last = unfinished.getvalue()
     if not done and last.count("\r") > 1:
         raise SegkitError(
             f"{name} has carriage returns and no line feed, so it would be one line. "
@@ -110,19 +133,47 @@ def _file_batches(path: Any, encoding: str) -> Iterator[list[str]]:
         yield [last]
 
 
-def _decoded_blocks(path: Any, encoding: str) -> Iterator[str]:
+def _blocks(path: Any, limit: float) -> Iterator[bytes]:
+    name, size = source_name(path), 0
+    stream: Any
+    try:
+        with (
+            nullcontext(sys.stdin.buffer) if path == "-" else xopen(path, "rb", threads=0) as stream
+        ):
+            while block := stream.read1(_BLOCK_BYTES):
+                size += len(block)
+                if size > limit:
+                    raise SegkitError(
+                        f"{name} holds more than {limit / 1e9:g} GB of text, the limit for a file "
+                        "that is read whole. Split it, or set SEGKIT_MAX_GB if memory allows."
+                    )
+                yield block
+    except FileNotFoundError as error:
+        hint = " To pass text itself, give a list of lines." if " " in name else ""
+        raise SegkitError(f"{name}: no such file. Check the path.{hint}") from error
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise SegkitError(f"{name:.200} cannot be read: {reason}. Check the file.") from error
+
+
+def _decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
     try:
         decoder = webencodings.IncrementalDecoder(encoding, "surrogateescape")
     except LookupError as error:
         raise SegkitError(
             f"Unknown encoding {encoding!r}. Use a name such as utf-8, utf-16le or windows-1256."
         ) from error
-    stream: Any
-    with nullcontext(sys.stdin.buffer) if path == "-" else xopen(path, "rb", threads=0) as stream:
-        while block := stream.read1(_BLOCK_BYTES):
-            # The decoder would hold back a first line that is shorter than a byte order mark.
-            yield decoder.decode(block, final=decoder.encoding is None and block.endswith(b"\n"))
-        yield decoder.decode(b"", final=True)
+    for block in blocks:
+        # The decoder would hold back a first line that is shorter than a byte order mark.
+        yield decoder.decode(block, final=decoder.encoding is None and block.endswith(b"\n"))
+    yield decoder.decode(b"", final=True)
+
+
+def _too_long(name: str, line: int, longest: int) -> SegkitError:
+    return SegkitError(
+        f"{name}, line {line}: a line may have up to {longest:,} characters. "
+        "Put each sentence on a line of its own, with Unix or Windows line ends."
+    )
 
 
 def _not_text(name: str, line: int, encoding: str) -> SegkitError:

@@ -4,11 +4,14 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
+import pydantic
+
+from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles
-from segkit.storage import load_arrays, new_folder, read_manifest, save_arrays, write_json
+from segkit.storage import MANIFEST, load_arrays, new_folder, read_manifest, save_arrays, write_json
 from segkit.text.reader import Source, read_batches, read_lines
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.decoding import Job, Translation
@@ -22,7 +25,8 @@ from segkit.translation.weights import (
     read_weights,
     sizes_of,
 )
-from segkit_decoder.engine import Engine
+from segkit_decoder.checks import first_fault
+from segkit_decoder.engine import Engine, Stream
 from segkit_decoder.phrases.table import Table
 from segkit_decoder.search.decode import Search
 from segkit_decoder.search.problem import NgramModels
@@ -45,6 +49,18 @@ _ARRAYS = (
     "ngram-offsets",
     "classes",
 )
+
+
+class _Details(pydantic.BaseModel):
+    """What the manifest says of a model."""
+
+    model: Literal["phrase", "tuple", "word"]
+    features: dict[str, int]
+    streams: tuple[Stream, ...]
+    segmenters: list[str] = pydantic.Field(min_length=1)
+    mask_digits: bool
+    distortion_limit: int = pydantic.Field(ge=0, le=1000)
+    options_per_span: int = pydantic.Field(ge=1, le=1_000_000)
 
 
 @dataclass
@@ -140,20 +156,37 @@ class TranslationModel:
         options: Mapping[str, Any] | None = None,
     ) -> Self:
         """Open a model's folder. Plugin files and outside programs must be named again."""
-        manifest, path = read_manifest(folder, KIND, FORMAT), Path(folder)
+        path = Path(folder)
+        try:
+            details = _Details.model_validate(read_manifest(folder, KIND, FORMAT))
+        except pydantic.ValidationError as error:
+            raise _damaged(path, f"{error.errors()[0]['loc'][0]} in {MANIFEST}") from error
         preprocessors = [
             Preprocessor.load(path / f"source-{number}", plugins, options=options)
-            for number in range(1, len(manifest["segmenters"]) + 1)
+            for number in range(1, len(details.segmenters) + 1)
         ]
-        vocabulary = Vocabulary.load(path / "source-words.json")
-        trie, groups, features, reordering, *arrays = load_arrays(path, *_ARRAYS)
-        table = Table(trie, groups, features, reordering, Slices(*arrays[:3]), Slices(*arrays[3:6]))
-        return cls(
-            SourceSide(preprocessors, vocabulary, manifest["mask_digits"]),
+        vocabulary, target = (
+            Vocabulary.load(path / "source-words.json"),
             Speller.load(path, plugins),
-            Engine(table, NgramModels(*arrays[6:8]), tuple(manifest["streams"]), arrays[8]),
-            read_weights(path, manifest["features"]),
-            manifest["distortion_limit"],
-            manifest["options_per_span"],
-            manifest["model"],
         )
+        trie, groups, features, reordering, *rest = load_arrays(path, *_ARRAYS)
+        table = Table(trie, groups, features, reordering, Slices(*rest[:3]), Slices(*rest[3:6]))
+        engine = Engine(table, NgramModels(*rest[6:8]), details.streams, rest[8])
+        if fault := first_fault(engine, len(target.vocabulary)):
+            raise _damaged(path, fault)
+        lattice_features = len(preprocessors) if len(preprocessors) > 1 else 0
+        if sum(details.features.values()) != engine.feature_count + lattice_features:
+            raise _damaged(path, f"the features in {MANIFEST}")
+        return cls(
+            SourceSide(preprocessors, vocabulary, details.mask_digits),
+            target,
+            engine,
+            read_weights(path, details.features),
+            details.distortion_limit,
+            details.options_per_span,
+            details.model,
+        )
+
+
+def _damaged(folder: Path, part: str) -> SegkitError:
+    return SegkitError(f"{folder} is damaged: {part} cannot be right. Copy or train it again.")

@@ -1,6 +1,7 @@
 """Feature weights by name. The names are Moses's wherever Moses has the feature."""
 
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import pydantic
@@ -13,6 +14,8 @@ Weights = dict[str, list[float]]
 """Groups of weights, in the order of the engine's feature vector."""
 
 WEIGHTS_FILE = "weights.json"
+
+_BOUNDED = pydantic.TypeAdapter(dict[str, list[Annotated[float, pydantic.Field(ge=-1e6, le=1e6)]]])
 
 _ORDER = (
     "TranslationModel0",
@@ -109,11 +112,9 @@ def from_vector(vector: Doubles, like: Weights) -> Weights:
 
 
 def arranged(weights: object, sizes: dict[str, int], name: object) -> Weights:
-    """`weights` in the order of `sizes`, if they are finite numbers in just those groups."""
+    """`weights` in the order of `sizes`, if they are moderate numbers in just those groups."""
     try:
-        checked = pydantic.TypeAdapter(dict[str, list[pydantic.FiniteFloat]]).validate_python(
-            weights
-        )
+        checked = _BOUNDED.validate_python(weights)
     except pydantic.ValidationError:
         checked = {}
     if {group: len(values) for group, values in checked.items()} != sizes:

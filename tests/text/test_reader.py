@@ -67,3 +67,18 @@ def test_unequal_files_are_both_named(tmp_path):
     (tmp_path / "b").write_text("1\n")
     with pytest.raises(SegkitError, match=r"a has 2 lines, but .*b has 1"):
         read_parallel(tmp_path / "a", tmp_path / "b")
+
+
+def test_a_long_line_is_refused_by_its_number(tmp_path):
+    (tmp_path / "text").write_text("a\n" + "b" * (reader.MAX_LINE + 1) + "\n")
+    for source in (tmp_path / "text", ["a", "b" * (reader.MAX_LINE + 1)]):
+        with pytest.raises(SegkitError, match="line 2: a line may have up to 1,000,000"):
+            read_lines(source)
+
+
+def test_the_size_limit_counts_decompressed_text_and_spares_streams(tmp_path, monkeypatch):
+    monkeypatch.setenv("SEGKIT_MAX_GB", "0.0001")
+    (tmp_path / "text.gz").write_bytes(gzip.compress(b"word\n" * 30_000))
+    with pytest.raises(SegkitError, match=r"more than 0\.0001 GB"):
+        read_lines(tmp_path / "text.gz")
+    assert sum(map(len, reader.read_batches(tmp_path / "text.gz"))) == 30_000

@@ -18,6 +18,8 @@ ROOT = 0
 MASK, BACKOFF, SHORTER, SLOTS = range(4)
 WORD, PROBABILITY, NEXT, SLOT_SIZE = range(4)
 VACANT = -1
+LARGEST_LOG = 1000.0
+"""Logarithms are clipped to this size, so that sums of them stay finite."""
 
 
 def compile_model(ngrams: Ngrams) -> Ints:
@@ -35,7 +37,10 @@ def compile_model(ngrams: Ngrams) -> Ints:
     model[starts[:-1] + MASK] = slots - 1
     states = np.full(len(is_state), VACANT, np.int32)
     states[is_state] = starts[:-1]
-    probabilities, backoffs = ngrams.log_probability, ngrams.log_backoff
+    probabilities, backoffs = (
+        np.clip(logs, -LARGEST_LOG, LARGEST_LOG)
+        for logs in (ngrams.log_probability, ngrams.log_backoff)
+    )
     _fill(
         model,
         states,
@@ -61,7 +66,7 @@ def known_words(model: Ints) -> Ints:
 
 
 @inline
-def _find(model: Ints, state: int, word: int) -> int:
+def find_slot(model: Ints, state: int, word: int) -> int:
     """The slot that holds `word`; if none does, a vacant one, or any of a full table."""
     mask = model[state + MASK]
     place = word * 0x9E3779B97F4A7C1 >> 28
@@ -84,7 +89,7 @@ def advance(model: Ints, state: int, word: int) -> tuple[float, int]:
     """The natural log probability of `word` in `state`, and the state after it."""
     state, word, backoff = widen(state), widen(word), 0.0
     while True:
-        slot = _find(model, state, word)
+        slot = find_slot(model, state, word)
         if model[slot + WORD] == word or (state == ROOT and word == UNKNOWN):
             return backoff + _as_float(model[slot + PROBABILITY]), widen(model[slot + NEXT])
         if state == ROOT:
@@ -114,7 +119,7 @@ def _fill(
         if own != VACANT:
             model[own + BACKOFF] = backoffs[row]
             model[own + SHORTER] = shorter
-        slot = _find(model, context, word)
+        slot = find_slot(model, context, word)
         model[slot + WORD] = word
         model[slot + PROBABILITY] = probabilities[row]
         model[slot + NEXT] = shorter if own == VACANT else own

@@ -1,0 +1,80 @@
+"""Whether arrays from a file are an engine that no kernel can be led astray by."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segkit_decoder.engine import Engine
+from segkit_decoder.lm.checks import is_automaton
+from segkit_decoder.search.problem import REORDERING_FEATURES, NgramModels
+from segkit_decoder.sentences import Slices
+
+_LARGEST_SCORE = 60_000
+
+
+def first_fault(engine: Engine, target_words: int) -> str | None:
+    """The part of `engine` that is damaged, if any is."""
+    table, models, streams, classes = engine
+    if not (_is(table.trie, np.int64) and _is(table.groups, np.int64)):
+        return "the index of phrases"
+    options = len(table.features) if table.features.ndim else -1
+    parents = table.trie >> 32
+    in_order = (parents >= -1).all() and (parents < np.arange(len(parents))).all()
+    if not in_order or not _are_offsets(table.groups, len(table.trie), options):
+        return "the index of phrases"
+    if table.reordering.shape != (options, REORDERING_FEATURES):
+        return "the reordering scores"
+    if not (_are_scores(table.features) and _are_scores(table.reordering)):
+        return "the phrase scores"
+    if not _are_slices(table.targets, options, target_words):
+        return "the target phrases"
+    if "units" in streams and not _are_slices(table.units, options, 2**31):
+        return "the bilingual units"
+    if not _is(classes, np.int32) or (classes < 0).any() or len(classes) < ("classes" in streams):
+        return "the word classes"
+    if streams[:1] != ("words",) or not _are_models(models, len(streams)):
+        return "the n-gram models"
+    return None
+
+
+def _is(array: NDArray[Any], dtype: type) -> bool:
+    return array.ndim == 1 and array.dtype == dtype
+
+
+def _are_offsets(offsets: NDArray[np.int64], rows: int, total: int) -> bool:
+    whole = len(offsets) == rows + 1 and offsets[0] == 0 and offsets[-1] == total
+    return bool(whole and (offsets[1:] >= offsets[:-1]).all())
+
+
+def _are_scores(scores: NDArray[Any]) -> bool:
+    """Compares bit patterns, which order as magnitudes do: half floats are slow in numpy."""
+    if scores.ndim != 2 or scores.dtype not in (np.float16, np.float32):
+        return False
+    signed, unsigned = (np.dtype(f"{kind}{scores.itemsize}") for kind in "iu")
+    high, low = np.array([_LARGEST_SCORE, -_LARGEST_SCORE], scores.dtype).view(unsigned)
+    return bool(
+        scores.view(signed).max(initial=0) <= high and scores.view(unsigned).max(initial=0) <= low
+    )
+
+
+def _are_slices(rows: Slices, count: int, words: int) -> bool:
+    tokens, starts, lengths = rows
+    if not (_is(tokens, np.int32) and _is(starts, np.int32) and _is(lengths, np.int16)):
+        return False
+    return bool(
+        len(starts) == len(lengths) == count
+        and min(array.min(initial=0) for array in (tokens, starts, lengths)) >= 0
+        and tokens.max(initial=0) < words
+        and (starts <= np.int32(len(tokens)) - lengths).all()
+    )
+
+
+def _are_models(models: NgramModels, count: int) -> bool:
+    cells, offsets = models
+    return (
+        _is(cells, np.int32)
+        and _is(offsets, np.int64)
+        and _are_offsets(offsets, count, len(cells))
+        and all(map(is_automaton, np.split(cells, offsets[1:-1])))
+    )
