@@ -104,7 +104,7 @@ def prepare_target(
     further = list(chain.from_iterable(read_lines(path, encoding) for path in settings.lm.text))
 
     def encode(text: Sequence[str]) -> Sentences:
-        tokens = preprocessor.tokens(text)
+        tokens = preprocessor.tokens(text, target=True)
         masked = list(map(mask_digits, tokens)) if settings.mask_digits else tokens
         return vocabulary.encode(masked, grow=True)
 

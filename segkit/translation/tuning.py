@@ -46,8 +46,9 @@ def tune_model(
     if not any(lines):
         raise SegkitError("The dev set has no text, so there is nothing to tune on.")
     job = model.job(lines)
-    tokens = (map(model.source.masked, model.target.preprocessor.tokens(r)) for r in references)
-    numbered = [job.vocabulary.encode(list(reference), grow=True) for reference in tokens]
+    tokens = (model.target.preprocessor.tokens(text, target=True) for text in references)
+    masked = (list(map(model.source.masked, reference)) for reference in tokens)
+    numbered = [job.vocabulary.encode(reference, grow=True) for reference in masked]
     batches = map_threads(job.prepare, job.chunks, threads)
 
     def decode(search: Search, vector: Doubles) -> Candidates:

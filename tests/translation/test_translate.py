@@ -218,3 +218,8 @@ def test_training_keeps_a_users_files(cli, copy):
 def test_edited_weights_are_checked(cli, copy):
     (copy / "weights.json").write_text('{"LM0": [1]}')
     assert "weights.json must hold" in cli("translate", copy, stdin="a").err
+
+
+def test_an_arabic_target_keeps_its_spelling():
+    model = segkit.train(["to", "god"], ["إلى", "الله"], target_lang="ar", target_segmenter="crf")
+    assert model.translate(["to"]) == ["إلى"]
