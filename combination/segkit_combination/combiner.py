@@ -17,7 +17,7 @@ from segkit_decoder.tuning.loop import optimize
 from segkit_decoder.tuning.pool import Lists, Pool
 
 FOLDS = 4
-_PENALTY = 300.0
+_PENALTY = 1500.0
 _METHODS = {"network": features, "mbr": selection}
 
 

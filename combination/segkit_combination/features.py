@@ -26,7 +26,8 @@ _COMMON = {"letters": 0.12, "words": -0.55, "omission": -0.1, "surplus": -0.5}
 _CHANCES = {"chance1": 1.3, "chance2": 2.0, "chance3": 2.8, "chance4": 3.8}
 PRIOR_WEIGHTS = {**_COMMON, **_CHANCES, "vote": 0.2, "usual_chance": -0.62}
 """Where tuning starts, and is drawn back to."""
-DEFAULT_WEIGHTS = {**_COMMON, "vote": 1.0, "agreement": 0.5, "usual_agreement": -0.35}
+_AGREEMENT = {"vote": 1.0, "agreement": 0.5, "usual_agreement": -0.35}
+DEFAULT_WEIGHTS = {**_COMMON, **_AGREEMENT, "own_lm": 0.1, "words": -0.35}
 """For use without tuning."""
 
 

@@ -4,12 +4,12 @@ from typing import Literal
 
 import pydantic
 
+from segkit.translation.settings import Settings
+
 METRICS = ("bleu", "chrf", "ter")
 
 
-class CombinationSettings(pydantic.BaseModel):
-    model_config = pydantic.ConfigDict(extra="forbid", use_attribute_docstrings=True)
-
+class CombinationSettings(Settings):
     method: Literal["network", "mbr"] = "network"
     """Mix words in confusion networks, or select whole sentences by minimum Bayes risk."""
     metric: str = "bleu+chrf"

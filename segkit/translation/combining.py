@@ -6,8 +6,6 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import pydantic
-
 from segkit.errors import SegkitError
 from segkit.storage import new_file
 from segkit.text.language import language_of
@@ -17,6 +15,7 @@ from segkit.translation.combination_text import split
 from segkit.translation.combination_weights import Weights
 from segkit.translation.consensus import apply_combination, default_weights, tune_combination
 from segkit.translation.network_view import render_page
+from segkit.translation.settings import validated
 
 File = str | os.PathLike[str]
 Systems = Sequence[Source] | Mapping[str, Source]
@@ -55,7 +54,7 @@ def combine(
     sources = _named(systems)
     lang = language_of(next(iter(sources.values())), lang)
     choices = {"method": method, "metric": metric, "alignment": alignment}
-    settings = _settings({key: value for key, value in choices.items() if value is not None})
+    settings = validated(CombinationSettings, choices)
     _check_options(dev, dev_ref, weights, save_weights, lm_text)
     outputs = _read(sources, (), encoding)[0]
     text = None if lm_text is None else read_lines(lm_text, encoding)
@@ -101,15 +100,6 @@ def _named(systems: Systems) -> dict[str, Source]:
         name if names.count(name) == 1 else source_name(source): source
         for name, source in zip(names, systems, strict=True)
     }
-
-
-def _settings(given: dict[str, str]) -> CombinationSettings:
-    try:
-        return CombinationSettings.model_validate(given)
-    except pydantic.ValidationError as error:
-        problem = error.errors()[0]
-        remedy = problem["msg"].removeprefix("Value error, ")
-        raise SegkitError(f"--{problem['loc'][0]} {problem['input']}: {remedy}.") from error
 
 
 def _check_options(

@@ -179,7 +179,7 @@ def test_the_view_shows_votes_and_keeps_text_as_text(tmp_path):
         (["--save-weights", "a.txt"], "did not write it"),
         (["--view", "ref.txt"], "did not write it"),
         (["--view", "v.html", "--view-line", "81"], "lines 1 to 80"),
-        (["--metric", "blue"], "--metric blue: use bleu"),
+        (["--metric", "blue"], "use bleu, chrf, ter"),
         (["--method", "vote"], "'network' or 'mbr'"),
         (["--lm-text", "ref.txt"], "needs a weight"),
         (["--weights", "a.txt"], "does not hold a combination's weights"),
