@@ -16,7 +16,6 @@ class System(BaseModel):
 
     description: str = ""
     """A few words, such as "crf, scheme atb" or "tok + fst + crf"."""
-    is_combination: bool = False
     train: TextStatistics | None = None
     """The source side of its training text, as it segments it."""
     accuracy: float | None = None
