@@ -12,7 +12,7 @@ test: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q
 
 # Trains the bundled models again from the treebanks in $(SEGKIT_DATA)/morphology.
 models: $(VENV)/.installed
