@@ -30,13 +30,15 @@ from segkit_decoder.sentences import (
 )
 
 ORDER = 4
+ROW_SCALE = 2**24
+"""Divided by this, a row's number is exact in float32, and in the range of a logarithm."""
 
 
 class Agreement:
     """Items are numbered: first the automaton's rows, then each local word's occurrences.
 
-    The automaton's "probability" is the row of the longest n-gram that ends in the word. Each word
-    has one more occurrence than any hypothesis has, which stands for all further ones.
+    The automaton's "probability" is the scaled row of the longest n-gram that ends in the word.
+    Each word has one more occurrence than any hypothesis has, which stands for all further ones.
     """
 
     def __init__(self, hypotheses: Hypotheses) -> None:
@@ -47,7 +49,7 @@ class Agreement:
         self.vocabulary_word[:RESERVED] = range(RESERVED)
         self.local = local = self.localize(words, sentence)
         ngrams = estimate(local, ORDER)
-        rows = np.arange(len(ngrams.word), dtype=np.float32)
+        rows = np.arange(len(ngrams.word), dtype=np.float32) / ROW_SCALE
         self.automaton = compile_model(ngrams._replace(log_probability=rows, log_backoff=0 * rows))
         limits = np.zeros(len(self._keys), np.int64)
         np.maximum.at(limits, local.tokens, self._earlier_occurrences(local) + 1)
@@ -100,7 +102,7 @@ class Agreement:
 
     def longest_items(self, local: Sentences) -> sparse.csr_array:
         """[row, item]: counts each word's occurrence, and the longest n-gram that ends in it."""
-        ngrams = score_tokens(self.automaton, local).astype(np.int64)
+        ngrams = (score_tokens(self.automaton, local) * ROW_SCALE).astype(np.int64)
         occurrences = np.minimum(
             self.occurrences[local.tokens] + self._earlier_occurrences(local),
             self.occurrences[local.tokens + 1] - 1,

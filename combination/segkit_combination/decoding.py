@@ -9,6 +9,7 @@ from scipy import sparse
 
 from segkit_combination.agreement import Agreement
 from segkit_combination.features import Parts, arc_features, item_features
+from segkit_combination.flaws import Flaws
 from segkit_combination.hypotheses import Task
 from segkit_combination.links import link_words
 from segkit_combination.network import EMPTY, Networks, build_networks
@@ -58,6 +59,7 @@ class Consensus:
         self._votes, self._sentence = hypotheses.votes, hypotheses.sentence
         own_lm = compile_model(estimate(hypotheses.words.select(skeletons), _OWN_LM_ORDER))
         self._models = own_lm, np.empty(0, np.int32) if task.text_lm is None else task.text_lm
+        self._flaws = Flaws(hypotheses, task.spellings)
         letters = task.spellings.lengths[agreement.vocabulary_word]
         self._item_features = item_features(agreement, chances, trust, letters)
         links, local = link_words(task), hypotheses._replace(words=agreement.local)
@@ -70,20 +72,20 @@ class Consensus:
         firsts = np.unique(chunk_of[skeletons], return_index=True)[1].tolist()
         self._chunks = map_threads(build, pairwise([*firsts, len(skeletons)]), task.threads)
 
-    def decode(self, weights: Doubles, rivals: int = _RIVALS) -> Candidates:
-        """Each sentence's best path, and with `rivals` others that come close."""
+    def decode(self, weights: Doubles, size: int = _LIST_SIZE) -> Candidates:
+        """Up to `size` paths for each sentence: the best, and others that come close."""
         parts = Parts.of(weights)
         scorer = self._scorer(parts)
 
         def decode_chunk(chunk: _Chunk) -> Candidates:
-            return self._describe(chunk, *self._best_paths(chunk, parts, scorer, rivals))
+            return self._describe(chunk, *self._best_paths(chunk, parts, scorer, size))
 
         decoded = map_threads(decode_chunk, self._chunks, self._threads)
         sentence, features, words = zip(*decoded, strict=True)
         return Candidates(np.concatenate(sentence), np.concatenate(features), concatenate(words))
 
     def decode_best(self, weights: Doubles) -> Candidates:
-        return self.decode(weights, 0)
+        return self.decode(weights, 1)
 
     def trace(self, weights: Doubles, sentences: Set[int]) -> Iterator[Trace]:
         """The winning network of each of the sentences."""
@@ -92,7 +94,7 @@ class Consensus:
         for chunk in self._chunks:
             owners = self._sentence[chunk.networks.skeleton].tolist()
             if not sentences.isdisjoint(owners):
-                paths, winners = self._best_paths(chunk, parts, scorer, 0)
+                paths, winners = self._best_paths(chunk, parts, scorer, 1)
                 for path, network in zip(paths.rows(), winners.tolist(), strict=True):
                     if owners[network] in sentences:
                         yield self._trace(chunk.networks, network, path)
@@ -116,23 +118,30 @@ class Consensus:
         return Scorer(*tables, *self._models, *weights.language_models.tolist())
 
     def _best_paths(
-        self, chunk: _Chunk, weights: Parts, scorer: Scorer, rivals: int
+        self, chunk: _Chunk, weights: Parts, scorer: Scorer, size: int
     ) -> tuple[Sentences, Longs]:
-        """The arcs of each sentence's best paths, and the network of each."""
-        paths = search(chunk.networks, _arc_scores(chunk, weights), scorer, rivals)
-        rows = np.repeat(chunk.networks.skeleton, 1 + rivals)
-        scores = paths.scores + _weigh(self._votes[rows], weights.skeleton)
+        """The arcs of each sentence's best paths of those with fewest flaws, and their networks."""
+        found = search(chunk.networks, _arc_scores(chunk, weights), scorer, _RIVALS)
+        rows = np.repeat(chunk.networks.skeleton, 1 + _RIVALS)
+        scores = found.scores + _weigh(self._votes[rows], weights.skeleton)
         order = np.lexsort((-scores, self._sentence[rows]))
-        sentence = self._sentence[rows[order]]
-        rank = np.arange(len(order)) - np.searchsorted(sentence, sentence)
-        kept = order[(rank < (_LIST_SIZE if rivals else 1)) & np.isfinite(scores[order])]
-        return Sentences(paths.arcs, paths.offsets).select(kept), kept // (1 + rivals)
+        order = order[np.isfinite(scores[order])]
+        order = order[_ranks(self._sentence[rows[order]]) < _LIST_SIZE]
+        paths, sentence = Sentences(*found[:2]).select(order), self._sentence[rows[order]]
+        flaws = self._flaws.count(self._spoken(chunk, paths)[1], sentence)
+        fewest = np.minimum.reduceat(flaws, np.flatnonzero(_ranks(sentence) == 0))
+        kept = np.flatnonzero(flaws == fewest[sentence - sentence[0]])
+        kept = kept[_ranks(sentence[kept]) < size]
+        return paths.select(kept), order[kept] // (1 + _RIVALS)
+
+    def _spoken(self, chunk: _Chunk, paths: Sentences) -> tuple[Sentences, Sentences]:
+        """What the paths say, in local words and in the vocabulary's."""
+        words = chunk.networks.word[paths.tokens]
+        local = Sentences(words[words != EMPTY], offsets_of(words != EMPTY)[paths.offsets])
+        return local, Sentences(self._agreement.vocabulary_word[local.tokens], local.offsets)
 
     def _describe(self, chunk: _Chunk, paths: Sentences, network: Longs) -> Candidates:
-        networks = chunk.networks
-        spoken = networks.word[paths.tokens] != EMPTY
-        local = Sentences(networks.word[paths.tokens[spoken]], offsets_of(spoken)[paths.offsets])
-        words = Sentences(self._agreement.vocabulary_word[local.tokens], local.offsets)
+        networks, (local, words) = chunk.networks, self._spoken(chunk, paths)
         taken = np.ones(len(paths.tokens), np.float32), *paths
         arcs = sparse.csr_array(taken, (paths.size, len(networks.word)))
         columns = (
@@ -144,6 +153,11 @@ class Consensus:
         )
         features = np.column_stack(columns).astype(np.float32)
         return Candidates(self._sentence[networks.skeleton[network]], features, words)
+
+
+def _ranks(sentence: Ints) -> Longs:
+    """Each row's place among those of its sentence, which follow each other."""
+    return np.arange(len(sentence)) - np.searchsorted(sentence, sentence)
 
 
 def _weigh(features: Floats, weights: Doubles) -> Doubles:

@@ -22,7 +22,7 @@ _OF_ITEMS = (
 _OF_ARCS = ("empty_arcs", "omission")
 SHARED_FEATURES = (*_OF_ITEMS, *_OF_ARCS, "own_lm", "text_lm")
 
-_COMMON = {"letters": 0.12, "words": -0.55, "omission": -0.1, "surplus": -0.5}
+_COMMON = {"letters": 0.12, "words": -0.55, "omission": -0.1, "surplus": -4.0}
 _CHANCES = {"chance1": 1.3, "chance2": 2.0, "chance3": 2.8, "chance4": 3.8}
 PRIOR_WEIGHTS = {**_COMMON, **_CHANCES, "vote": 0.2, "usual_chance": -0.62}
 """Where tuning starts, and is drawn back to."""

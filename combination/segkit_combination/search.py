@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from segkit_combination.agreement import ROW_SCALE
 from segkit_combination.network import EMPTY, Networks
 from segkit_decoder.kernel import inline, kernel, step, widen
 from segkit_decoder.lm.automaton import advance, start_state
@@ -162,7 +163,7 @@ def _say(
     item, ngram = advance(scorer.automaton, states[_NGRAM], word)
     spoken = widen(scorer.vocabulary_word[word])
     own_score, own = advance(scorer.own_lm, states[_OWN_LM], spoken)
-    gain, text = scorer.credits[int(item)] + scorer.own_lm_weight * own_score, 0
+    gain, text = scorer.credits[int(item * ROW_SCALE)] + scorer.own_lm_weight * own_score, 0
     if len(scorer.text_lm):
         text_score, text = advance(scorer.text_lm, states[_TEXT_LM], spoken)
         gain += scorer.text_lm_weight * text_score

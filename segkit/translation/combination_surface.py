@@ -87,7 +87,9 @@ class Writer:
         for position, pair in enumerate(pairwise(["", *words])):
             known = forms.get(pair, ())
             if pair[1] == _QUOTE:
-                pieces.append(self._vote(self._quoting_alike(ballots), words, position)[0])
+                spaced = self._vote(ballots, words, position)[0]
+                mark = self._vote(self._quoting_alike(ballots), words, position)[0]
+                pieces.append(spaced[:-1] + mark[-1])
             elif len(known) == 1:
                 pieces.append(known[0])
             else:

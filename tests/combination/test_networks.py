@@ -91,7 +91,7 @@ def test_entries_of_n_best_lists_vote_by_their_scores_and_are_no_skeletons():
 
 
 def test_items_are_the_ngrams_of_a_plain_count():
-    hypotheses, _ = hypotheses_of(*random_systems(0, words="abc"))
+    hypotheses, _ = hypotheses_of(*random_systems(0, sentences=200, words="abc"))
     agreement, expected = Agreement(hypotheses), Counter()
     for words, sentence, votes in zip(
         hypotheses.words.rows(), hypotheses.sentence, hypotheses.votes, strict=True

@@ -112,6 +112,17 @@ def test_case_quotes_and_spacing_come_from_the_inputs():
     assert segkit.combine(lines) == ["The Prime Minister said “yes” today."]
 
 
+def test_the_output_is_never_shorter_than_all_inputs_and_pairs_its_marks():
+    (line,) = segkit.combine([["a b c d e"], ["a b d e f"], ["b c d e f"], ["a c d e f"]])
+    assert len(line.split()) >= 5
+    (line,) = segkit.combine([["we x saw the dog"], ["we saw the y dog"], ["z we saw the dog"]])
+    assert len(line.split()) == 5
+    (line,) = segkit.combine(
+        [['we "saw the" old dog'], ['we "saw the old" dog'], ["we saw the old dog"]]
+    )
+    assert line.count('"') != 1
+
+
 def test_order_copies_blanks_and_nonsense_change_nothing():
     plain = segkit.combine(SYSTEMS)
     assert segkit.combine(SYSTEMS[::-1]) == plain
