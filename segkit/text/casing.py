@@ -7,6 +7,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Self
 
+import pydantic
+
 from segkit.errors import SegkitError
 from segkit.storage import read_json, write_json
 from segkit.text.normalize import fold_case
@@ -75,8 +77,8 @@ class Truecaser:
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            return cls(**read_json(path))
-        except TypeError as error:
+            return pydantic.TypeAdapter(cls).validate_python(read_json(path))
+        except pydantic.ValidationError as error:
             raise SegkitError(f"{path} is damaged. Copy or make the folder again.") from error
 
 

@@ -23,6 +23,7 @@ _ORDER = (
     "Unlinked0",
     "Lexicon0",
     "Channel0",
+    "Bridge0",
     "WordPenalty0",
     "PhrasePenalty0",
     "Lattice0",
@@ -82,7 +83,19 @@ _WORD: Weights = {
     "LexicalReordering0": [0.0] * 6,
     "LM0": [0.5],
 }
+_JOINED: Weights = {
+    "TranslationModel0": [0.24, 0.05, 0.15, 0.03],
+    "WordPenalty0": [-0.45],
+    "PhrasePenalty0": [0.0],
+    "Distortion0": [0.08],
+    "LexicalReordering0": [0.15, 0.12, 0.4, 0.16, 0.05, 0.28],
+    "LM0": [0.23],
+}
 _INITIAL = {
+    "joined": {
+        "default": _JOINED | {"BilingualLM0": [0.07], "ClassLM0": [0.08]},
+        "standard": _JOINED | {"LM0": [0.33]},
+    },
     "phrase": {"default": _PHRASE, "standard": _MOSES},
     "tuple": {"default": _TUPLE, "standard": _STANDARD_TUPLE},
     "word": {"default": _WORD, "standard": _WORD},
@@ -100,6 +113,15 @@ def initial_weights(model: str, preset: str, *, segmenters: int, further_text: b
         weights["LM0"] = [whole * (1 - _SHARE_OF_FURTHER_TEXT)]
         weights["LM1"] = [whole * _SHARE_OF_FURTHER_TEXT]
     return {name: list(weights[name]) for name in _ORDER if name in weights}
+
+
+def joined_weights(onward: Weights, *, table_features: int, segmenters: int) -> Weights:
+    """For a table joined through a bridge, with the n-gram models that `onward` weighs."""
+    preset = "default" if "ClassLM0" in onward else "standard"
+    weights = initial_weights("joined", preset, segmenters=segmenters, further_text="LM1" in onward)
+    further = table_features - len(weights["TranslationModel0"]) - 1
+    weights["Bridge0"] = [0.08] + [0.0] * further
+    return {name: weights[name] for name in _ORDER if name in weights}
 
 
 def to_vector(weights: Weights) -> Doubles:

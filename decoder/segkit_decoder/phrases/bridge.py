@@ -1,0 +1,110 @@
+"""Two phrase tables joined on the phrases of a language that they share (triangulation)."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segkit_decoder.numbering import number, pair_keys, row_codes
+from segkit_decoder.phrases.table import Table
+from segkit_decoder.search.problem import DISCONTINUOUS, MONOTONE, ORIENTATIONS, SWAP
+from segkit_decoder.sentences import Floats, Ints, Longs, Sentences, Slices, offsets_of, ranges
+
+OPTIONS_KEPT = 40
+PROBABILITIES = 4
+"""The first columns of a table: each direction's phrase probability and lexical weight."""
+
+_MERIT = np.array([1, 0.5, 3, 0.5])
+_OPTIONS_AT_ONCE = 20_000
+"""Of the first table. Each meets at most a group of the second, which bounds the memory used."""
+
+
+class _Joined(NamedTuple):
+    """Options of the new table."""
+
+    node: Ints
+    second: Longs
+    """The row in the second table of the likeliest way over the bridge."""
+    features: NDArray[np.float16]
+    reordering: NDArray[np.float16]
+
+
+def join_tables(first: Table, second: Table, bridge_words: Ints) -> Table:
+    """`bridge_words` has, for each target word of `first`, its id as a source word of `second`.
+
+    The columns are the four probabilities, each summed over the bridge phrases; the logarithm of
+    the number of those; and the further features of the likeliest way, from each table in turn.
+    """
+    cuts = np.searchsorted(first.groups, np.arange(0, first.groups[-1], _OPTIONS_AT_ONCE))
+    bounds = sorted({0, *cuts.tolist()} - {len(first.trie)})
+    parts = [
+        _join_nodes(first, second, bridge_words, *nodes)
+        for nodes in pairwise([*bounds, len(first.trie)])
+    ]
+    joined = _Joined(*map(np.concatenate, zip(*parts, strict=True)))
+    groups = offsets_of(np.bincount(joined.node, minlength=len(first.trie)))
+    targets, units = (_rows(whole, joined.second) for whole in (second.targets, second.units))
+    return Table(first.trie, groups, joined.features, joined.reordering, targets, units)
+
+
+def _rows(whole: Slices, rows: Longs) -> Slices:
+    """A table without units has no rows of them."""
+    if not len(whole.starts):
+        return whole
+    return Slices(whole.tokens, whole.starts[rows], whole.lengths[rows])
+
+
+def _join_nodes(first: Table, second: Table, bridge_words: Ints, start: int, end: int) -> _Joined:
+    """The options of the source phrases `start` to `end`, in that order."""
+    own = np.arange(first.groups[start], first.groups[end])
+    bridges = first.targets.select(own)
+    nodes = _find(second.trie, bridges._replace(tokens=bridge_words[bridges.tokens]))
+    own, nodes = own[nodes >= 0], nodes[nodes >= 0]
+    sizes = second.groups[nodes + 1] - second.groups[nodes]
+    left, right = np.repeat(own, sizes), ranges(second.groups[nodes], sizes)
+    source = (np.searchsorted(first.groups, left, "right") - 1).astype(np.int32)
+    target, _ = number(row_codes(second.targets.select(right)))
+    option, examples = number(pair_keys(source, target))
+
+    ways = first.features[left, :PROBABILITIES].astype(np.float64)
+    ways += second.features[right, :PROBABILITIES]
+    sums = np.log([np.bincount(option, np.exp(column)) for column in ways.T]).T
+    way_counts = np.bincount(option)
+    likeliest = np.lexsort((-ways @ _MERIT, option))[offsets_of(way_counts)[:-1]]
+
+    kept = np.lexsort((-sums @ _MERIT, source[examples]))
+    source = source[examples[kept]]
+    within_limit = np.arange(len(kept)) - np.searchsorted(source, source) < OPTIONS_KEPT
+    kept, source = kept[within_limit], source[within_limit]
+    left, right = left[likeliest[kept]], right[likeliest[kept]]
+    further = first.features[left, PROBABILITIES:], second.features[right, PROBABILITIES:]
+    features = np.column_stack([sums[kept], np.log(way_counts[kept]), *further])
+    reordering = _composed(first.reordering[left], second.reordering[right])
+    return _Joined(source, right, features.astype(np.float16), reordering.astype(np.float16))
+
+
+def _find(trie: Longs, phrases: Sentences) -> Ints:
+    """Each phrase's node, or a negative number."""
+    nodes, active = np.full(phrases.size, -1, np.int32), np.arange(phrases.size)
+    lengths = phrases.lengths
+    for depth in range(lengths.max(initial=0)):
+        active = active[lengths[active] > depth]
+        keys = pair_keys(nodes[active], phrases.tokens[phrases.offsets[active] + depth])
+        found = np.searchsorted(trie, keys)
+        exists = trie.take(found, mode="clip") == keys
+        nodes[active] = np.where(exists, found, -1)
+        active = active[exists]
+    return nodes
+
+
+def _composed(first: NDArray[np.floating], second: NDArray[np.floating]) -> Floats:
+    """Two swaps restore the order, and nothing mends a break."""
+    one, two = (
+        np.exp(side.reshape(-1, ORIENTATIONS).T, dtype=np.float32) for side in (first, second)
+    )
+    both = np.empty_like(one)
+    both[MONOTONE] = one[MONOTONE] * two[MONOTONE] + one[SWAP] * two[SWAP]
+    both[SWAP] = one[MONOTONE] * two[SWAP] + one[SWAP] * two[MONOTONE]
+    both[DISCONTINUOUS] = one[DISCONTINUOUS] + (1 - one[DISCONTINUOUS]) * two[DISCONTINUOUS]
+    return np.asarray(np.log(both.T).reshape(first.shape), np.float32)
