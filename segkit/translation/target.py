@@ -98,8 +98,12 @@ def prepare_target(
     settings: TrainingSettings,
     threads: int | None = None,
     encoding: str = "utf-8",
+    lm_lines: Sequence[str] | None = None,
 ) -> TargetSide:
-    """Reads the settings `lm`, `preset` and `mask_digits`. `preprocessor` must be fitted."""
+    """Reads the settings `lm`, `preset` and `mask_digits`. `preprocessor` must be fitted.
+
+    The n-gram models and casing are learned from `lm_lines`, by default from `lines`.
+    """
     vocabulary = Vocabulary()
     further = list(chain.from_iterable(read_lines(path, encoding) for path in settings.lm.text))
 
@@ -109,17 +113,18 @@ def prepare_target(
         return vocabulary.encode(masked, grow=True)
 
     sentences, extra = encode(lines), encode(further)
+    own = sentences if lm_lines is None else encode(lm_lines)
     ready = read_language_model(settings.lm.file, vocabulary).ngrams if settings.lm.file else None
     classes = np.zeros(0, np.int32)
 
     def class_model() -> Ints:
         nonlocal classes
-        text = concatenate([sentences, extra])
+        text = concatenate([own, extra])
         classes = cluster(text, len(vocabulary), _CLASSES)
         return compile_model(estimate(text._replace(tokens=classes[text.tokens]), _CLASS_ORDER))
 
     jobs: dict[str, Callable[[], Ints]] = {
-        "LM0": lambda: compile_model(ready or estimate(sentences, settings.lm.order))
+        "LM0": lambda: compile_model(ready or estimate(own, settings.lm.order))
     }
     if settings.preset != "standard":
         jobs["ClassLM0"] = class_model
@@ -128,5 +133,5 @@ def prepare_target(
     models = dict(zip(jobs, map_threads(lambda job: job(), jobs.values(), threads), strict=True))
     truecaser = None
     if not preprocessor.tokenized:
-        truecaser = Truecaser.fit(preprocessor.words(chain(lines, further)))
+        truecaser = Truecaser.fit(preprocessor.words(chain(lm_lines or lines, further)))
     return TargetSide(Speller(preprocessor, vocabulary, truecaser), sentences, classes, models)
