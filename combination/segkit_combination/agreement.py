@@ -49,7 +49,7 @@ class Agreement:
         self.vocabulary_word[:RESERVED] = range(RESERVED)
         self.local = local = self.localize(words, sentence)
         ngrams = estimate(local, ORDER)
-        rows = np.arange(len(ngrams.word), dtype=np.float32) / ROW_SCALE
+        rows = (np.arange(len(ngrams.word)) / ROW_SCALE).astype(np.float32)
         self.automaton = compile_model(ngrams._replace(log_probability=rows, log_backoff=0 * rows))
         limits = np.zeros(len(self._keys), np.int64)
         np.maximum.at(limits, local.tokens, self._earlier_occurrences(local) + 1)

@@ -65,15 +65,15 @@ def folds_of(sentences: int) -> Longs:
     return np.arange(sentences) * FOLDS // sentences
 
 
-def best_single(statistics: Floats, metric: Metric) -> tuple[int, float]:
-    """From [system, sentence, column]: the best system, and the cross-validated score of choosing
-    the best. The winner's own score would hold its luck against the combination."""
+def rank_systems(statistics: Floats, metric: Metric) -> tuple[list[int], float]:
+    """From [system, sentence, column]: the systems from best to worst, and the cross-validated
+    score of choosing the best. The winner's own score would include its luck."""
     fold = folds_of(statistics.shape[1])
     held_out = np.array([statistics[:, fold == part].sum(1, np.float64) for part in range(FOLDS)])
     total = held_out.sum(0)
     choices = metric.score(total - held_out).argmax(1)
     chosen = held_out[np.arange(FOLDS), choices].sum(0)
-    return int(metric.score(total).argmax()), float(metric.score(chosen))
+    return np.argsort(-metric.score(total), kind="stable").tolist(), float(metric.score(chosen))
 
 
 def train(task: Task, trust: Doubles, references: list[Sentences], seed: int) -> Validated:

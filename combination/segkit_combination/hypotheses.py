@@ -16,7 +16,7 @@ NO_PARENT = -1
 class Hypotheses(NamedTuple):
     """Sentence `i` has rows `offsets[i]:offsets[i + 1]`: at least one, and none is empty.
 
-    A system's first choice is a skeleton. Skeletons come before the other entries of n-best lists.
+    Skeletons, which are first choices of systems, come before the other rows.
     """
 
     words: Sentences
@@ -24,7 +24,7 @@ class Hypotheses(NamedTuple):
     votes: Floats
     """[row, system]. Each system has one vote to spread over a sentence's rows."""
     parent: Ints
-    """For an entry of an n-best list, the row that heads the list; else NO_PARENT."""
+    """NO_PARENT for a skeleton; else an earlier row, as a rule the head of its n-best list."""
 
     @property
     def size(self) -> int:

@@ -5,37 +5,42 @@ from scipy import sparse
 
 from segkit_combination.hypotheses import Hypotheses
 from segkit_decoder.numbering import number, pair_keys
-from segkit_decoder.sentences import Doubles
+from segkit_decoder.sentences import START, Doubles, Flags
 
-_LEAST_CENTRALITY = 0.5
-
-
-def estimate_trust(hypotheses: Hypotheses) -> Doubles:
-    """Shares that sum to 1. Near-copies split one share, and a system of nonsense gets none."""
-    similarity = _similarity(hypotheses)
-    others = similarity * (1 - np.eye(len(similarity)))
-    # A copy's agreement says nothing about a system, and so has little weight.
-    centrality = _weighted_mean(others, 1 - similarity, axis=1)
-    sane = centrality >= _LEAST_CENTRALITY * np.median(centrality)
-    similarity = similarity[np.ix_(sane, sane)]
-    usual = _weighted_mean(similarity, 1 - similarity, axis=None)
-    copies = (np.maximum(similarity - usual, 0) / max(1 - float(usual), 1e-6)) ** 2
-    trust = np.zeros(len(sane))
-    trust[sane] = 1 / np.maximum(copies.sum(1), 1)
-    return trust / float(trust.sum())
+_LEAST_CENTRALITY = 0.4  # Of the median system's.
+_LEAST_SIMILARITY = 0.25
 
 
-def _weighted_mean(values: Doubles, weights: Doubles, axis: int | None) -> Doubles:
-    return np.asarray(np.average(values, axis, np.maximum(weights, 1e-9)))
-
-
-def _similarity(hypotheses: Hypotheses) -> Doubles:
-    """The cosine between two systems' word counts, taken sentence by sentence."""
+def similarities(hypotheses: Hypotheses) -> Doubles:
+    """[system, system]: the cosine between their word pairs, taken sentence by sentence."""
     words = hypotheses.words
-    columns = number(pair_keys(np.repeat(hypotheses.sentence, words.lengths), words.tokens))[0]
-    bags = sparse.csr_array((np.ones(len(columns)), columns, words.offsets), copy=True)
-    bags.sum_duplicates()
-    counts = bags.sign().T @ hypotheses.votes
+    before = np.roll(words.tokens, 1)
+    before[words.offsets[:-1]] = START
+    pairs = number(pair_keys(before, words.tokens))[0]
+    columns = number(pair_keys(np.repeat(hypotheses.sentence, words.lengths), pairs))[0]
+    bags = sparse.csr_array((np.ones(len(columns)), columns, words.offsets))
+    counts = bags.T @ hypotheses.votes
     products = np.einsum("ws,wt->st", counts, counts)
     norms = np.sqrt(np.diag(products))
     return np.asarray(products / np.outer(norms, norms))
+
+
+def makes_sense(similarity: Doubles) -> Flags:
+    """Nonsense is far less like the others than they are, or like none where some agree."""
+    others = similarity * (1 - np.eye(len(similarity)))
+    centrality = _mean_without_copies(others, similarity, axis=1)
+    central = centrality >= _LEAST_CENTRALITY * np.median(centrality)
+    backed = others.max(1) >= min(_LEAST_SIMILARITY, others.max() / 4)
+    return np.asarray(central & backed if (central & backed).any() else backed)
+
+
+def estimate_trust(similarity: Doubles) -> Doubles:
+    """Shares that sum to 1. Systems that are more alike than is usual split one share."""
+    usual = float(_mean_without_copies(similarity, similarity, axis=None))
+    copies = (np.maximum(similarity - usual, 0) / max(1 - usual, 1e-6)) ** 2
+    trust = 1 / np.maximum(copies.sum(1), 1)
+    return np.asarray(trust / trust.sum())
+
+
+def _mean_without_copies(values: Doubles, similarity: Doubles, axis: int | None) -> Doubles:
+    return np.asarray(np.average(values, axis, np.maximum(1 - similarity, 1e-9)))

@@ -102,9 +102,15 @@ def _shares(first: str, entries: Sequence[tuple[str, float]], scale: float) -> d
 
 
 def to_hypotheses(
-    ballots: Sequence[Sequence[Ballot]], systems: int, vocabulary: Vocabulary
+    ballots: Sequence[Sequence[Ballot]],
+    systems: int,
+    vocabulary: Vocabulary,
+    skeletons: int | None = None,
 ) -> Hypotheses:
-    """Merge equal translations. A system without a ballot votes as the others do on average."""
+    """Merge equal translations. A system without a ballot votes as the others do on average.
+
+    First choices beyond the first `skeletons` are attached to the very first, as if on its list.
+    """
     rows: list[tuple[str, ...]] = []
     parents, counts, cells = [], [], []
     for cast in ballots:
@@ -114,8 +120,9 @@ def to_hypotheses(
             row = known.setdefault(words, len(rows))
             head = heads.setdefault(system, row)
             if row == len(rows):
+                leader = NO_PARENT if len(known) <= (skeletons or systems) else row + 1 - len(known)
                 rows.append(words)
-                parents.append(NO_PARENT if is_first else head)
+                parents.append(leader if is_first else head)
             cells.append((row, system, share))
         counts.append(len(known))
     votes, offsets = np.zeros((len(rows), systems), np.float32), offsets_of(counts)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import pydantic
-from pydantic import Field, FiniteFloat
+from pydantic import Field
 
 from segkit.errors import SegkitError
 from segkit.storage import write_json
@@ -13,8 +13,9 @@ from segkit.translation.combination_settings import CombinationSettings
 
 FORMAT = 1
 
-ByOrder = Annotated[list[FiniteFloat], Field(min_length=4, max_length=4)]
-Positive = Annotated[FiniteFloat, Field(gt=0)]
+Number = Annotated[float, Field(ge=-1e9, le=1e9)]
+ByOrder = Annotated[list[Number], Field(min_length=4, max_length=4)]
+Positive = Annotated[float, Field(ge=1e-20, le=1e20)]
 
 
 class SystemWeights(pydantic.BaseModel):
@@ -22,7 +23,7 @@ class SystemWeights(pydantic.BaseModel):
     """Its share in an n-gram's support."""
     style: tuple[Positive, Positive]
     """Its say on the case and spacing of words, and on the kind and spacing of other marks."""
-    features: dict[str, FiniteFloat]
+    features: dict[str, Number]
     chances: ByOrder | None = None
     """What its own vote adds to the log odds of an n-gram of each order."""
     n_best: bool = False
@@ -45,10 +46,11 @@ class Weights(pydantic.BaseModel):
     settings: CombinationSettings
     lang: str | None = None
     validation: Validation | None = None
-    systems: dict[str, SystemWeights]
+    systems: Annotated[dict[str, SystemWeights], Field(min_length=1)]
+    """The best on the tuning set first."""
     ignored: list[str] = []
     """Systems that were blank, copies of others, or unlike all others."""
-    features: dict[str, FiniteFloat] = {}
+    features: dict[str, Number] = {}
     chances: dict[str, ByOrder] = {}
     lm_text: bool = False
 

@@ -19,20 +19,20 @@ from segkit.translation.combination_text import (
     spellings,
     to_hypotheses,
 )
+from segkit.translation.combination_voters import blocks, choose_voters, in_text_order, sample
 from segkit.translation.combination_weights import SystemWeights, Validation, Weights
 from segkit_combination.chances import CLUES
 from segkit_combination.combiner import (
     FOLDS,
     Model,
-    best_single,
     feature_names,
     prepare,
+    rank_systems,
     train,
     untuned_model,
 )
 from segkit_combination.decoding import Consensus, Trace
 from segkit_combination.hypotheses import Task
-from segkit_combination.trust import estimate_trust
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.metrics.bleu import Bleu
@@ -42,8 +42,7 @@ from segkit_decoder.metrics.metric import Metric
 from segkit_decoder.sentences import Doubles, Floats, Sentences
 from segkit_decoder.tuning.mixture import Mixture
 
-BLOCK_LINES = 2500
-"""Longer inputs are combined in equal blocks, and a longer tuning set is sampled."""
+_MAX_SKELETONS = 12
 _TEXT_LM_ORDER = 4
 _LEAST_SHOWN = 0.01
 
@@ -67,7 +66,8 @@ class _Encoder:
             self._text_lm = compile_model(estimate(text, _TEXT_LM_ORDER))
 
     def task(self, ballots: Sequence[Sequence[Ballot]], systems: int) -> Task:
-        hypotheses = to_hypotheses(ballots, systems, self.vocabulary)
+        skeletons = _MAX_SKELETONS if self._settings.method == "network" else None
+        hypotheses = to_hypotheses(ballots, systems, self.vocabulary, skeletons)
         choices = self._settings.method, self._settings.alignment, self.metric
         return Task(hypotheses, spellings(self.vocabulary), *choices, self._text_lm, self._threads)
 
@@ -90,42 +90,47 @@ def tune_combination(
     seed: int = 0,
     threads: int | None = None,
 ) -> Weights:
-    encoder, n_best = _Encoder(settings, lm_text, threads), n_best or {}
-    trust = _trusted(outputs, n_best)
-    voters = {name: outputs[name] for name in trust}
-    lines = _sample(_spoken_lines(voters))
+    encoder, n_best, lines = _Encoder(settings, lm_text, threads), n_best or {}, sample(outputs)
     if not lines:
         raise SegkitError("The systems' outputs for the tuning set are blank. Check the files.")
+    ranking, best_score = _rank(outputs, references, lines, encoder)
+    trust = choose_voters(outputs, ranking, n_best)
+    voters = {name: outputs[name] for name in trust}
+    lines = [line for line in lines if any(text[line] for text in voters.values())]
     wanted = [[reference[line] for line in lines] for reference in references]
     encoded = [encode(reference, encoder.vocabulary) for reference in wanted]
     ballots = collect_ballots(voters, n_best, lines)
-    task = encoder.task(ballots, len(voters))
     model, score = untuned_model(settings.method, np.array([*trust.values()])), None
-    if len(lines) >= FOLDS and task.hypotheses.words.size > len(lines):
-        model, score = train(task, model.trust, encoded, seed)
+    if len(lines) >= FOLDS and len(voters) + len(n_best) > 1:
+        model, score = train(encoder.task(ballots, len(voters)), model.trust, encoded, seed)
     style = learn_style(ballots, list(zip(*wanted, strict=True)), len(voters))
     weights = _name(model, style, settings, [*trust], outputs)
     for name, system in weights.systems.items():
         system.n_best = name in n_best
-    weights.lm_text = task.text_lm is not None
-    best, best_score = _best_system(outputs, lines, encoded, encoder)
-    weights.validation = Validation(best_system=best, best_score=best_score, combined_score=score)
+    weights.lm_text = bool(lm_text) and settings.method == "network"
+    weights.validation = Validation(
+        best_system=ranking[0], best_score=best_score, combined_score=score
+    )
     return weights
 
 
-def _best_system(
-    outputs: Outputs, lines: Sequence[int], references: Sequence[Sentences], encoder: _Encoder
-) -> tuple[str, float]:
-    names = _in_order(outputs)
-    texts = [encode([outputs[name][line] for line in lines], encoder.vocabulary) for name in names]
-    metric, sentence = encoder.metric(references), np.arange(len(lines), dtype=np.int32)
-    best, score = best_single(np.array([metric.statistics(t, sentence) for t in texts]), metric)
-    return names[best], score
+def _rank(
+    outputs: Outputs, references: Sequence[Sequence[str]], lines: list[int], encoder: _Encoder
+) -> tuple[list[str], float]:
+    def encoded(text: Sequence[str]) -> Sentences:
+        return encode([text[line] for line in lines], encoder.vocabulary)
+
+    names = in_text_order(outputs)
+    texts = [encoded(outputs[name]) for name in names]
+    metric = encoder.metric(list(map(encoded, references)))
+    sentence = np.arange(len(lines), dtype=np.int32)
+    order, score = rank_systems(np.array([metric.statistics(t, sentence) for t in texts]), metric)
+    return [names[system] for system in order], score
 
 
 def default_weights(outputs: Outputs, settings: CombinationSettings, n_best: NBest) -> Weights:
     """Weights for these outputs that need no tuning set."""
-    trust = _trusted(outputs, n_best)
+    trust = choose_voters(outputs, None, n_best)
     model = untuned_model(settings.method, np.array([*trust.values()]))
     return _name(model, np.ones((len(trust), 2)), settings, [*trust], outputs)
 
@@ -149,9 +154,7 @@ def apply_combination(
     encoder, model = _Encoder(weights.settings, lm_text, threads), _unname(weights)
     say = np.array([system.style for system in weights.systems.values()]) * model.trust[:, None]
     combined = Combined([""] * len(next(iter(voters.values()))), [])
-    spoken = _spoken_lines(voters)
-    for block in np.array_split(spoken, -(-len(spoken) // BLOCK_LINES)) if spoken else ():
-        lines = block.tolist()
+    for lines in blocks(voters):
         ballots = collect_ballots(voters, n_best, lines)
         decoder = prepare(encoder.task(ballots, len(voters)), model)
         best = encoder.vocabulary.decode(decoder.decode_best(model.weights).words)
@@ -167,35 +170,6 @@ def apply_combination(
             )
             combined.views.append({"line": line + 1, "output": combined.lines[line], **view})
     return combined
-
-
-def _in_order(outputs: Outputs) -> list[str]:
-    """An order that depends on the text, so that the order of the files does not matter."""
-    return sorted(outputs, key=lambda name: (list(outputs[name]), name))
-
-
-def _spoken_lines(outputs: Outputs) -> list[int]:
-    """The lines that at least half of the systems translate. The others stay blank."""
-    spoken = [list(map(bool, lines)) for lines in outputs.values() if any(lines)]
-    return np.flatnonzero(2 * np.sum(spoken, 0) >= len(spoken)).tolist() if spoken else []
-
-
-def _sample(lines: list[int]) -> list[int]:
-    return lines[:: 1 + (len(lines) - 1) // BLOCK_LINES] if lines else []
-
-
-def _trusted(outputs: Outputs, n_best: NBest) -> dict[str, float]:
-    """The systems that take part, with their trust. A copy adds nothing, unless its lists do."""
-    distinct: dict[tuple[str, ...], str] = {}
-    for name in _in_order(outputs):
-        distinct.setdefault((*outputs[name], name if name in n_best else ""), name)
-    voters = {name: outputs[name] for name in distinct.values() if any(outputs[name])}
-    lines = _sample(_spoken_lines(voters))
-    if not lines:
-        return {_in_order(outputs)[-1]: 1.0}
-    hypotheses = to_hypotheses(collect_ballots(voters, {}, lines), len(voters), Vocabulary())
-    shares = zip(voters, estimate_trust(hypotheses).tolist(), strict=True)
-    return {name: share for name, share in shares if share}
 
 
 def _name(

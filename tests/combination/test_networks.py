@@ -14,7 +14,7 @@ from segkit_combination.hypotheses import Task
 from segkit_combination.links import link_words
 from segkit_combination.network import EMPTY, build_networks
 from segkit_combination.search import search
-from segkit_combination.trust import estimate_trust
+from segkit_combination.trust import estimate_trust, makes_sense, similarities
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.sentences import END, START, from_rows
@@ -133,8 +133,11 @@ def test_the_search_scores_paths_as_their_features_do_and_finds_the_best(seed):
 
 
 def test_near_copies_share_their_trust_and_nonsense_has_none():
-    first, second, third = random_systems(0, 3, 100)
+    first, second, third = random_systems(0, 3, 100, "abc")
     nonsense = random_systems(1, 1, 100, "uvwxyz")[0]
     near_copy = [*first[:-3], *second[-3:]]
-    trust = estimate_trust(hypotheses_of(first, near_copy, second, third, nonsense)[0])
-    assert trust == pytest.approx([1 / 6, 1 / 6, 1 / 3, 1 / 3, 0], abs=0.03)
+    similarity = similarities(hypotheses_of(first, near_copy, second, third, nonsense)[0])
+    assert makes_sense(similarity).tolist() == [True, True, True, True, False]
+    assert estimate_trust(similarity[:4, :4]) == pytest.approx(
+        [1 / 6, 1 / 6, 1 / 3, 1 / 3], abs=0.03
+    )

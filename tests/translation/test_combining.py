@@ -130,6 +130,21 @@ def test_order_copies_blanks_and_nonsense_change_nothing():
     assert segkit.combine([*SYSTEMS, [""] * len(TEST), sentences(9)]) == plain
 
 
+def test_scrambled_words_do_not_tie_with_two_copies():
+    scrambled = [" ".join(sorted(line.split())) for line in TEST]
+    assert segkit.combine([TEST, scrambled, TEST]) == TEST
+
+
+def test_systems_beyond_the_skeletons_still_vote():
+    assert bleu(segkit.combine([damaged(TEST, seed, 0.5) for seed in range(30)]), TEST) > 75
+
+
+@pytest.mark.parametrize("lines", [1, 4])
+def test_a_tiny_tuning_set_with_a_blank_reference(lines):
+    dev, reference = [text[:lines] for text in DEV_SYSTEMS], ["", *DEV[1:lines]]
+    assert bleu(segkit.combine(SYSTEMS, dev=dev, dev_ref=[reference]), TEST) > BEST - 10
+
+
 def test_a_blank_hypothesis_abstains():
     patchy = [line if number % 2 else "" for number, line in enumerate(damaged(TEST, 9))]
     assert bleu(segkit.combine([*SYSTEMS, patchy]), TEST) >= bleu(segkit.combine(SYSTEMS), TEST)
@@ -142,7 +157,7 @@ def test_a_line_of_1100_words():
 
 
 def test_long_inputs_go_in_blocks_and_keep_their_lines(monkeypatch):
-    monkeypatch.setattr("segkit.translation.consensus.BLOCK_LINES", 30)
+    monkeypatch.setattr("segkit.translation.combination_voters.BLOCK_LINES", 30)
     lines = segkit.combine([["", *lines] for lines in SYSTEMS], dev=DEV_SYSTEMS, dev_ref=[DEV])
     assert lines[0] == "" and bleu(lines[1:], TEST) > BEST + 20
 

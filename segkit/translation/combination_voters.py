@@ -1,0 +1,56 @@
+"""Which systems and lines take part in a combination."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from segkit.text.vocabulary import Vocabulary
+from segkit.translation.combination_text import NBest, Outputs, collect_ballots, to_hypotheses
+from segkit_combination.trust import estimate_trust, makes_sense, similarities
+
+# What is combined at once. Both limits bound the memory.
+BLOCK_LINES = 2500
+BLOCK_CHARACTERS = 4_000_000
+
+
+def in_text_order(outputs: Outputs) -> list[str]:
+    """An order that the order of the files has no part in."""
+    return sorted(outputs, key=lambda name: (list(outputs[name]), name))
+
+
+def blocks(outputs: Outputs) -> list[list[int]]:
+    """Runs of the lines that at least half of the systems translate. The others stay blank."""
+    lengths = np.array([list(map(len, lines)) for lines in outputs.values() if any(lines)])
+    if not len(lengths):
+        return []
+    lines = np.flatnonzero(2 * np.count_nonzero(lengths, axis=0) >= len(lengths))
+    count = int(max(len(lines) / BLOCK_LINES, lengths.sum() / BLOCK_CHARACTERS)) + 1
+    return [block.tolist() for block in np.array_split(lines, count) if len(block)]
+
+
+def sample(outputs: Outputs) -> list[int]:
+    """As many lines as one block has, from all over the text."""
+    parts = blocks(outputs)
+    return [line for part in parts for line in part][:: max(len(parts), 1)]
+
+
+def choose_voters(
+    outputs: Outputs, ranking: Sequence[str] | None, n_best: NBest
+) -> dict[str, float]:
+    """The trust of each system that takes part, in the order of a tuning set's `ranking`.
+
+    The best of a ranking always does. A copy does not, unless it has n-best lists of its own.
+    """
+    names = ranking or in_text_order(outputs)
+    speakers, lines = {name: outputs[name] for name in names if any(outputs[name])}, sample(outputs)
+    if not lines:
+        return {next(iter(speakers), names[0]): 1.0}
+    ballots = collect_ballots(speakers, {}, lines)
+    similarity = similarities(to_hypotheses(ballots, len(speakers), Vocabulary()))
+    sensible = makes_sense(similarity)
+    distinct: dict[tuple[str, ...], tuple[str, int]] = {}
+    for system, (name, text) in enumerate(speakers.items()):
+        if sensible[system] or (ranking and system == 0):
+            distinct.setdefault((*text, name if name in n_best else ""), (name, system))
+    voters, kept = zip(*distinct.values(), strict=True)
+    return dict(zip(voters, estimate_trust(similarity[np.ix_(kept, kept)]).tolist(), strict=True))
