@@ -36,7 +36,7 @@ from .translation.api import load_model as load_model
 from .translation.api import train as train
 from .translation.api import translate as translate
 from .translation.api import tune as tune
-from .translation.combining import combine as combine
+from .translation.combination.api import combine as combine
 from .translation.language_model import lm_score as lm_score
 from .translation.language_model import lm_train as lm_train
 from .translation.moses_export import moses_export as moses_export

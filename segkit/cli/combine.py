@@ -54,9 +54,9 @@ def combine(
     threads: Threads = None,
 ) -> None:
     """Combine several systems' translations into a better one."""
-    from segkit.translation import combining
+    from segkit.translation.combination import api
 
-    lines = combining.combine(
+    lines = api.combine(
         files,
         lang=lang,
         dev=dev,

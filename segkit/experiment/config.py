@@ -9,7 +9,7 @@ import pydantic
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag
 
 from segkit.evaluation.comparison import MAX_OUTPUTS, MAX_SYSTEMS
-from segkit.translation.combination_settings import CombinationSettings
+from segkit.translation.combination.settings import CombinationSettings
 from segkit.translation.settings import Settings, TrainingSettings, TuningSettings
 
 FORMAT = 1

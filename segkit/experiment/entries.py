@@ -11,7 +11,7 @@ from segkit.experiment.config import DEV, TRAIN, Combination, Experiment, System
 from segkit.experiment.corpus import Corpus
 from segkit.experiment.segmenters import Fitted, Segmenters
 from segkit.experiment.store import Stage
-from segkit.translation.combination_settings import CombinationSettings
+from segkit.translation.combination.settings import CombinationSettings
 from segkit.translation.settings import TrainingSettings, TuningSettings
 
 _TARGET_SETTINGS = ("lm", "preset", "mask_digits")

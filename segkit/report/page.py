@@ -20,7 +20,7 @@ from segkit.report.content import Report
 from segkit.report.sentences import differing_sentences
 from segkit.segmentation.marks import OWN_PLUS, split_marks
 from segkit.storage import new_file
-from segkit.translation.network_view import NETWORK_CSS, render_network
+from segkit.translation.combination.network_view import NETWORK_CSS, render_network
 
 _GENERATOR = b'<meta name="generator" content="segkit">'
 _PACKAGES = ("segkit-mt", "numpy", "numba", "sacrebleu", "scikit-learn", "sklearn-crfsuite")

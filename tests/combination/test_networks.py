@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.combination_text import collect_ballots, spellings, to_hypotheses
+from segkit.translation.combination.text import collect_ballots, spellings, to_hypotheses
 from segkit_combination import decoding
 from segkit_combination.agreement import Agreement
 from segkit_combination.combiner import feature_names

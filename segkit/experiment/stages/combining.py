@@ -8,9 +8,9 @@ from segkit.experiment.context import Context
 from segkit.experiment.stages import EXAMPLES, N_BEST, NETWORKS
 from segkit.experiment.stages.texts import text_of, write_text
 from segkit.storage import read_json, write_json
-from segkit.translation.combination_settings import CombinationSettings
-from segkit.translation.combination_weights import Weights
-from segkit.translation.consensus import apply_combination, tune_combination
+from segkit.translation.combination.consensus import apply_combination, tune_combination
+from segkit.translation.combination.settings import CombinationSettings
+from segkit.translation.combination.weights import Weights
 from segkit.translation.weights import WEIGHTS_FILE
 
 

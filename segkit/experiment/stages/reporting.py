@@ -20,7 +20,7 @@ from segkit.report.content import Evaluation, Report, System
 from segkit.report.page import write_page
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.storage import read_json, write_json
-from segkit.translation.combination_weights import Weights
+from segkit.translation.combination.weights import Weights
 from segkit.translation.weights import WEIGHTS_FILE
 
 RESULTS_FORMAT = 1

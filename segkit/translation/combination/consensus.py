@@ -8,9 +8,9 @@ import numpy as np
 
 from segkit.errors import SegkitError
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.combination_settings import CombinationSettings
-from segkit.translation.combination_surface import Writer, learn_style
-from segkit.translation.combination_text import (
+from segkit.translation.combination.settings import CombinationSettings
+from segkit.translation.combination.surface import Writer, learn_style
+from segkit.translation.combination.text import (
     Ballot,
     NBest,
     Outputs,
@@ -19,8 +19,8 @@ from segkit.translation.combination_text import (
     spellings,
     to_hypotheses,
 )
-from segkit.translation.combination_voters import blocks, choose_voters, in_text_order, sample
-from segkit.translation.combination_weights import SystemWeights, Validation, Weights
+from segkit.translation.combination.voters import blocks, choose_voters, in_text_order, sample
+from segkit.translation.combination.weights import SystemWeights, Validation, Weights
 from segkit_combination.chances import CLUES
 from segkit_combination.combiner import (
     FOLDS,

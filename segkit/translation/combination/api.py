@@ -10,11 +10,15 @@ from segkit.errors import SegkitError
 from segkit.storage import new_file
 from segkit.text.language import language_of
 from segkit.text.reader import Source, read_lines, read_parallel, source_name
-from segkit.translation.combination_settings import CombinationSettings
-from segkit.translation.combination_text import split
-from segkit.translation.combination_weights import Weights
-from segkit.translation.consensus import apply_combination, default_weights, tune_combination
-from segkit.translation.network_view import render_page
+from segkit.translation.combination.consensus import (
+    apply_combination,
+    default_weights,
+    tune_combination,
+)
+from segkit.translation.combination.network_view import render_page
+from segkit.translation.combination.settings import CombinationSettings
+from segkit.translation.combination.text import split
+from segkit.translation.combination.weights import Weights
 from segkit.translation.settings import validated
 
 File = str | os.PathLike[str]

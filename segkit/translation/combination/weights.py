@@ -9,7 +9,7 @@ from pydantic import Field
 
 from segkit.errors import SegkitError
 from segkit.storage import write_json
-from segkit.translation.combination_settings import CombinationSettings
+from segkit.translation.combination.settings import CombinationSettings
 
 FORMAT = 1
 
