@@ -3,6 +3,7 @@
 Each level is interpolated with the next by Witten and Bell's weights.
 """
 
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from segkit_arabic.grammar import ENCLITICS, PRONOUNS, SPLITS
 from segkit_arabic.tables import Pos
 from segkit_arabic.transducers import letter_numbers
 from segkit_arabic.words import Words
+from segkit_tagging.saved import is_sorted, load_checked, require
 from segkit_tagging.text import Floats, Ints, Longs, SpanKeys, spread
 
 UPOS = [
@@ -83,6 +85,26 @@ class Emissions(NamedTuple):
             _enclitic_shares(candidates.enclitic[chosen]),
             tag_counts,
         )
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        arrays = load_checked(
+            folder,
+            word_keys="int64 word",
+            word_tags="int8 word",
+            word_probabilities="float32 word",
+            stem_keys="int64 stem",
+            stem_tags="int8 stem",
+            stem_probabilities="float32 stem",
+            new_stems="float64 kind tag",
+            letter_model="int32 cell",
+            enclitics="float64 enclitic",
+            tag_counts="int64 tag",
+        )
+        loaded = cls(*arrays)
+        require(is_sorted(loaded.word_keys) and is_sorted(loaded.stem_keys), folder)
+        require(toolkit.is_automaton(loaded.letter_model), folder)
+        return loaded
 
     def probabilities(self, words: Words) -> Floats:
         """[candidate, tag of the stem]"""

@@ -16,6 +16,7 @@ from segkit_arabic.grammar import ENCLITICS, PARTICLES, PROCLITICS
 from segkit_arabic.hmm_search import MOST_READINGS, best_readings
 from segkit_arabic.treebank import Treebank
 from segkit_arabic.words import Words
+from segkit_tagging.saved import load_checked, require
 from segkit_tagging.text import Batch, Floats, Ints, Longs
 
 # A stem's tag is its part of speech with or without the article. Clitics have tags of their own.
@@ -82,8 +83,9 @@ class HmmModel(NamedTuple):
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        tag_model, *emissions = segkit.load_arrays(folder, "tag_model", *Emissions._fields)
-        return cls(Emissions(*emissions), tag_model)
+        (tag_model,) = load_checked(folder, tag_model="int32 cell")
+        require(toolkit.is_automaton(tag_model), folder)
+        return cls(Emissions.load(folder), tag_model)
 
 
 def _tags(words: Words, chosen: Longs, upos: Longs) -> Longs:

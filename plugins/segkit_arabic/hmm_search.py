@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+import segkit
 from segkit.toolkit import END, advance, kernel, start_state, step
 from segkit_tagging.text import Batch, Floats, Ints, Longs
 
@@ -22,6 +23,8 @@ class _Trellis(NamedTuple):
 
 def best_readings(model: Ints, batch: Batch, firsts: Longs, tags: Longs, scores: Floats) -> Longs:
     """The best reading of each token. Type `i` has the readings `firsts[i] .. firsts[i + 1]`."""
+    if not np.diff(firsts).all():
+        raise segkit.SegkitError("The model gives a word no reading. Copy or fit it again.")
     shape = np.diff(batch.offsets).max(initial=0) + 1, MOST_READINGS**2
     trellis = _Trellis(*(np.empty(shape, kind) for kind in (np.int64, float, np.int64, np.int64)))
     best = np.empty_like(batch.tokens)
@@ -57,6 +60,8 @@ def _search(
                     place = 0
                     while place < extended and trellis.state[done + 1, place] != state:
                         place += 1
+                    if place == MOST_READINGS**2:  # Only a model of a higher order gets here.
+                        continue
                     if place == extended or score > trellis.score[done + 1, place]:
                         trellis.state[done + 1, place] = state
                         trellis.score[done + 1, place] = score

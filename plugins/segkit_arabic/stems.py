@@ -9,6 +9,7 @@ import segkit
 from segkit_arabic.tables import Pos
 from segkit_arabic.treebank import Treebank
 from segkit_arabic.words import Words
+from segkit_tagging.saved import is_sorted, load_checked, require
 from segkit_tagging.text import Longs, find
 
 
@@ -31,7 +32,9 @@ class Stems(NamedTuple):
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(*segkit.load_arrays(folder, "stems", "stem_counts"))
+        keys, counts = load_checked(folder, stems="int64 stem", stem_counts="int32 stem")
+        require(is_sorted(keys), folder)
+        return cls(keys, counts)
 
 
 def evidence(words: Words, stems: Stems, own: Longs | None = None) -> tuple[Longs, Longs]:

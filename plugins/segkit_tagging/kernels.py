@@ -94,7 +94,7 @@ def decide_greedily(
 
     A decision goes into the first cell of its row, plus one, where later features can read it.
     """
-    width = len(cells) // len(allowed)
+    width = len(cells) // max(len(allowed), 1)
     for sequence in range(len(starts)):
         label = len(follows) - 1
         for position in range(starts[sequence], ends[sequence]):

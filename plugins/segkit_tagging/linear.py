@@ -10,6 +10,7 @@ import numpy as np
 
 import segkit
 from segkit_tagging import kernels
+from segkit_tagging.saved import load_checked, require
 from segkit_tagging.text import Floats, Longs, spread
 
 Cell = tuple[int, int]
@@ -90,12 +91,21 @@ class Linear:
 
     def scores(self, rows: Rows) -> Floats:
         """[position, label] along the greedy path, which is left in the DECISION column."""
+        self._check_reach(rows)
         scores = np.zeros((len(rows.allowed), self.weights.shape[1]), np.float32)
         follows = any_order(len(self.transitions)) if self.transitions.size else self.follows
         kernels.decide_greedily(
             rows.cells.ravel(), *rows[1:], follows, self.templates, *self._table, scores
         )
         return scores
+
+    def _check_reach(self, rows: Rows) -> None:
+        shifts = self.templates[self.templates != kernels.END_OF_TEMPLATE].tolist()
+        if shifts and len(rows.starts):
+            width = rows.cells.shape[1]
+            first, last = int(rows.starts.min()) * width, int(rows.ends.max() - 1) * width
+            if first + min(shifts) < 0 or last + max(shifts) >= rows.cells.size:
+                raise segkit.SegkitError("The model's features do not fit. Copy or fit it again.")
 
     @cached_property
     def _table(self) -> tuple[Longs, Floats]:
@@ -106,4 +116,16 @@ class Linear:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(*segkit.load_arrays(folder, *cls.__match_args__))
+        arrays = load_checked(
+            folder,
+            templates="int64 template cell",
+            follows="int64 state",
+            keys="int64 key",
+            weights="float16 key label",
+            transitions="float32 tag tag",
+        )
+        model = cls(*arrays)
+        labels = model.weights.shape[1]
+        require(0 < labels < 63 and len(model.follows) == labels + 1, folder)
+        require(len(model.transitions) in (0, labels), folder)
+        return model

@@ -38,9 +38,11 @@ class Trained(segkit.Segmenter):
         segkit.save_arrays(folder, {"seen": self._seen})
 
     def load(self, folder: Path) -> None:
+        from segkit_tagging.saved import load_checked
+
         if int((folder / "format").read_text()) > _FORMAT:
             raise segkit.SegkitError(f"{folder} was written by a later release. Upgrade segkit.")
-        (self._seen,) = segkit.load_arrays(folder, "seen")
+        (self._seen,) = load_checked(folder, seen="int32 word")
 
 
 def _short_keys(words: Sequence[str]) -> Any:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 import segkit
 from segkit_tagging.kernels import hash_table, scrambled, slots_of
+from segkit_tagging.saved import load_checked
 from segkit_tagging.text import MARGIN, Flags, Longs, SpanKeys, Text, find, word_keys
 
 LENGTHS = (1, 2, 3, 4)
@@ -32,7 +33,7 @@ class WordList:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(*segkit.load_arrays(folder, "keys", "marks"))
+        return cls(*load_checked(folder, keys="int64 key", marks="uint8 key mark"))
 
 
 def _string_keys(text: Text) -> Longs:
