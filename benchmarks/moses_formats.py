@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 import segkit
-from segkit.translation.moses_ini import ESCAPES
+from segkit.translation.moses.ini import ESCAPES
 
 CORPUS = Path(os.environ["SEGKIT_DATA"]).parent / "reference/tatoeba-ar-en"
 

@@ -39,5 +39,5 @@ from .translation.api import tune as tune
 from .translation.combination.api import combine as combine
 from .translation.language_model import lm_score as lm_score
 from .translation.language_model import lm_train as lm_train
-from .translation.moses_export import moses_export as moses_export
-from .translation.moses_import import moses_import as moses_import
+from .translation.moses.exporting import moses_export as moses_export
+from .translation.moses.importing import moses_import as moses_import

@@ -16,14 +16,14 @@ from segkit.text.vocabulary import Vocabulary
 from segkit.translation.api import Folder
 from segkit.translation.arpa import read_arpa
 from segkit.translation.model import KIND, TranslationModel
-from segkit.translation.moses_ini import (
+from segkit.translation.moses.ini import (
     ESCAPES,
     PLAIN_FEATURES,
     REORDERING,
     TABLE,
     Ini,
 )
-from segkit.translation.moses_tables import Identify, PairTable
+from segkit.translation.moses.tables import Identify, PairTable
 from segkit.translation.source import SourceSide
 from segkit.translation.target import Speller
 from segkit.translation.weights import Weights

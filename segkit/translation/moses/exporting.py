@@ -19,7 +19,7 @@ from segkit.storage import new_folder
 from segkit.translation.api import Folder, load_model
 from segkit.translation.arpa import write_arpa
 from segkit.translation.model import TranslationModel
-from segkit.translation.moses_ini import (
+from segkit.translation.moses.ini import (
     DROPPING,
     ESCAPES,
     ESCAPES_NOTE,
@@ -28,7 +28,7 @@ from segkit.translation.moses_ini import (
     REORDERING,
     TABLE,
 )
-from segkit.translation.moses_tables import write_tables
+from segkit.translation.moses.tables import write_tables
 from segkit_decoder.engine import Engine, Stream
 from segkit_decoder.lm.tables import model_ngrams, order_starts
 from segkit_decoder.sentences import Ints, Longs

@@ -1,0 +1,1 @@
+"""Moses's text formats, both ways."""
