@@ -130,6 +130,10 @@ def test_order_copies_blanks_and_nonsense_change_nothing():
     assert segkit.combine([*SYSTEMS, [""] * len(TEST), sentences(9)]) == plain
 
 
+def test_on_a_few_lines_agreement_is_no_copying():
+    assert segkit.combine([["a b"], ["a c"], ["a c"]]) == ["a c"]
+
+
 def test_scrambled_words_do_not_tie_with_two_copies():
     scrambled = [" ".join(sorted(line.split())) for line in TEST]
     assert segkit.combine([TEST, scrambled, TEST]) == TEST

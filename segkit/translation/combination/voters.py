@@ -11,6 +11,7 @@ from segkit_combination.trust import estimate_trust, makes_sense, similarities
 # What is combined at once. Both limits bound the memory.
 BLOCK_LINES = 2500
 BLOCK_CHARACTERS = 4_000_000
+_LEAST_LINES = 10  # On fewer, systems agree or differ by chance, and all count alike.
 
 
 def in_text_order(outputs: Outputs) -> list[str]:
@@ -45,6 +46,8 @@ def choose_voters(
     speakers, lines = {name: outputs[name] for name in names if any(outputs[name])}, sample(outputs)
     if not lines:
         return {next(iter(speakers), names[0]): 1.0}
+    if len(lines) < _LEAST_LINES:
+        return dict.fromkeys(speakers, 1 / len(speakers))
     ballots = collect_ballots(speakers, {}, lines)
     similarity = similarities(to_hypotheses(ballots, len(speakers), Vocabulary()))
     sensible = makes_sense(similarity)
