@@ -15,6 +15,7 @@ import pydantic
 import segkit
 from segkit_subword.plain import cut
 
+_USUAL_SIZE = 8000
 _MORFESSOR_LOCK = threading.Lock()
 _LONGEST_WORD = 100  # Longer ones are not learned from: Morfessor's time grows with their square.
 
@@ -39,15 +40,18 @@ def _word_counts(data: segkit.TrainingData) -> Counter[str]:
 class _SentencePiece(_Subwords):
     requires = ("sentencepiece",)
     fit_options = ("size",)
-    size: pydantic.PositiveInt = 8000
-    """The most pieces to learn, single characters included."""
+    size: pydantic.PositiveInt | None = None
+    """The most pieces to learn, single characters included. By default 8000, or for a small text
+    a third of its different words."""
 
     def fit(self, data: segkit.TrainingData) -> Mapping[str, Any]:
         import sentencepiece
 
         counts, model = _word_counts(data), io.BytesIO()
         characters = len(set().union(*counts))
-        if self.size < characters + 2:
+        # With a piece for each training word, the pieces of new words would be unknown tokens.
+        size = self.size or characters + max(min(_USUAL_SIZE - characters, len(counts) // 3), 2)
+        if size < characters + 2:
             raise segkit.SegkitError(
                 f"The text has {characters} different characters, so {self.name} needs a size of "
                 f"at least {characters + 2}, not {self.size}."
@@ -56,7 +60,7 @@ class _SentencePiece(_Subwords):
             sentence_iterator=counts.elements(),
             model_writer=model,
             model_type=self.name,
-            vocab_size=self.size,
+            vocab_size=size,
             hard_vocab_limit=False,
             character_coverage=1.0,
             normalization_rule_name="identity",

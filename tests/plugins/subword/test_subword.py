@@ -41,3 +41,9 @@ def test_learned_pieces_ignore_case_and_lose_nothing(tmp_path, name, options):
 def test_too_few_pieces_are_refused(tmp_path):
     with pytest.raises(segkit.SegkitError, match="size of at least"):
         segkit.fit("bpe", tmp_path / "model", text=TEXT, options={"size": 5})
+
+
+def test_a_small_text_leaves_pieces_for_new_words(tmp_path):
+    segkit.fit("bpe", tmp_path / "model", text=TEXT)
+    [*seen, new] = segkit.segment(tmp_path / "model", [*TEXT, "walkers cooked readings"])
+    assert set(new.split()) <= set(" ".join(seen).split())
