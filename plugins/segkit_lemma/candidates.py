@@ -49,6 +49,13 @@ def _tail(words: Strings, word: int, length: int) -> int:
 
 
 @inline
+def _analysis(known: Knowledge, entry: int) -> tuple[int, int]:
+    """Keys are hashes, so opening a model cannot tell which of its values must name a rule."""
+    rule, tag = divmod(known.treebank.values[entry], len(known.classes))
+    return min(rule, len(known.cuts) - 1), tag
+
+
+@inline
 def _fits(known: Knowledge, words: Strings, word: int, rule: int) -> bool:
     start, first = words.offsets[word], known.prefixes.offsets[rule]
     length = known.prefixes.offsets[rule + 1] - first
@@ -83,7 +90,7 @@ def _guess(
     for length in range(longest, -1, -1):
         low, high = find(table, extend(_tail(words, word, length), kind))
         for entry in range(low, high):
-            rule, tag = divmod(table.values[entry], len(known.classes))
+            rule, tag = _analysis(known, entry)
             if _fits(known, words, word, rule):
                 note = (length + 1) * 256 + table.notes[entry]
                 end = _add(rows, first, end, rule, tag, widen(ENDING_NOTE), note)
@@ -119,7 +126,7 @@ def _propose(known: Knowledge, words: Strings, word: int, rows: Array, first: in
     low, high = find(table, form)
     listed, listed_end = find(known.lexicon, form)
     for entry in range(low, high):
-        rule, tag = divmod(table.values[entry], len(known.classes))
+        rule, tag = _analysis(known, entry)
         end = _add(rows, first, end, rule, tag, widen(FORM_NOTE), widen(table.notes[entry]))
     rows[first, SEEN] = table.notes[low] >> 4 if high > low else 0
     rows[first, LEXICON_RULE] = known.lexicon.values[listed] + 1 if listed_end > listed else 0

@@ -28,6 +28,18 @@ class Table(NamedTuple):
     notes: Array
     starts: Array
 
+    def is_sound(self) -> bool:
+        """Whether arrays from a file keep `find` inside them."""
+        kinds = (np.int64, np.int32, np.uint8, np.int32)
+        if [(array.ndim, array.dtype) for array in self] != [(1, kind) for kind in kinds]:
+            return False
+        return bool(
+            len(self.keys) == len(self.values) == len(self.notes)
+            and len(self.starts) > 1
+            and ((self.starts >= 0) & (self.starts <= len(self.keys))).all()
+            and (self.values >= 0).all()
+        )
+
 
 @inline
 def extend(state: int, item: int) -> int:

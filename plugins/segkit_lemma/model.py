@@ -2,22 +2,33 @@
 
 import json
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
+import pydantic
 
 import segkit
 from segkit_lemma import candidates as of
 from segkit_lemma import features
 from segkit_lemma.citations import Citations
-from segkit_lemma.crf import score_rows
+from segkit_lemma.crf import WEIGHT_BITS, score_rows
 from segkit_lemma.hashing import Array, Table, encode, extend_all, hashes
 from segkit_lemma.lattice import Lattice
-from segkit_lemma.rules import Rule
+from segkit_lemma.rules import LOWER, OTHER, Rule
 
 FORMAT = 1
 _MOST_STATES = 320
 _TABLES = ("treebank", "lexicon")
+_LARGEST_WEIGHT = 100
+
+_Cut = Annotated[int, pydantic.Field(ge=0, lt=2**31)]
+_Casing = Annotated[int, pydantic.Field(ge=LOWER, le=OTHER)]
+
+
+class _Content(pydantic.BaseModel):
+    tags: list[str] = pydantic.Field(min_length=1)
+    rules: list[tuple[str, _Cut, str, _Casing]] = pydantic.Field(min_length=1)
+    citations: Citations
 
 
 class Model:
@@ -80,15 +91,26 @@ class Model:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        content = json.loads((folder / "lemmatizer.json").read_bytes())
-        if content["format"] > FORMAT:
+        written = json.loads((folder / "lemmatizer.json").read_bytes())
+        if written["format"] > FORMAT:
             raise segkit.SegkitError(f"{folder} is from a newer segkit. Upgrade segkit.")
         treebank, lexicon = (
             Table(*segkit.load_arrays(folder, *(f"{name}-{field}" for field in Table._fields)))
             for name in _TABLES
         )
         weights = segkit.load_arrays(folder, "weights")[0].astype(np.float32)
-        rules = [Rule(*rule) for rule in content["rules"]]
-        return cls(
-            content["tags"], rules, Citations(*content["citations"]), treebank, lexicon, weights
-        )
+        damaged = segkit.SegkitError(f"{folder} is damaged. Copy or fit it again.")
+        try:
+            content = _Content.model_validate(written)
+        except pydantic.ValidationError as error:
+            raise damaged from error
+        if not (
+            treebank.is_sound()
+            and lexicon.is_sound()
+            and lexicon.values.max(initial=0) < len(content.rules)
+            and weights.shape == (1 << WEIGHT_BITS,)
+            and np.abs(weights).max() <= _LARGEST_WEIGHT
+        ):
+            raise damaged
+        rules = list(map(Rule._make, content.rules))
+        return cls(content.tags, rules, content.citations, treebank, lexicon, weights)
