@@ -37,7 +37,9 @@ from .translation.api import train as train
 from .translation.api import translate as translate
 from .translation.api import tune as tune
 from .translation.combination.api import combine as combine
+from .translation.glossary import glossary as glossary
 from .translation.language_model import lm_score as lm_score
 from .translation.language_model import lm_train as lm_train
 from .translation.moses.exporting import moses_export as moses_export
 from .translation.moses.importing import moses_import as moses_import
+from .translation.unscrambling import lm_unscramble as lm_unscramble

@@ -1,4 +1,4 @@
-"""`segkit lm train` and `segkit lm score`."""
+"""`segkit lm train`, `score` and `unscramble`."""
 
 import json
 from pathlib import Path
@@ -7,11 +7,15 @@ from typing import Annotated
 import typer
 
 import segkit
-from segkit.cli._options import Encoding, InputFile, Lang, Tokenized, print_batches
+from segkit.cli._options import Encoding, InputFile, Lang, Threads, Tokenized, print_batches
 
 app = typer.Typer()
-commands = typer.Typer(help="Train n-gram language models, and score text.", no_args_is_help=True)
+commands = typer.Typer(
+    help="Train n-gram language models, and score or order text.", no_args_is_help=True
+)
 app.add_typer(commands, name="lm")
+
+Model = Annotated[Path, typer.Argument(help="What lm train wrote, or any ARPA file.")]
 
 
 @commands.command()
@@ -34,7 +38,7 @@ def train(
 
 @commands.command()
 def score(
-    model: Annotated[Path, typer.Argument(help="What lm train wrote, or any ARPA file.")],
+    model: Model,
     text: InputFile = "-",
     lines: Annotated[
         bool, typer.Option("--lines", help="Print each line's log10 probability instead.")
@@ -53,3 +57,19 @@ def score(
         print(f"Perplexity: {found.perplexity:.3f}")
         print(f"Perplexity without unknown words: {found.perplexity_without_unknown:.3f}")
         print(f"Unknown words: {found.unknown_words} of {found.words} ({found.unknown_rate:.2f}%)")
+
+
+@commands.command()
+def unscramble(
+    model: Model,
+    text: InputFile = "-",
+    beam: Annotated[int, typer.Option(metavar="N", help="Orders kept at each length.")] = 1000,
+    tokenized: Tokenized = False,
+    encoding: Encoding = "utf-8",
+    threads: Threads = None,
+) -> None:
+    """Put each line's words into the order that the model finds likeliest."""
+    lines = segkit.lm_unscramble(
+        model, text, beam=beam, tokenized=tokenized, encoding=encoding, threads=threads
+    )
+    print_batches([lines])

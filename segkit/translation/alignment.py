@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
+import pydantic
 
 from segkit.errors import SegkitError
 from segkit.storage import check_replaceable, load_arrays, new_folder, read_manifest, save_arrays
@@ -35,6 +36,14 @@ class _Model:
     learned: Learned | None = None
 
 
+class _Details(pydantic.BaseModel):
+    """What a saved aligner's manifest says."""
+
+    tokenized: bool
+    langs: tuple[str | None, str | None]
+    prefixes: tuple[list[str], list[str]]
+
+
 def align(
     source: Source,
     target: Source,
@@ -56,12 +65,7 @@ def align(
     _check_options(symmetrize, threshold, save, model)
     langs = [language_of(source, source_lang), language_of(target, target_lang)]
     known = _load(Path(model), langs, tokenized) if model else _Model(tokenized, langs)
-    texts = read_parallel(source, target, encoding=encoding)
-    sides = [
-        vocabulary.encode(plain_tokens(lines, lang, known.tokenized), grow=True)
-        for lines, lang, vocabulary in zip(texts, known.langs, known.vocabularies, strict=True)
-    ]
-    aligner = _aligner(sides, known, threads)
+    aligner = _aligner(_read(source, target, known, encoding), known, threads)
     if not model:
         aligner.train()
     if save:
@@ -83,6 +87,28 @@ def align_tokens(
     # Fewer passes and a lower threshold leave more links, which is worse by error rate only.
     aligner = _aligner([source, target], untrained, threads)
     return aligner.train(model_one_passes=3, hmm_passes=3).links(heuristic, threshold=0.3)
+
+
+def learn_pairs(
+    source: Source,
+    target: Source,
+    langs: list[str | None],
+    tokenized: bool,
+    encoding: str,
+    threads: int | None,
+) -> tuple[list[Vocabulary], Learned]:
+    """Each side's words, and how often `align` expects each pair of them to be linked."""
+    model = _Model(tokenized, langs)
+    aligner = _aligner(_read(source, target, model, encoding), model, threads)
+    return model.vocabularies, aligner.train().learned()
+
+
+def _read(source: Source, target: Source, model: _Model, encoding: str) -> list[Sentences]:
+    texts = read_parallel(source, target, encoding=encoding)
+    return [
+        vocabulary.encode(plain_tokens(lines, lang, model.tokenized), grow=True)
+        for lines, lang, vocabulary in zip(texts, model.langs, model.vocabularies, strict=True)
+    ]
 
 
 def _aligner(sides: list[Sentences], model: _Model, threads: int | None) -> Aligner:
@@ -119,20 +145,23 @@ def _save(folder: Path, model: _Model, learned: Learned) -> None:
 
 
 def _load(folder: Path, langs: list[str | None], tokenized: bool) -> _Model:
-    manifest = read_manifest(folder, KIND, FORMAT)
-    for side, given, own in zip(_SIDES, langs, manifest["langs"], strict=True):
+    damaged = SegkitError(f"{folder} is damaged. Copy or train it again.")
+    try:
+        details = _Details.model_validate(read_manifest(folder, KIND, FORMAT))
+    except pydantic.ValidationError as error:
+        raise damaged from error
+    for side, given, own in zip(_SIDES, langs, details.langs, strict=True):
         if given and own and given != own:
             raise SegkitError(
                 f"The {side} language of {folder} is {own}, but that of the text is {given}. "
                 f"Check the order of the files, or give --{side}-lang {own}."
             )
-    return _Model(
-        tokenized or manifest["tokenized"],
-        manifest["langs"],
-        [Vocabulary.load(folder / f"{side}.json") for side in _SIDES],
-        manifest["prefixes"],
-        Learned._make(load_arrays(folder, *Learned._fields)),
-    )
+    vocabularies = [Vocabulary.load(folder / f"{side}.json") for side in _SIDES]
+    learned = Learned._make(load_arrays(folder, *Learned._fields))
+    if not learned.fits(*map(len, vocabularies)):
+        raise damaged
+    tokenized = tokenized or details.tokenized
+    return _Model(tokenized, list(details.langs), vocabularies, list(details.prefixes), learned)
 
 
 def read_links(

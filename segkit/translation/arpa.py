@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,19 +17,16 @@ from segkit.errors import SegkitError
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.table_file import TableFile
 from segkit_decoder.lm.ngrams import NO_CONTEXT, Ngrams
+from segkit_decoder.lm.rows import LN_10, RowWriter
 from segkit_decoder.lm.tables import order_starts
 from segkit_decoder.numbering import Numbering, pair_keys
-from segkit_decoder.sentences import END, RESERVED, START, UNKNOWN, Floats, Ints, Longs
+from segkit_decoder.sentences import END, RESERVED, START, UNKNOWN, Floats, Longs
 
-LN_10 = np.log(10)
 _SYMBOLS = {"<unk>": UNKNOWN, "<s>": START, "</s>": END}
 _LIKE_A_SYMBOL = re.compile(r"\\*<(?:unk|/?s)>")
-_COUNT = re.compile(r"ngram (\d+) ?= ?(\d+)")
+_COUNT = re.compile(r"ngram \d+ ?= ?(\d{1,15})")
 _IMPOSSIBLE = -100.0
 """The log10 probability of what a file gives none, or minus infinity: KenLM's choice."""
-_ROWS_AT_ONCE = 1 << 16
-
-Strings = NDArray[Any]
 
 
 def read_arpa(path: Path, vocabulary: Vocabulary, unescape: Callable[[str], str] = str) -> Ngrams:
@@ -56,7 +53,7 @@ def _sections(table: TableFile) -> list[Longs]:
     header = np.flatnonzero(np.isin(table.offsets[lines], table.spelled("\\data\\")))
     at, counts = header[0] + 1 if len(header) else len(lines), []
     while at < len(lines) and (count := _COUNT.fullmatch(table.text(lines[at]))):
-        counts.append(int(count[2]))
+        counts.append(int(count[1]))
         at += 1
     if not counts:
         raise SegkitError(
@@ -103,43 +100,19 @@ def _read_order(
 
 
 def _natural(logs: NDArray[np.float64]) -> Floats:
-    return np.asarray(np.maximum(logs, _IMPOSSIBLE) * LN_10, np.float32)
+    return np.asarray(np.clip(logs, _IMPOSSIBLE, -_IMPOSSIBLE) * LN_10, np.float32)
 
 
-def write_arpa(file: IO[str], ngrams: Ngrams, tokens: Sequence[str]) -> None:
+def write_arpa(file: IO[bytes], ngrams: Ngrams, tokens: Sequence[str]) -> None:
     """Write the n-grams, whose word ids index `tokens`."""
     spellings = [f"\\{token}" if _LIKE_A_SYMBOL.fullmatch(token) else token for token in tokens]
     spellings[:RESERVED] = sorted(_SYMBOLS, key=_SYMBOLS.__getitem__)
-    first, later = (np.array([gap + word for word in spellings], object) for gap in "\t ")
+    rows = RowWriter(ngrams, list(map(str.encode, spellings)))
     spans = list(pairwise(order_starts(ngrams)))
-    file.write("\\data\\\n")
-    file.writelines(f"ngram {n}={end - start}\n" for n, (start, end) in enumerate(spans, 1))
+    file.write(b"\\data\\\n")
+    file.writelines(b"ngram %d=%d\n" % (n, end - start) for n, (start, end) in enumerate(spans, 1))
     for length, (start, end) in enumerate(spans, 1):
-        file.write(f"\n\\{length}-grams:\n")
-        for block in range(start, end, _ROWS_AT_ONCE):
-            rows = np.arange(block, min(block + _ROWS_AT_ONCE, end))
-            head, *rest = _words(ngrams, rows, length)
-            columns = _decimals(ngrams.log_probability[rows], "")
-            columns += [first[head], *(later[words] for words in rest)]
-            if length < len(spans):
-                columns += _decimals(ngrams.log_backoff[rows], "\t")
-            pieces = np.column_stack([*columns, np.full(len(rows), "\n", object)])
-            file.write("".join(pieces.ravel().tolist()))
-    file.write("\n\\end\\\n")
-
-
-def _words(ngrams: Ngrams, rows: NDArray[np.integer], length: int) -> list[Ints]:
-    history = _words(ngrams, ngrams.context[rows], length - 1) if length > 1 else []
-    return [*history, ngrams.word[rows]]
-
-
-_THREE_DIGITS = np.array([f"{digits:03}" for digits in range(1000)], object)
-
-
-def _decimals(logs: Floats, gap: str) -> list[Strings]:
-    """Natural logs as log10 with six decimals, from ready-made pieces: formatting is slow."""
-    millionths = np.rint(np.abs(logs, dtype=np.float64) * (1e6 / LN_10)).astype(np.int64)
-    whole, fraction = np.divmod(millionths, 1_000_000)
-    heads = [f"{gap}{sign}{digits}." for digits in range(whole.max() + 1) for sign in ("", "-")]
-    groups = (_THREE_DIGITS[group] for group in np.divmod(fraction, 1000))
-    return [np.array(heads, object)[2 * whole + (logs < 0)], *groups]
+        file.write(b"\n\\%d-grams:\n" % length)
+        for block in rows.blocks(start, end, length, with_backoff=length < len(spans)):
+            file.write(block.data)
+    file.write(b"\n\\end\\\n")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pydantic
 from xopen import xopen
 
 from segkit.errors import SegkitError
@@ -17,11 +18,13 @@ from segkit.storage import new_file
 from segkit.text.language import language_of
 from segkit.text.reader import Source, read_batches, read_lines, source_name
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.arpa import LN_10, read_arpa, write_arpa
+from segkit.translation.arpa import read_arpa, write_arpa
 from segkit.translation.tokens import plain_tokens
 from segkit_decoder.lm.automaton import compile_model, score_tokens
 from segkit_decoder.lm.estimate import estimate
-from segkit_decoder.lm.ngrams import Ngrams
+from segkit_decoder.lm.ngrams import NO_CONTEXT, Ngrams
+from segkit_decoder.lm.rows import LN_10
+from segkit_decoder.lm.tables import order_starts
 from segkit_decoder.sentences import RESERVED, UNKNOWN
 
 FORMAT, MAX_ORDER = 1, 10
@@ -35,6 +38,15 @@ class LanguageModel(NamedTuple):
     tokenized: bool
     """Whether it takes tokens as they are, as all models of other tools do."""
     lang: str | None
+
+
+class _Details(pydantic.BaseModel):
+    """What an archive holds beside its n-grams."""
+
+    format: int
+    tokenized: bool
+    lang: str | None
+    tokens: list[str]
 
 
 @dataclass(frozen=True)
@@ -65,8 +77,7 @@ def lm_train(
     path, lang, vocabulary = Path(output), language_of(text, lang), Vocabulary()
     if not 1 <= order <= MAX_ORDER:
         raise SegkitError(f"--order is {order}. Choose one from 1 to {MAX_ORDER}.")
-    if path.is_dir() or path.resolve() == Path(source_name(text)).resolve():
-        raise SegkitError(f"{output} is a folder or the text itself. Name a file for the model.")
+    _check_replaceable(path, text)
     tokens = list(filter(None, plain_tokens(read_lines(text, encoding), lang, tokenized)))
     sentences = vocabulary.encode(_not_empty(tokens, text), grow=True)
     model = LanguageModel(estimate(sentences, order), tokenized, lang)
@@ -109,15 +120,38 @@ def lm_score(
 
 def read_language_model(path: Path, vocabulary: Vocabulary) -> LanguageModel:
     """A model in either format, whatever its name. Its words are added to `vocabulary`."""
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(4) == b"PK\3\4":
-                return _read_archive(path, vocabulary)
+    if _is_archive(path):
+        return _read_archive(path, vocabulary)
     ngrams, comment = read_arpa(path, vocabulary), next(read_batches(path), [""])[0]
     if not comment.startswith(_TOKENIZING):
         return LanguageModel(ngrams, True, None)
     lang = comment.removeprefix(_TOKENIZING)
     return LanguageModel(ngrams, False, None if lang == "none" else lang)
+
+
+def _is_archive(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(4) == b"PK\3\4"
+
+
+def _check_replaceable(path: Path, text: Source) -> None:
+    """Only an earlier model may be overwritten."""
+    if path.resolve() == Path(source_name(text)).resolve():
+        raise SegkitError(f"{path} is the text itself. Name another file for the model.")
+    if path.exists() and not (path.is_file() and _is_empty_or_model(path)):
+        raise SegkitError(f"{path} exists and is not a language model. Name another file.")
+
+
+def _is_empty_or_model(path: Path) -> bool:
+    try:
+        if _is_archive(path):
+            with zipfile.ZipFile(path) as archive:
+                return "log_backoff.npy" in archive.namelist()
+        return "\\data\\" in next(read_batches(path), ["\\data\\"])
+    except (SegkitError, zipfile.BadZipFile):
+        return False
 
 
 def _not_empty(sentences: list[list[str]], text: Source) -> list[list[str]]:
@@ -129,32 +163,59 @@ def _not_empty(sentences: list[list[str]], text: Source) -> list[list[str]]:
 def _write_arpa(
     path: Path, compression: str | None, model: LanguageModel, vocabulary: Vocabulary
 ) -> None:
-    with xopen(path, "wt", threads=0, format=compression, newline="\n") as file:
+    with xopen(path, "wb", threads=0, format=compression) as file:
         if not model.tokenized:
-            file.write(f"{_TOKENIZING}{model.lang or 'none'}\n")
+            file.write(f"{_TOKENIZING}{model.lang or 'none'}\n".encode())
         write_arpa(file, model.ngrams, vocabulary.tokens)
 
 
 def _write_archive(path: Path, model: LanguageModel, vocabulary: Vocabulary) -> None:
-    details = {"format": FORMAT, "tokenized": model.tokenized, "lang": model.lang}
-    written = json.dumps(details | {"tokens": vocabulary.tokens[RESERVED:]}).encode()
+    tokens = vocabulary.tokens[RESERVED:]
+    details = _Details(format=FORMAT, tokenized=model.tokenized, lang=model.lang, tokens=tokens)
+    written = details.model_dump_json().encode()
     with path.open("wb") as file:
         np.savez(file, details=np.frombuffer(written, np.uint8), **model.ngrams._asdict())
 
 
 def _read_archive(path: Path, vocabulary: Vocabulary) -> LanguageModel:
+    damaged = SegkitError(f"{path} is damaged or is no language model. Copy or train it again.")
     try:
-        with np.load(path, allow_pickle=False) as archive:
-            details = json.loads(archive["details"].tobytes())
-            if details["format"] > FORMAT:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
+            # A packed member could expand beyond all memory, and segkit writes none.
+            if any(member.compress_type for member in archive.zip.infolist()):
+                raise damaged
+            written = json.loads(archive["details"].tobytes())
+            if written["format"] > FORMAT:
                 raise SegkitError(f"{path} was written by a later release. Upgrade segkit.")
-            ngrams = Ngrams._make(archive[name] for name in Ngrams._fields)
-    except (zipfile.BadZipFile, KeyError, ValueError) as error:
-        raise SegkitError(
-            f"{path} is damaged or is no language model ({error}). Copy or train it again."
-        ) from error
-    own = vocabulary.encode([details["tokens"]], grow=True).tokens
+            details = _Details.model_validate(written)
+            ngrams = Ngrams._make(np.asarray(archive[name]) for name in Ngrams._fields)
+    except SegkitError:
+        raise
+    except Exception as error:  # zipfile and numpy raise a dozen kinds for a damaged archive.
+        raise damaged from error
+    own = vocabulary.encode([details.tokens], grow=True).tokens
     ids = np.concatenate([np.arange(RESERVED, dtype=np.int32), own])
-    return LanguageModel(
-        ngrams._replace(word=ids[ngrams.word]), details["tokenized"], details["lang"]
+    if len(set(details.tokens)) < len(own) or not _are_ngrams(ngrams, len(ids)):
+        raise damaged
+    return LanguageModel(ngrams._replace(word=ids[ngrams.word]), details.tokenized, details.lang)
+
+
+def _are_ngrams(ngrams: Ngrams, words: int) -> bool:
+    """Whether `compile_model` can take them: rows come by length, each after its context."""
+    context, word, *logs = ngrams
+    kinds = (np.int32, np.int32, np.float32, np.float32)
+    if [(own.shape, own.dtype) for own in ngrams] != [((word.size,), kind) for kind in kinds]:
+        return False
+    if not ((context >= NO_CONTEXT) & (context < np.arange(len(word)))).all():
+        return False
+    starts = order_starts(ngrams)
+    return bool(
+        ((word >= 0) & (word < words)).all()
+        and all(np.isfinite(own).all() for own in logs)
+        and UNKNOWN in word[context == NO_CONTEXT]
+        and len(starts) <= MAX_ORDER + 1
+        and all(
+            context[first:end].min() >= shorter
+            for shorter, first, end in zip(starts, starts[1:], starts[2:], strict=False)
+        )
     )

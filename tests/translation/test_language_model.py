@@ -80,6 +80,8 @@ def test_refusals(cli, tmp_path):
     text, model = tmp_path / "text", tmp_path / "model"
     text.write_text("a b\n")
     assert "the text itself" in cli("lm", "train", text, "-o", text).err
+    assert "not a language model" in cli("lm", "train", "-", "-o", text, stdin="a").err
+    assert "not a language model" in cli("lm", "train", text, "-o", tmp_path).err
     assert "from 1 to 10" in cli("lm", "train", text, "-o", model, "--order", 0).err
     assert "no words" in cli("lm", "train", "-", "-o", model, stdin=" \n").err
     segkit.lm_train(text, model)

@@ -10,7 +10,7 @@ from segkit_decoder.align.expectation import Parameters, expect
 from segkit_decoder.align.hmm import MOVES, Direction
 from segkit_decoder.align.maximization import Estimator, Side, new_side
 from segkit_decoder.align.symmetrize import symmetrize
-from segkit_decoder.numbering import Numbering, pair_keys
+from segkit_decoder.numbering import Numbering, number, pair_keys
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import RESERVED, Flags, Floats, Ints, Links, Sentences, offsets_of
 
@@ -42,6 +42,20 @@ class Learned(NamedTuple):
     source_unlinked: Floats
     source_frequencies: Floats
     target_frequencies: Floats
+
+    def fits(self, source_size: int, target_size: int) -> bool:
+        """Whether arrays from a file are counts over vocabularies of these sizes."""
+        sizes = {"source": source_size, "target": target_size}
+        for name, array in self._asdict().items():
+            side, _, content = name.partition("_")
+            rows = sizes[side] if content not in ("words", "") else self.pairs.size
+            shape = (rows, MOVES) if content == "moves" else (rows,)
+            kind, limit = (np.int32, sizes[side]) if content == "words" else (np.float32, 1e15)
+            if (array.shape, array.dtype) != (shape, kind):
+                return False
+            if not ((array >= 0) & (array < limit)).all():
+                return False
+        return len(number(pair_keys(self.source_words, self.target_words))[1]) == self.pairs.size
 
 
 class Aligner:
@@ -119,15 +133,15 @@ class Aligner:
 
     def _pass(self, hmm: bool) -> None:
         model, chunks = self._estimator.estimate(self._counts), self._cells.chunks
+        self._counts = self._no_counts()
 
         def count(shard: int) -> Parameters:
-            counts = self._no_counts()
+            counts = self._no_counts() if shard else self._counts
             for chunk in chunks[shard::_SHARDS]:
                 expect(chunk, self._cells.numbers(chunk), model, counts, hmm)
             return counts
 
-        self._counts, *others = map_threads(count, range(min(_SHARDS, len(chunks))), self._threads)
-        for other in others:
+        for other in map_threads(count, range(min(_SHARDS, len(chunks))), self._threads)[1:]:
             for summed, part in zip(_arrays(self._counts), _arrays(other), strict=True):
                 summed += part
         self._counts.pairs[:] += self._prior

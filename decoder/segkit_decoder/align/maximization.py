@@ -11,7 +11,7 @@ import numpy as np
 from segkit_decoder.align.expectation import Parameters
 from segkit_decoder.align.hmm import EMPTY, FAR, MOVES, NEAR, REACH, Direction
 from segkit_decoder.kernel import kernel
-from segkit_decoder.numbering import number, pair_keys
+from segkit_decoder.numbering import Numbering, pair_keys
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import END, Doubles, Floats, Ints
 
@@ -44,9 +44,12 @@ def new_side(words: Ints, frequencies: Floats, classes: Ints) -> Side:
 class Estimator:
     def __init__(self, source: Side, target: Side, threads: int | None) -> None:
         self._sides, self._threads = (source, target), threads
-        keys = pair_keys(source.classes[source.words], target.classes[target.words])
-        self._class_pairs, firsts = number(keys)
-        self._class_pair_count = len(firsts)
+        self._class_pairs, numbering = np.empty(len(source.words), np.int32), Numbering()
+        for first in range(0, len(source.words), _PAIRS_AT_ONCE):
+            part = slice(first, first + _PAIRS_AT_ONCE)
+            keys = pair_keys(source.classes[source.words[part]], target.classes[target.words[part]])
+            self._class_pairs[part] = numbering.add(keys)[0]
+        self._class_pair_count = numbering.size
 
     def estimate(self, counts: Parameters) -> Parameters:
         (source, target), pairs = self._sides, counts.pairs

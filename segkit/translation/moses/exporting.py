@@ -108,7 +108,7 @@ def _write_ngram_models(folder: Path, model: TranslationModel, words: list[str])
     for number, stream in enumerate(model.engine.streams):
         ngrams = model_ngrams(cells[offsets[number] : offsets[number + 1]])
         tokens = words if stream == "words" else list(map(str, range(ngrams.word.max() + 1)))
-        with xopen(folder / _arpa_name(number), "wt", threads=0, newline="\n") as file:
+        with xopen(folder / _arpa_name(number), "wb", threads=0) as file:
             write_arpa(file, ngrams, tokens)
         orders.append(len(order_starts(ngrams)) - 1)
     if not all(2 <= order <= 6 for order in orders):

@@ -1,14 +1,15 @@
 """Reading moses.ini: the part of Moses that the engine can reproduce, and a refusal of the rest."""
 
 import logging
-import math
+import os
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from segkit.errors import SegkitError
 from segkit.text.reader import read_lines
-from segkit_decoder.search.problem import WINDOW
+from segkit_decoder.search.problem import REORDERING_FEATURES, WINDOW
 
 ESCAPES = {"&": "&amp;", "|": "&#124;", "<": "&lt;", ">": "&gt;", "[": "&#91;", "]": "&#93;"}
 ESCAPES_NOTE = "# segkit format 1: the tables write & | < > [ ] as Moses's escapes."
@@ -18,6 +19,7 @@ TABLE, REORDERING, LANGUAGE_MODEL = "PhraseDictionaryMemory", "LexicalReordering
 PLAIN_FEATURES = ("WordPenalty", "PhrasePenalty", "Distortion")
 
 MAX_DISTORTION = WINDOW - 2
+_LARGEST_WEIGHT = 1e6
 
 # The supported features, with the keys that each may have.
 _KEYS = {
@@ -96,13 +98,13 @@ class Ini:
         written = feature.keys.get("path", "")
         own = self.path.parent / (Path(written).name if self.escaped else written)
         for path in map(Path, (str(own), f"{own}.gz", written, f"{written}.gz")):
-            if path.is_file():
+            if os.path.isfile(path):  # noqa: PTH113 (Path.is_file fails on an overlong name)
                 return path
         raise self.error(f"{feature.name} has path={written}, which is no file. Correct the path")
 
     def _integer(self, name: str, text: str) -> int:
-        if not text.removeprefix("-").isdecimal():
-            raise self.error(f"{name} is {text!r}. Give a whole number")
+        if not re.fullmatch("-?[0-9]{1,6}", text):
+            raise self.error(f"{name} is {text!r}. Give a whole number below a million")
         return int(text)
 
     def error(self, problem: str) -> SegkitError:
@@ -184,13 +186,16 @@ class Ini:
         for feature in self.features:
             default = "1" if feature.kind == "UnknownWordPenalty" else ""
             size = self._integer("num-features", feature.keys.get("num-features", "1"))
-            size = 6 if feature.kind == REORDERING else size
+            size = {TABLE: size, REORDERING: REORDERING_FEATURES}.get(feature.kind, 1)
             try:
                 feature.weights = list(map(float, given.pop(feature.name, default).split()))
             except ValueError:
                 feature.weights = []
-            if len(feature.weights) != size or not all(map(math.isfinite, feature.weights)):
-                raise self.error(f"[weight] must give {feature.name}= and {size} number(s)")
+            moderate = [weight for weight in feature.weights if abs(weight) <= _LARGEST_WEIGHT]
+            if not 0 < size == len(moderate) == len(feature.weights):
+                raise self.error(
+                    f"[weight] must give {feature.name}= and {size} number(s) of at most a million"
+                )
             if default and feature.weights != [1]:
                 raise self.error(
                     f"segkit does not support a weight other than 1 for {feature.name}"

@@ -15,6 +15,7 @@ from segkit_decoder.sentences import Floats, Longs, Sentences, offsets_of, range
 
 _LOWEST_SCORE = -100.0
 """Moses's floor for a logarithm."""
+_LONGEST = 1000
 _ROWS_AT_ONCE = 1 << 15
 
 Identify = Callable[[str], int]
@@ -33,6 +34,8 @@ class PairTable:
         first, second, third = bars[np.searchsorted(bars, starts) + np.arange(3)[:, None]]
         form = "source ||| target ||| probabilities is expected"
         file.require((starts < first) & (second < ends), starts, form)
+        longest = np.maximum(first - starts, second - first - 1)
+        file.require(longest <= _LONGEST, starts, f"a phrase may have up to {_LONGEST} words")
         counted = np.minimum(third, ends) - second - 1 == columns
         file.require(counted, starts, f"moses.ini calls for {columns} probabilities")
         values = file.numbers(second[:, None] + 1 + np.arange(columns))

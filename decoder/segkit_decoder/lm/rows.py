@@ -1,0 +1,101 @@
+"""N-grams as the bytes of an ARPA file's rows, of which Python would take seconds to format."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segkit_decoder.kernel import inline, kernel, widen
+from segkit_decoder.lm.automaton import LARGEST_LOG
+from segkit_decoder.lm.ngrams import NO_CONTEXT, Ngrams
+from segkit_decoder.sentences import Longs, offsets_of
+
+Bytes = NDArray[np.uint8]
+
+LN_10 = float(np.log(10))
+
+_TAB, _LINE_FEED, _SPACE, _MINUS, _POINT, _ZERO = b"\t\n -.0"
+_DECIMALS = 6
+_NUMBER_BYTES = 12
+"""The most that a number takes, with the separator after it."""
+_BLOCK_BYTES = 1 << 20
+
+
+class RowWriter:
+    def __init__(self, ngrams: Ngrams, spellings: list[bytes]) -> None:
+        self._ngrams, lengths = ngrams, list(map(len, spellings))
+        self._letters, self._offsets = (
+            np.frombuffer(b"".join(spellings), np.uint8),
+            offsets_of(lengths),
+        )
+        self._longest = max(lengths)
+
+    def blocks(self, first: int, end: int, length: int, with_backoff: bool) -> Iterator[Bytes]:
+        """The rows `first` to `end`, whose n-grams have `length` words."""
+        widest = 2 * _NUMBER_BYTES + length * (self._longest + 1)
+        while first < end:
+            text = np.empty(_BLOCK_BYTES + widest, np.uint8)
+            first, size = _write(
+                self._ngrams, first, end, with_backoff, self._letters, self._offsets, text
+            )
+            yield text[:size]
+
+
+@kernel
+def _write(
+    ngrams: Ngrams,
+    row: int,
+    end: int,
+    with_backoff: bool,
+    letters: Bytes,
+    offsets: Longs,
+    text: Bytes,
+) -> tuple[int, int]:
+    """Write rows until a block is full. Returns the next row, and the number of bytes."""
+    size = widen(0)
+    while row < end and size < _BLOCK_BYTES:
+        size = _put_logarithm(text, size, ngrams.log_probability[row])
+        size = _put_words(text, size, ngrams, row, letters, offsets)
+        if with_backoff:
+            text[size] = _TAB
+            size = _put_logarithm(text, size + 1, ngrams.log_backoff[row])
+        text[size] = _LINE_FEED
+        row, size = row + 1, size + 1
+    return row, size
+
+
+@inline
+def _put_words(
+    text: Bytes, start: int, ngrams: Ngrams, row: int, letters: Bytes, offsets: Longs
+) -> int:
+    """Contexts lead from the last word to the first, so measure, and then fill from the right."""
+    end, link = start, row
+    while link != NO_CONTEXT:
+        end += offsets[ngrams.word[link] + 1] - offsets[ngrams.word[link]] + 1
+        link = ngrams.context[link]
+    place, link = end, row
+    while link != NO_CONTEXT:
+        first = offsets[ngrams.word[link]]
+        length = offsets[ngrams.word[link] + 1] - first
+        place -= length + 1
+        text[place] = _SPACE
+        for letter in range(length):
+            text[np.uint64(place + 1 + letter)] = letters[np.uint64(first + letter)]
+        link = ngrams.context[link]
+    text[start] = _TAB
+    return end
+
+
+@inline
+def _put_logarithm(text: Bytes, start: int, natural: float) -> int:
+    """As a log10 with six decimals."""
+    digits = np.uint32(min(abs(natural), LARGEST_LOG) * (10**_DECIMALS / LN_10) + 0.5)
+    text[start] = _MINUS
+    start += natural < 0
+    point = start + 1 + (digits >= 10 ** (_DECIMALS + 1)) + (digits >= 10 ** (_DECIMALS + 2))
+    text[point] = _POINT
+    for place in range(point + _DECIMALS, start - 1, -1):
+        if place != point:
+            text[np.uint64(place)] = _ZERO + digits % np.uint32(10)
+            digits = np.uint32(digits // np.uint32(10))
+    return widen(point + _DECIMALS + 1)
