@@ -2,7 +2,7 @@
 
     SEGKIT_DATA=... python benchmarks/engine.py search --peers DIR
     SEGKIT_DATA=... python benchmarks/engine.py system CORPUS [--moses COMMAND]
-    SEGKIT_DATA=... python benchmarks/engine.py {threads,compile,scale}
+    SEGKIT_DATA=... python benchmarks/engine.py {threads,models,compile,scale}
 
 DIR holds `bin/moses2`, and `moses-model-binary/moses.ini`, the reference model in binary form.
 COMMAND is given the corpus folder and an empty folder, and trains, tunes and writes `test.out`.
@@ -17,13 +17,16 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import sacrebleu
 
 import segkit
+from segkit.translation.weights import to_vector
 
-REFERENCE = Path(os.environ["SEGKIT_DATA"]).parent / "reference"
+DATA = Path(os.environ["SEGKIT_DATA"])
+REFERENCE = DATA.parent / "reference"
 MOSES_MODEL = REFERENCE / "moses-model"
 TWO = ("--threads", "2")
 
@@ -47,9 +50,9 @@ def timed(function, *arguments, **options):
     return time.perf_counter() - start, result
 
 
-def bleu(lines, corpus):
+def bleu(lines, corpus, tokenize="none", **options):
     references = [segkit.read_lines(path) for path in sorted(corpus.glob("test.en*"))]
-    return sacrebleu.corpus_bleu(lines, references, tokenize="none", force=True).score
+    return sacrebleu.corpus_bleu(lines, references, tokenize=tokenize, force=True, **options).score
 
 
 def search(scratch, arguments):
@@ -116,6 +119,25 @@ def threads(scratch, _):
     print(f"{one:.2f} s and {two:.2f} s, {one / two:.2f} times; same output: {alone == shared}")
 
 
+def models(_scratch, _):
+    """Each kind of model on raw text: lower-cased BLEU, and the search's CPU time on test."""
+    kinds = [{}, {"model": "tuple"}, {"model": "tuple", "distortion_limit": 0}]
+    kinds += [{"model": "tuple", "preset": "standard"}, {"model": "word"}]
+    for (lang, segmenter), settings in product([("ar", "crf"), ("es", "tok")], kinds):
+        corpus = DATA / f"parallel/tatoeba-{lang}-en"
+        files = corpus / f"train.{lang}", corpus / "train.en"
+        model = segkit.train(*files, segmenter=segmenter, threads=1, **settings)
+        segkit.tune(model, corpus / f"dev.{lang}", *sorted(corpus.glob("dev.en*")), threads=1)
+        lines = segkit.read_lines(corpus / f"test.{lang}")
+        job = model.job(lines)
+        batches, start = list(map(job.prepare, job.chunks)), time.process_time()
+        for batch in batches:
+            batch.search(to_vector(model.weights), model.search(100, 1))
+        seconds = time.process_time() - start
+        score = bleu(model.translate(lines, threads=1), corpus, lowercase=True, tokenize="13a")
+        print(f"{corpus.name} {settings}: {score:.2f}, {seconds:.2f} s")
+
+
 def compile_(scratch, _):
     cache = {**os.environ, "SEGKIT_CACHE": str(scratch / "cache")}
     demo = [run("segkit", "demo", scratch / name, env=cache)[0] for name in ("cold", "warm")]
@@ -139,7 +161,9 @@ def scale(scratch, _):
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__.strip("_"): job for job in (search, system, threads, compile_, scale)}
+    jobs = {
+        job.__name__.strip("_"): job for job in (search, system, threads, models, compile_, scale)
+    }
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("corpus", nargs="?", default="tatoeba-ar-en")
