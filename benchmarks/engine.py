@@ -132,7 +132,7 @@ def models(_scratch, _):
         job = model.job(lines)
         batches, start = list(map(job.prepare, job.chunks)), time.process_time()
         for batch in batches:
-            batch.search(to_vector(model.weights), model.search(100, 1))
+            batch.search(to_vector(model.weights), model.search(None, 1))
         seconds = time.process_time() - start
         score = bleu(model.translate(lines, threads=1), corpus, lowercase=True, tokenize="13a")
         print(f"{corpus.name} {settings}: {score:.2f}, {seconds:.2f} s")

@@ -34,6 +34,10 @@ from segkit_decoder.sentences import UNKNOWN, Slices
 
 KIND, FORMAT = "translation model", 1
 
+_BEAM = 100
+_MONOTONE_BEAM = 25
+"""All of a monotone search's stack covers the same words, so it needs less room."""
+
 _ARRAYS = (
     "trie",
     "groups",
@@ -120,7 +124,8 @@ class TranslationModel:
         given = self.source.read(lines, first_line)
         return Job(given, self.engine, self.target, self.source.masks_digits, drop_unknown)
 
-    def search(self, beam: int, n_best: int) -> Search:
+    def search(self, beam: int | None, n_best: int) -> Search:
+        beam = beam or (_BEAM if self.distortion_limit else _MONOTONE_BEAM)
         return Search(beam, self.distortion_limit, self.options_per_span, n_best)
 
     def unknown_rate(self, text: Source, encoding: str = "utf-8") -> float:

@@ -62,7 +62,7 @@ class TuningSettings(Settings):
 
 
 class SearchSettings(Settings):
-    beam: int = Field(default=100, ge=1, le=10_000)
+    beam: int | None = Field(default=None, ge=1, le=10_000)
     unknown: Literal["keep", "drop"] = "keep"
     n_best: int = Field(default=1, ge=1, le=10_000)
 
