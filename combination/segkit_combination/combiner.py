@@ -17,7 +17,8 @@ from segkit_decoder.tuning.loop import optimize
 from segkit_decoder.tuning.pool import Lists, Pool
 
 FOLDS = 4
-_PENALTY = 1500.0
+# How firmly tuning is held at its start. The networks' start has the learned chances already.
+_PENALTIES = {"network": 1500.0, "mbr": 100.0}
 _METHODS = {"network": features, "mbr": selection}
 
 
@@ -111,10 +112,10 @@ def _cross_validate(
     fold: Longs,
     seed: int,
 ) -> tuple[Doubles, float]:
-    metric = task.metric_for(references)
+    metric, penalty = task.metric_for(references), _PENALTIES[task.method]
 
     def fit(lists: Lists, random: np.random.Generator) -> Doubles:
-        return optimize(lists, metric, prior, method="expected", random=random, penalty=_PENALTY)
+        return optimize(lists, metric, prior, method="expected", random=random, penalty=penalty)
 
     pool, random = Pool(metric), np.random.default_rng(seed)
     pool.add(decoder.decode(prior))
