@@ -1,9 +1,11 @@
 import io
+import json
 import os
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 
 from segkit.cli import main
@@ -36,3 +38,41 @@ def cli(capsys, monkeypatch):
         return Outcome(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+ODD_NUMBERS = [-(2**31), -2, -1, 0, 1, 3, 7, 1000, 2**31 - 1]
+ODD_VALUES = [None, -1, 10**30, "x", [], {}, ["units"], [[1]], {"LM0": [1e300]}]
+
+
+def damaged_array(array, random):
+    match random.integers(6):
+        case 0:
+            return array[: random.integers(len(array))]
+        case 1:
+            return array.astype(random.choice(["f8", "u1", ">i4", "U2"]))
+        case 2:
+            return array[None] if random.random() < 0.5 else array.ravel()[0]
+    odd = [np.nan, np.inf, -np.inf, 6e4] if array.dtype.kind == "f" else ODD_NUMBERS
+    array.ravel()[random.integers(array.size)] = np.array(random.choice(odd)).astype(array.dtype)
+    return array
+
+
+def damaged_json(content, random):
+    odd = ODD_VALUES[random.integers(len(ODD_VALUES))]
+    if not isinstance(content, dict) or not content or random.random() < 0.1:
+        return content[:1] if isinstance(content, list) and random.random() < 0.5 else odd
+    key = random.choice(list(content))
+    return content | {key: damaged_json(content[key], random) if random.random() < 0.5 else odd}
+
+
+@pytest.fixture
+def damage():
+    """`damage(path, random)` changes one .npy or .json file in a random way."""
+
+    def rewrite(path, random):
+        if path.suffix == ".npy":
+            np.save(path, damaged_array(np.load(path), random))
+        else:
+            path.write_text(json.dumps(damaged_json(json.loads(path.read_bytes()), random)))
+
+    return rewrite
