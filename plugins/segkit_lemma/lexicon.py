@@ -43,7 +43,12 @@ def _row_pairs(path: Path, lines: list[str]) -> list[tuple[str, ...]]:
             raise segkit.SegkitError(
                 f"{path}, line {number}: a lexicon's row is a form, a tab and its lemma."
             )
-    return [tuple(line.split("\t", 2)[:2]) for line in lines if "\t" in line]
+    return [tuple(map(_unquoted, line.split("\t", 2)[:2])) for line in lines if "\t" in line]
+
+
+def _unquoted(cell: str) -> str:
+    """Spreadsheets may quote cells. A CSV reader would misread the entry for a quotation mark."""
+    return cell[1:-1].replace('""', '"') if len(cell) > 2 and cell[0] == cell[-1] == '"' else cell
 
 
 def harmonized(sentences: Sequence[Sequence[Analysis]], lexicon: Lexicon) -> list[list[Analysis]]:

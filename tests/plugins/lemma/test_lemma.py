@@ -103,3 +103,8 @@ def test_accuracy_of_the_bundled_model(data):
     pairs = (pair for both in zip(gold, found, strict=True) for pair in zip(*both, strict=True))
     right = [tokens == [word.parts[0].lemma] for word, tokens in pairs]
     assert sum(right) / len(right) > 0.96
+
+
+def test_a_lexicon_with_a_spreadsheets_quotes(tmp_path):
+    (tmp_path / "lexicon.tsv").write_text('"\t"\n"mice"\t"mouse"\n')
+    assert read_lexicon(tmp_path / "lexicon.tsv") == {'"': ('"',), "mice": ("mouse",)}
