@@ -1,4 +1,5 @@
 """Estimating a 5-gram model against lmplz: the best time of three, and the perplexity.
+Then the share of short sentences that a 3-gram model puts back in order.
 
 SEGKIT_DATA=... python benchmarks/language_model.py --peers FOLDER
 
@@ -9,6 +10,7 @@ import argparse
 import os
 import subprocess
 import tempfile
+import time
 import timeit
 from functools import partial
 from pathlib import Path
@@ -17,7 +19,8 @@ import segkit
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.lm.estimate import estimate
 
-CORPUS = Path(os.environ["SEGKIT_DATA"]).parent / "reference/bible-ar-en"
+DATA = Path(os.environ["SEGKIT_DATA"])
+CORPUS = DATA.parent / "reference/bible-ar-en"
 
 
 def run(*command):
@@ -50,8 +53,28 @@ def measure(programs, scratch):
         print(model.name, segkit.lm_score(model, CORPUS / "test.en.gz"))
 
 
+def unscramble(scratch):
+    for name in ("tatoeba-es-en", "tatoeba-ar-en"):
+        train, test = (
+            segkit.segment("tok", DATA / "parallel" / name / part, fold=True)
+            for part in ("train.en", "test.en")
+        )
+        segkit.lm_train(train, scratch / name, order=3, tokenized=True)
+        short = [line for line in test if len(line.split()) <= 10]
+        start = time.perf_counter()
+        found = segkit.lm_unscramble(scratch / name, short)
+        seconds, exact = time.perf_counter() - start, sum(map(str.__eq__, found, short))
+        own, true = (segkit.lm_score(scratch / name, lines).lines for lines in (found, short))
+        missed = sum(theirs > ours + 1e-4 for ours, theirs in zip(own, true, strict=True))
+        print(
+            f"{name}: {exact} of {len(short)} ({exact / len(short):.1%}) in {seconds:.1f} s; "
+            f"the true order scores better in {missed}"
+        )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", type=Path, required=True)
     with tempfile.TemporaryDirectory() as scratch:
         measure(parser.parse_args().peers / "bin", Path(scratch))
+        unscramble(Path(scratch))
