@@ -7,6 +7,7 @@ from .evaluation.ratings import judge_results as judge_results
 from .evaluation.sheets import judge_sheets as judge_sheets
 from .experiment.api import demo as demo
 from .experiment.api import run as run
+from .experiment.api import store_prune as store_prune
 from .report.api import score as score
 from .segmentation.accuracy import accuracy as accuracy
 from .segmentation.api import desegment as desegment

@@ -27,6 +27,12 @@ def run(
     prepare_only: Annotated[
         bool, typer.Option("--prepare-only", help="Write each system's segmented text, and stop.")
     ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List the stages that would be computed.")
+    ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Compute on this dask cluster.")
+    ] = None,
     plugins: shared.Plugins = None,
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="Replaces the file's data.encoding.")
@@ -45,6 +51,8 @@ def run(
             settings=shared.parse_settings(settings),
             plugins=plugins,
             prepare_only=prepare_only,
+            dry_run=dry_run,
+            scheduler=scheduler,
             encoding=encoding,
             seed=seed,
             threads=threads,
@@ -73,9 +81,14 @@ def _show(output: Path, work: Callable[[], dict[str, Any]]) -> None:
     except KeyboardInterrupt:
         print("Stopped. The same command resumes from the finished stages.", file=sys.stderr)
         os._exit(_INTERRUPTED)  # An ordinary exit would wait for the running stages.
-    if "prepared" in results:
-        shared.print_batches([results["prepared"]])
+    if "tests" not in results:
+        shared.print_batches(results.values())
+        if results.get("missing") == []:
+            print("Nothing is missing.", file=sys.stderr)
         return
+    for name, system in results["systems"].items():
+        if "tuning" in system["figures"]:
+            print(f"Combination {name}: {system['figures']['tuning']}", file=sys.stderr)
     for test in results["tests"]:
         table = (output / "tables" / f"{test}.txt").read_text("utf-8")
         shared.print_batches([["", f"Test set: {test}", "", table]])

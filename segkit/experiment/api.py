@@ -1,4 +1,4 @@
-"""`segkit run` and `segkit demo` as functions."""
+"""`segkit run`, `demo` and `store prune` as functions."""
 
 import logging
 import os
@@ -11,18 +11,15 @@ from segkit.experiment.context import Context
 from segkit.experiment.loading import load_experiment
 from segkit.experiment.output import Output
 from segkit.experiment.plan import Plan
-from segkit.experiment.schedule import compute
 from segkit.experiment.stages import PUBLISHED
 from segkit.experiment.stages.texts import TEXT
-from segkit.experiment.store import Stage
+from segkit.experiment.store import Stage, Store, with_needs
 from segkit.segmentation.registry import PluginFiles
 from segkit.storage import new_file, read_json
 from segkit_decoder.parallel import thread_count
 
 _SAMPLE = Path(__file__).with_name("sample")
 _DEMO_FILE = "experiment.toml"
-_RESULTS = ("report.html", "results.json", "timings.json", "tables/", "translations/", "models/")
-_PREPARED = ("prepared/",)
 
 _log = logging.getLogger("segkit")
 
@@ -34,6 +31,8 @@ def run(
     settings: Mapping[str, Any] | None = None,
     plugins: PluginFiles = None,
     prepare_only: bool = False,
+    dry_run: bool = False,
+    scheduler: str | None = None,
     encoding: str | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -42,6 +41,8 @@ def run(
 
     `settings` replace the file's values by dotted keys, as in `{"tuning.runs": 3}`. With
     `prepare_only`, nothing is trained, and the result lists the segmented files as "prepared".
+    With `dry_run`, nothing is written, and it lists the stages to compute as "missing".
+    `scheduler` is the address of a dask cluster.
     """
     given = {"data.encoding": encoding, "seed": seed}
     given = {key: value for key, value in given.items() if value is not None}
@@ -50,30 +51,55 @@ def run(
     further = [plugins] if isinstance(plugins, str | os.PathLike) else plugins or ()
     context = Context(thread_count(threads), loaded.folder, [*loaded.experiment.plugins, *further])
     plan = Plan(loaded, context)
-    return (_prepare if prepare_only else _compare)(plan, out, context)
+    texts = plan.prepared() if prepare_only else {}
+    goals = list(texts.values()) if prepare_only else [plan.report()]
+    if dry_run:
+        return {"missing": [stage.title for stage in _missing(goals, out.store)]}
+    purpose, planned = ("prepared", [*texts]) if prepare_only else ("results", plan.published())
+    with out.writing(purpose, planned, goals) as publish:
+        plan.corpora.check(lambda stage: _fetch(stage, out.store, context))
+        _compute(_missing(goals, out.store), out.store, context, scheduler, threads)
+        if prepare_only:
+            publish({name: out.store[stage] / TEXT for name, stage in texts.items()})
+            return {"prepared": [str(out.folder / name) for name in texts]}
+        publish(_results(goals[0], out.store))
+        return dict(read_json(out.folder / "results.json"))
 
 
-def _compare(plan: Plan, out: Output, context: Context) -> dict[str, Any]:
-    report = plan.report()
-    with out.writing(_RESULTS, plan.published(), [report]) as publish:
-        _compute(plan, [report], out, context)
-        listed = read_json(out.store[report] / PUBLISHED)
-        stored = {name: out.store.root / place for name, place in listed["stored"].items()}
-        publish(stored | {name: out.store[report] / name for name in listed["own"]})
-    return dict(read_json(out.folder / "results.json"))
+def _missing(goals: list[Stage], store: Store) -> list[Stage]:
+    return with_needs(goals, skip=store.__contains__)
 
 
-def _prepare(plan: Plan, out: Output, context: Context) -> dict[str, Any]:
-    texts = plan.prepared()
-    with out.writing(_PREPARED, texts, [*texts.values()]) as publish:
-        _compute(plan, [*texts.values()], out, context)
-        publish({name: out.store[stage] / TEXT for name, stage in texts.items()})
-    return {"prepared": [str(out.folder / name) for name in texts]}
+def _fetch(text: Stage, store: Store, context: Context) -> Path:
+    """Texts are read here and at once, so that a fault in one comes before all other work."""
+    for stage in _missing([text], store):
+        store.fetch(stage, context)
+    return store[text]
 
 
-def _compute(plan: Plan, goals: list[Stage], out: Output, context: Context) -> None:
-    plan.corpus.check(lambda stage: out.store.fetch(stage, context))
-    compute(goals, out.store, context)
+def _compute(
+    stages: list[Stage], store: Store, context: Context, scheduler: str | None, threads: int | None
+) -> None:
+    """dask is imported only now, so that a finished run need not wait for it."""
+    if stages and scheduler:
+        from segkit.experiment.cluster import compute_on_cluster
+
+        compute_on_cluster(scheduler, stages, store, context, threads)
+    elif stages:
+        from segkit.experiment.schedule import compute_here
+
+        compute_here(stages, store, context)
+
+
+def _results(report: Stage, store: Store) -> dict[str, Path]:
+    listed = read_json(store[report] / PUBLISHED)
+    stored = {name: store.root / place for name, place in listed["stored"].items()}
+    return stored | {name: store[report] / name for name in listed["own"]}
+
+
+def store_prune(folder: str | os.PathLike[str]) -> tuple[int, int]:
+    """Remove the stages that the latest run did not use, and return their number and bytes."""
+    return Output(folder).prune()
 
 
 def demo(folder: str | os.PathLike[str] = "segkit-demo", **options: Any) -> dict[str, Any]:

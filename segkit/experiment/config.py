@@ -3,50 +3,28 @@
 # ruff: noqa: RUF012 (pydantic copies a default list or dictionary)
 
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 import pydantic
-from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag
+from pydantic import AfterValidator, Discriminator, Field, Tag
 
 from segkit.evaluation.comparison import MAX_OUTPUTS, MAX_SYSTEMS
+from segkit.experiment.data_config import MAIN, Data, FurtherCorpus, Name, OneOrMore, check_distinct
 from segkit.translation.combination.settings import CombinationSettings
 from segkit.translation.settings import Settings, TrainingSettings, TuningSettings
 
 FORMAT = 1
-TRAIN, DEV, JOINED = "train", "dev", "joined"
-
-Item = TypeVar("Item")
-OneOrMore = Annotated[
-    list[Item],
-    Field(min_length=1),
-    BeforeValidator(lambda value: value if isinstance(value, list) else [value]),
-]
-
-
-def _usable_as_file_name(name: str) -> str:
-    plain = name.isprintable() and name == name.strip() and not {"/", "\\"} & set(name)
-    if not plain or name.startswith(".") or not 0 < len(name.encode()) <= 200:
-        raise ValueError(
-            f"{name!r} cannot name a file. Choose a short name with no slash and no leading dot"
-        )
-    return name
-
-
-def _check_distinct(names: list[str], kind: str) -> None:
-    """Case does not count, as it does not in the file names of Windows and macOS."""
-    folded = [name.casefold() for name in names]
-    for name in names:
-        if folded.count(name.casefold()) > 1:
-            raise ValueError(f"two {kind} are called {name!r}. Each needs a name of its own")
+_EXCLUSIVE = {
+    "segmented": {"segmenter", "options", "gold", "train", "pivot"},
+    "translations": {"pivot", "sizes"},
+    "pivot": {"train"},
+}
 
 
 def _readable(version: int) -> int:
     if version > FORMAT:
         raise ValueError("the file has a newer format than this segkit reads. Upgrade segkit")
     return version
-
-
-Name = Annotated[str, AfterValidator(_usable_as_file_name)]
 
 
 class Link(Settings):
@@ -78,30 +56,69 @@ Segmentation = Annotated[
 ]
 
 
-class Defaults(TrainingSettings):
-    """What [defaults] may give to all systems."""
+class Pivot(Settings):
+    method: Literal["cascade", "synthetic", "joined"]
+    corpora: Annotated[list[str], Field(min_length=2, max_length=2)]
 
+
+def _pairs_or_share(size: float) -> float:
+    if size >= 1 and not size.is_integer():
+        raise ValueError(f"{size} is neither a number of pairs nor a share below 1")
+    return size if size < 1 else int(size)
+
+
+Size = Annotated[float, Field(gt=0, allow_inf_nan=False), AfterValidator(_pairs_or_share)]
+
+
+class Filter(Settings):
+    method: Literal["lm", "lexicon", "random"] = "lm"
+    keep: Size | None = None
+
+
+class Defaults(TrainingSettings):
+    """What [defaults] may give to all systems that segkit trains."""
+
+    segmenter: Segmentation | None = None
     target_segmenter: Chain | None = None
+    common_lm: bool = False
+    train: OneOrMore[str] = [MAIN]
+    filter: Filter | None = None
+    sizes: list[Size] = []
 
 
 class System(Defaults):
-    segmenter: Segmentation | None = None
     options: dict[str, Any] = {}
     gold: Path | None = None
     segmented: dict[str, Path] = {}
     translations: dict[str, OneOrMore[Path]] = {}
+    pivot: Pivot | None = None
     seed: pydantic.NonNegativeInt = 0
 
     @pydantic.model_validator(mode="after")
-    def _has_one_source(self) -> Self:
+    def _fits_together(self) -> Self:
+        given = {key for key in self.model_fields_set if getattr(self, key)}
+        for key, others in _EXCLUSIVE.items():
+            if key in given and (clash := sorted(given & others)):
+                raise ValueError(f"{key} and {clash[0]} do not go together. Remove one")
         is_outside = self.translations and not (self.options or self.gold)
-        if self.segmented and (self.segmenter or self.options or self.gold):
-            raise ValueError("segmented text takes no segmenter, options or gold. Remove them")
         if not (self.segmenter or self.segmented or is_outside):
             raise ValueError('it names no segmenter. Add a line such as segmenter = "tok"')
         if len({len(runs) for runs in self.translations.values()}) > 1:
             raise ValueError("its translations must have the same number of runs for each set")
+        if (self.filter or self.sizes) and not self.has_own_text:
+            raise ValueError("of the pivots, only the synthetic one has a text to filter or size")
+        if self.filter and not (self.filter.keep or self.sizes):
+            raise ValueError("its filter needs keep, a number of pairs or a share, or else sizes")
         return self
+
+    @property
+    def has_own_text(self) -> bool:
+        """Whether it learns from one parallel text in the experiment's two languages."""
+        return not self.pivot or self.pivot.method == "synthetic"
+
+    def at_size(self, size: float) -> "System":
+        method = self.filter.method if self.filter else "random"
+        return self.model_copy(update={"filter": Filter(method=method, keep=size), "sizes": []})
 
     @property
     def chains(self) -> list[list[Link]]:
@@ -132,36 +149,6 @@ class Tuning(TuningSettings):
     runs: pydantic.NonNegativeInt = 1
 
 
-class Data(Settings):
-    root: Path = Path()
-    train: str = TRAIN
-    dev: str = DEV
-    test: Annotated[dict[Name, str], Field(min_length=1)] = {"test": "test"}
-    join_tests: bool = False
-    gold: Path | None = None
-    encoding: str = "utf-8"
-
-    @pydantic.field_validator("test", mode="before")
-    @classmethod
-    def _name_sets(cls, value: Any) -> Any:
-        """A test set that the file gives no name is called after its files."""
-        if isinstance(value, dict):
-            return value
-        stems = value if isinstance(value, list) else [value]
-        named = {Path(str(stem)).name: stem for stem in stems}
-        if len(named) < len(stems):
-            raise ValueError('two sets have one name. Write { news = "a/test", talks = "b/test" }')
-        return named
-
-    @pydantic.model_validator(mode="after")
-    def _keeps_own_names(self) -> Self:
-        _check_distinct([*self.test, *[JOINED] * self.join_tests], "test sets")
-        for name, stem in ((TRAIN, self.train), (DEV, self.dev)):
-            if self.test.get(name, stem) != stem:
-                raise ValueError(f'no other set can be called {name}. Write test = {{ x = "..." }}')
-        return self
-
-
 class Experiment(Settings):
     format: Annotated[pydantic.PositiveInt, AfterValidator(_readable)] = FORMAT
     source: Name
@@ -169,6 +156,7 @@ class Experiment(Settings):
     seed: pydantic.NonNegativeInt = 0
     plugins: list[Path] = []
     data: Data = Data()
+    corpora: dict[Name, FurtherCorpus] = {}
     tuning: Tuning = Tuning()
     defaults: Defaults = Field(Defaults(), exclude=True)
     systems: Annotated[dict[Name, System], Field(min_length=1)]
@@ -183,16 +171,50 @@ class Experiment(Settings):
         return file
 
     @pydantic.model_validator(mode="after")
+    def _add_sizes(self) -> Self:
+        """Each size of a system is a further system, which follows it."""
+        sized = [
+            (own, system if own == name else system.at_size(size))
+            for name, system in self.systems.items()
+            for size, own in [(0, name), *self.curve(name).items()]
+        ]
+        check_distinct([name for name, _ in sized], "systems or combinations")
+        self.systems = dict(sized)
+        return self
+
+    def curve(self, name: str) -> dict[float, str]:
+        return {size: f"{name}@{size}" for size in self.systems[name].sizes}
+
+    def _check_corpora(self, name: str, system: System) -> None:
+        ends = {self.source, self.target}
+        known = {MAIN: ends} | {key: set(own.languages) for key, own in self.corpora.items()}
+        for corpus in system.pivot.corpora if system.pivot else system.train:
+            if corpus not in known:
+                raise ValueError(f"{name} uses {corpus!r}, but the corpora are {', '.join(known)}")
+            if not system.pivot and known[corpus] != ends:
+                raise ValueError(f"{name} cannot train on {corpus}, which has other languages")
+        if system.pivot:
+            first, second = (known[corpus] for corpus in system.pivot.corpora)
+            if first ^ second != ends or len(first & second) != 1:
+                raise ValueError(
+                    f"the pivot of {name} needs one corpus with {self.source} and one with "
+                    f"{self.target}, which share a third language"
+                )
+
+    @pydantic.model_validator(mode="after")
     def _fits_together(self) -> Self:
         if self.source == self.target:
             raise ValueError("source and target are the same, so both would be one file")
-        _check_distinct([*self.systems, *self.combinations], "systems or combinations")
+        check_distinct([MAIN, *self.corpora], "corpora")
+        for name, system in self.systems.items():
+            self._check_corpora(name, system)
+        check_distinct([*self.systems, *self.combinations], "systems or combinations")
         for name, combination in self.combinations.items():
             for member in combination.systems:
                 if member not in self.systems:
                     known = ", ".join(self.systems)
                     raise ValueError(f"{name} combines {member!r}, but the systems are {known}")
-            _check_distinct(combination.systems, f"members of {name}")
+            check_distinct(combination.systems, f"members of {name}")
         runs = [system.outside_runs or self.repeats for system in self.systems.values()]
         runs += [self.repeats] * len(self.combinations)
         if len(runs) > MAX_SYSTEMS or sum(runs) > MAX_OUTPUTS:
@@ -210,8 +232,10 @@ class Experiment(Settings):
 
 def _over(defaults: dict[str, Any], own: Any) -> Any:
     """A system's table over the defaults. Of `lm`, it replaces only the keys that it names."""
-    if not isinstance(own, dict):
+    if not isinstance(own, dict) or "translations" in own:
         return own
+    clashing = set[str]().union(*(_EXCLUSIVE.get(key, ()) for key in own))
+    defaults = {key: value for key, value in defaults.items() if key not in clashing}
     lm = defaults.get("lm"), own.get("lm")
     shared = {"lm": lm[0] | lm[1]} if isinstance(lm[0], dict) and isinstance(lm[1], dict) else {}
     return defaults | own | shared

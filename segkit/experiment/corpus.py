@@ -3,97 +3,198 @@
 import glob
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from segkit.errors import SegkitError
-from segkit.experiment.config import DEV, TRAIN, Experiment
+from segkit.experiment.config import Experiment
+from segkit.experiment.data_config import DEV, MAIN, TEST, TRAIN, Data, FurtherCorpus, Text
 from segkit.experiment.stages.texts import count_lines
 from segkit.experiment.store import Stage
-from segkit.text.reader import read_parallel
 
 _ENDING = re.compile(r"(?:\.(\d+))?(?:\.(?:gz|xz|bz2))?")
+_UNNUMBERED = -1
 
 
 class Split(NamedTuple):
-    """The train, dev or a test set. Train has one reference, its target side."""
+    """A training, dev or test set in one direction. A training set has one reference."""
 
     source: Stage
     references: list[Stage]
 
 
-class Corpus:
-    """Hands out a stage for each file, and notes which files belong together line by line."""
+def concatenated(texts: Sequence[Stage]) -> Stage:
+    first, *others = texts
+    return Stage("join texts", "texts.concatenate", texts=list(texts)) if others else first
 
-    def __init__(self, experiment: Experiment) -> None:
-        self._experiment = experiment
+
+def joined_split(splits: Sequence[Split]) -> Split:
+    """A set with fewer references repeats them, which changes no best match."""
+    references = [
+        concatenated([split.references[number % len(split.references)] for split in splits])
+        for number in range(max(len(split.references) for split in splits))
+    ]
+    return Split(concatenated([split.source for split in splits]), references)
+
+
+def taken(split: Split, rows: Stage, part: str) -> Split:
+    """The pairs that the stage `rows` lists under `part`."""
+    source, *references = (
+        Stage("take pairs", "texts.take", text=text, rows=rows, part=part)
+        for text in (split.source, *split.references)
+    )
+    return Split(source, references)
+
+
+class Corpus:
+    """Hands out a stage for each text, and notes which texts belong together line by line."""
+
+    def __init__(self, name: str, table: Data | FurtherCorpus, experiment: Experiment) -> None:
         data = experiment.data
-        self._stems = {TRAIN: data.train, DEV: data.dev} | data.test
-        self._splits: dict[str, Split] = {}
-        self._parallel: dict[str, dict[Path, Stage]] = {}
+        self.name, self._table = name, table
+        self._key = name if table is data else f"corpora.{name}"
+        self._root, self._encoding = table.root or data.root, table.encoding or data.encoding
+        self._sets = {TRAIN: table.train, DEV: table.dev}
+        if isinstance(table, Data):
+            self.languages = [experiment.source, experiment.target]
+            self._sets |= {test: [text] for test, text in table.test.items()}
+        else:
+            self.languages = table.languages
+        self._splits: dict[tuple[str, str], Split] = {}
+        self.parallel: list[dict[str, Stage]] = []
+        """Groups of texts by their names. A group comes after those that it is made of."""
 
     def has(self, name: str) -> bool:
-        """Whether the experiment names the set, or it lies there under its usual name."""
-        named = name in self._experiment.data.model_fields_set
-        return named or bool(self._versions(name, self._experiment.source))
+        """Whether the file names the set, or it lies there under its usual name."""
+        named = self._table.split or name in self._table.model_fields_set
+        return bool(named or _versions(self._root / f"{name}.{self.languages[0]}"))
+
+    def uses(self, name: str) -> bool:
+        return (name, self.languages[0]) in self._splits
 
     def __getitem__(self, name: str) -> Split:
-        if name not in self._splits:
-            source, *_ = self._find(name, self._experiment.source)
-            references = self._find(name, self._experiment.target)[: 1 if name == TRAIN else None]
-            self._splits[name] = Split(
-                self._read(name, source), [self._read(name, file) for file in references]
-            )
-        return self._splits[name]
+        return self.directed(name, self.languages[0])
+
+    def directed(self, name: str, source: str) -> Split:
+        """A set, from the language `source` into the corpus's other one."""
+        if (name, source) not in self._splits:
+            langs = sorted(self.languages, key=lambda lang: lang != source)
+            parts = self._table.split
+            whole = self._whole(TRAIN if parts else name, langs)
+            if parts:
+                first, [second] = self._whole(TRAIN, sorted(langs))
+                rows = Stage("split", "selecting.split", texts=[first, second], parts=parts)
+                whole = taken(whole, rows, name)
+                self.parallel.append({f"{name} part of {self._key}": whole.source})
+            self._splits[name, source] = whole
+        return self._splits[name, source]
 
     def beside(self, name: str, file: Path) -> Stage:
         """A further file with a line for each line of the set `name`."""
-        self[name]
-        return self._read(name, file)
-
-    def _read(self, name: str, file: Path) -> Stage:
-        encoding = self._experiment.data.encoding
-        stage = Stage(f"read {file.name}", "texts.read", file=file, encoding=encoding)
-        self._parallel.setdefault(name, {})[file] = stage
+        source, stage = self[name].source, self._read(file)
+        self.parallel.append({f"the set {name}": source, str(file): stage})
         return stage
 
-    def _path(self, name: str, lang: str) -> Path:
-        return self._experiment.data.root / f"{self._stems[name]}.{lang}"
+    def _whole(self, name: str, langs: list[str]) -> Split:
+        splits = []
+        for text in self._sets[name]:
+            source, *_ = self._sides(name, text, langs[0])
+            references = list(self._sides(name, text, langs[1]))[: 1 if name == TRAIN else None]
+            self.parallel.append(dict([source, *references]))
+            splits.append(Split(source[1], [stage for _, stage in references]))
+        return joined_split(splits)
 
-    def _versions(self, name: str, lang: str) -> dict[int, Path]:
-        """By number, files such as test.en.1 or test.en.2.gz. The one without a number has -1."""
-        path, found = self._path(name, lang), dict[int, Path]()
-        for file in sorted(path.parent.glob(f"{glob.escape(path.name)}*")):
-            if ending := _ENDING.fullmatch(file.name.removeprefix(path.name)):
-                first = found.setdefault(int(ending[1] or -1), file)
-                if first != file:
-                    raise SegkitError(f"{first} and {file.name} are both there. Move one away.")
-        return found
+    def _sides(self, name: str, text: Text, lang: str) -> Iterator[tuple[str, Stage]]:
+        """Each version of the text in one language, with its name for messages."""
+        key = f"{self._key}.{name if name in (TRAIN, DEV) else TEST}"
+        by_language = text.files or text.columns
+        if by_language and set(by_language) != set(self.languages):
+            raise SegkitError(f"{key} needs an entry for each of {' and '.join(self.languages)}.")
+        if text.file:
+            yield f"{self._root / text.file} ({lang})", self._read_side(text, lang)
+            return
+        named = [self._root / file for file in text.files.get(lang, ())]
+        for file in named or _find(self._root / f"{text.stem}.{lang}", key):
+            yield str(file), self._read(file)
 
-    def _find(self, name: str, lang: str) -> list[Path]:
-        found = self._versions(name, lang)
-        has_references = name != TRAIN and lang == self._experiment.target
-        if not found.keys() & ({-1, 0} if has_references else {-1}):
-            key = name if name in (TRAIN, DEV) else "test"
-            raise SegkitError(
-                f"{self._path(name, lang)}: no such file. Its name is made of data.root, "
-                f"data.{key} and the language code; data.root starts at the experiment file."
-            )
-        return [found[number] for number in sorted(found)]
+    def _read(self, file: Path) -> Stage:
+        return Stage(f"read {file.name}", "texts.read", file=file, encoding=self._encoding)
+
+    def _read_side(self, text: Text, lang: str) -> Stage:
+        return Stage(
+            f"read {text.file}",
+            "selecting.read_side",
+            file=self._root / text.file,
+            kind=Path(text.file).suffixes,
+            langs=self.languages,
+            columns=[text.columns[own] for own in self.languages] if text.columns else None,
+            side=self.languages.index(lang),
+            encoding=self._encoding,
+        )
+
+
+def _versions(path: Path) -> dict[int, Path]:
+    """By their numbers, files such as test.en, test.en.1 and test.en.2.gz."""
+    found: dict[int, Path] = {}
+    for file in sorted(path.parent.glob(f"{glob.escape(path.name)}*")):
+        if ending := _ENDING.fullmatch(file.name.removeprefix(path.name)):
+            first = found.setdefault(int(ending[1] or _UNNUMBERED), file)
+            if first != file:
+                raise SegkitError(f"{first} and {file.name} are both there. Move one away.")
+    return found
+
+
+def _find(path: Path, key: str) -> list[Path]:
+    """Only references may start at number 0: training text in numbered pieces would be misread."""
+    found = _versions(path)
+    if _UNNUMBERED not in found and (0 not in found or key.endswith(TRAIN)):
+        raise SegkitError(
+            f"{path}: no such file. Its name is made of the corpus's root, {key} and the "
+            "language code. The root starts at the experiment file."
+        )
+    return [found[number] for number in sorted(found)]
+
+
+class Corpora:
+    """[data] and all further corpora."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self._tests = list(experiment.data.test)
+        tables = {MAIN: experiment.data, **experiment.corpora}
+        self.by_name = {name: Corpus(name, tables[name], experiment) for name in tables}
+        self.main = self.by_name[MAIN]
+
+    def target_text(self) -> Stage | None:
+        """The training text in the target language, of every corpus that has some."""
+        target, texts = self.main.languages[1], []
+        for corpus in self.by_name.values():
+            if target in corpus.languages and corpus.has(TRAIN):
+                texts.append(corpus.directed(TRAIN, target).source)
+        return concatenated(texts) if texts else None
 
     def check(self, stored: Callable[[Stage], Path]) -> None:
-        """Read the files that `stored` lacks. Refuse empty sets and unequal line counts."""
-        for group in self._parallel.values():
-            counts = {file: count_lines(stored(stage)) for file, stage in group.items()}
-            if len(set(counts.values())) > 1:
-                read_parallel(*group, encoding=self._experiment.data.encoding)
-            if not any(counts.values()):
-                raise SegkitError(f"{next(iter(group))} is empty. Check the file.")
-        sources = {name: split.source.key for name, split in self._splits.items()}
-        for test in self._experiment.data.test:
-            for seen in (TRAIN, DEV):
-                if sources.get(seen) == sources[test]:
+        """Read the texts that `stored` lacks. Refuse empty sets and unequal line counts."""
+        counts: dict[str, int] = {}
+        for group in (group for corpus in self.by_name.values() for group in corpus.parallel):
+            for stage in group.values():
+                counts[stage.key] = counts.get(stage.key) or count_lines(stored(stage))
+            _check_counts({name: counts[stage.key] for name, stage in group.items()})
+        for test in self._tests:
+            for seen in filter(self.main.uses, (TRAIN, DEV)):
+                if self.main[seen].source.key == self.main[test].source.key:
                     logging.getLogger("segkit").warning(
                         f"The test set {test} is the {seen} set, so its scores are too high."
                     )
+
+
+def _check_counts(counts: dict[str, int]) -> None:
+    (first, lines), *others = counts.items()
+    for name, count in others:
+        if count != lines:
+            raise SegkitError(
+                f"{first} has {lines} lines, but {name} has {count}. Look for a missing, split "
+                "or extra blank line."
+            )
+    if not lines:
+        raise SegkitError(f"{first} is empty. Check the file.")

@@ -10,15 +10,22 @@ from typing import Any, NamedTuple
 import pydantic
 
 from segkit.errors import SegkitError
-from segkit.experiment import config
+from segkit.experiment import config, data_config
 from segkit.experiment.config import Experiment
 from segkit.text.reader import read_lines
 from segkit.translation.settings import LanguageModelSettings
 
 _Tables = dict[str | int, type[pydantic.BaseModel]]
-_NAMED_TABLES: _Tables = {"systems": config.System, "combinations": config.Combination}
+_NAMED_TABLES: _Tables = {
+    "systems": config.System,
+    "combinations": config.Combination,
+    "corpora": data_config.FurtherCorpus,
+}
 _TABLES: _Tables = {
-    "data": config.Data,
+    "data": data_config.Data,
+    "split": data_config.Parts,
+    "pivot": config.Pivot,
+    "filter": config.Filter,
     "tuning": config.Tuning,
     "defaults": config.Defaults,
     "lm": LanguageModelSettings,
@@ -104,7 +111,9 @@ def _leaves(value: Any) -> Iterator[Any]:
 
 def _with_paths(value: Any, locate: Callable[[Path], Path]) -> Any:
     if isinstance(value, pydantic.BaseModel):
-        return value.model_copy(update=_with_paths(dict(value), locate))
+        # Only what changes is updated, as an updated key counts as one that the file gave.
+        located = ((key, _with_paths(old, locate), old) for key, old in value)
+        return value.model_copy(update={key: new for key, new, old in located if new != old})
     if isinstance(value, dict):
         return {key: _with_paths(item, locate) for key, item in value.items()}
     if isinstance(value, list):
@@ -143,4 +152,6 @@ def _keys_beside(location: tuple[str | int, ...]) -> list[str]:
         return list(_NAMED_TABLES[path[0]].model_fields)
     if path[-1] in _TABLES:
         return list(_TABLES[path[-1]].model_fields)
+    if path[0] in ("data", "corpora"):
+        return list(data_config.Text.model_fields)
     return [*config.Link.model_fields, *["lattice"] * ("[chain]" in path)]

@@ -13,6 +13,19 @@ from segkit.experiment.store import Stage, Store, with_needs
 from segkit.storage import MANIFEST, new_file, read_manifest, write_manifest
 
 _KIND, _FORMAT = "experiment", 1
+_DRAFTS = ".*.partial"
+_STARTS = {
+    "results": (
+        "report.html",
+        "results.json",
+        "timings.json",
+        "tables/",
+        "translations/",
+        "models/",
+    ),
+    "prepared": ("prepared/",),
+}
+"""For each purpose of a run, how the names of its files start."""
 
 
 class Output:
@@ -22,7 +35,7 @@ class Output:
         self.store = Store(self.folder.absolute() / "store")
         if (self.folder / MANIFEST).is_file():
             self._own()
-        elif self.folder.exists() and (self.folder.is_file() or any(self.folder.iterdir())):
+        elif self.folder.is_file() or {*self.folder.glob("*")} - {*self.folder.glob(_DRAFTS)}:
             raise SegkitError(
                 f"{folder} exists and is not a segkit experiment. Choose a new or empty folder."
             )
@@ -41,21 +54,29 @@ class Output:
 
     @contextmanager
     def writing(
-        self, replaced: tuple[str, ...], planned: Iterable[str], goals: list[Stage]
+        self, purpose: str, planned: Iterable[str], goals: list[Stage]
     ) -> Iterator[Callable[[Mapping[str, Path]], None]]:
         """Hold the folder for one run, and yield the function that copies its files from the store.
 
-        That function also removes segkit's other files whose names start like one of `replaced`.
+        That function also removes the other files that segkit wrote for the same purpose.
         """
         self.claim()
+        replaced, stages = _STARTS[purpose], with_needs(goals)
         with self.store.locked():
-            self._check_inputs(goals, replaced)
+            self._check_inputs(stages, replaced)
             self._check_free(planned)
+            self.store.mark(purpose, stages, alone=False)
             yield partial(self._publish, replaced)
+            self.store.mark(purpose, stages, alone=True)
 
-    def _check_inputs(self, goals: list[Stage], replaced: tuple[str, ...]) -> None:
+    def prune(self) -> tuple[int, int]:
+        self._own()
+        with self.store.locked():
+            return self.store.prune()
+
+    def _check_inputs(self, stages: list[Stage], replaced: tuple[str, ...]) -> None:
         own = {(self.folder / file).resolve() for file in self._own() if file.startswith(replaced)}
-        for file in (file for stage in with_needs(goals) for file in stage.files):
+        for file in (file for stage in stages for file in stage.files):
             if file.resolve() in own:
                 raise SegkitError(
                     f"{file} is an input, and also an output that this run replaces. "

@@ -6,14 +6,16 @@ from contextlib import contextmanager
 from typing import Any
 
 from segkit.errors import SegkitError
-from segkit.experiment.config import DEV, JOINED, TRAIN, Link, System
+from segkit.experiment.combinations import Combiner
+from segkit.experiment.config import Link, System
 from segkit.experiment.context import Context
-from segkit.experiment.corpus import Corpus, Split
-from segkit.experiment.entries import Entries, Entry, source_text
+from segkit.experiment.corpus import Corpora, concatenated, joined_split
+from segkit.experiment.data_config import DEV, JOINED, MAIN, TRAIN
 from segkit.experiment.loading import Loaded
 from segkit.experiment.segmenters import Fitted, Segmenters
 from segkit.experiment.stages import translation_file
 from segkit.experiment.store import Stage, with_needs
+from segkit.experiment.systems import Entry, Systems
 
 _log = logging.getLogger("segkit")
 
@@ -24,21 +26,24 @@ class Plan:
     def __init__(self, loaded: Loaded, context: Context) -> None:
         self._experiment, self._written = loaded.experiment, loaded.written
         self._data = loaded.experiment.data
-        self.corpus = Corpus(self._experiment)
-        self._segmenters = Segmenters(self._experiment, self.corpus, context)
-        self._tests = {name: self.corpus[name] for name in self._data.test}
+        self.corpora = Corpora(self._experiment)
+        self._corpus = self.corpora.main
+        segmenters = Segmenters(self._experiment, context)
+        self._systems = Systems(self._experiment, self.corpora, segmenters)
+        self._tests = {name: self._corpus[name] for name in self._data.test}
         if self._data.join_tests:
-            self._tests[JOINED] = _joined_split(list(self._tests.values()))
+            self._tests[JOINED] = joined_split(list(self._tests.values()))
 
     def report(self) -> Stage:
-        maker, entries, rows = Entries(self._experiment, self.corpus, self._segmenters), {}, {}
+        entries, rows = {}, {}
         for name, system in self._experiment.systems.items():
             with _about(f"systems.{name}"):
-                entries[name] = maker.system(name, system)
+                entries[name] = self._systems.entry(name, system)
                 rows[name] = self._row(name, entries[name]) | self._facts(name, entries[name])
         for name, table in self._experiment.combinations.items():
             with _about(f"combinations.{name}"):
-                rows[name] = self._row(name, maker.combination(name, table, entries))
+                combiner = Combiner(name, self._experiment, self.corpora, entries)
+                rows[name] = self._row(name, combiner.entry())
             rows[name] |= {"description": " + ".join(table.systems), "members": table.systems}
         tests = {name: self._test(name, rows) for name in self._tests}
         inputs = {"rows": rows, "tests": tests, "written": self._written}
@@ -54,14 +59,14 @@ class Plan:
         """The inputs of `reporting.Row`."""
         outputs = {test: entry.outputs(test) for test in self._data.test}
         if self._data.join_tests:
-            outputs[JOINED] = [_joined(list(run)) for run in zip(*outputs.values(), strict=True)]
+            outputs[JOINED] = [concatenated(run) for run in zip(*outputs.values(), strict=True)]
         ranking = None
         if entry.has_dev:
             ranking = Stage(
                 f"score {name}, {DEV}",
                 "scoring.rank",
                 runs=entry.outputs(DEV),
-                references=self.corpus[DEV].references,
+                references=self._corpus[DEV].references,
                 lang=self._experiment.target,
                 metric=self._experiment.tuning.metric,
             )
@@ -73,19 +78,20 @@ class Plan:
         system = self._experiment.systems[name]
         facts: dict[str, Any] = {
             "description": _description(system),
+            "curve": list(self._experiment.curve(name).values()),
             "segmenters": [fitted.options for fitted in entry.segmenters],
         }
         if len(entry.segmenters) != 1:
             return facts
         [fitted] = entry.segmenters
-        tests = {test: source_text(self.corpus, system, test) for test in self._data.test}
+        tests = {test: self._systems.view(system, test).source for test in self._data.test}
         if self._data.join_tests:
-            tests[JOINED] = _joined(list(tests.values()))
+            tests[JOINED] = concatenated(list(tests.values()))
         facts["described"] = Stage(
             f"describe {name}",
             "segmenting.describe",
             segmenter=fitted.stage,
-            train=source_text(self.corpus, system, TRAIN),
+            train=entry.train,
             tests=tests,
             masked=system.mask_digits,
         )
@@ -118,17 +124,17 @@ class Plan:
         return files
 
     def _prepared(self, name: str, system: System) -> Iterator[tuple[str, Stage]]:
-        sources = self._segmenters.sources(name, system)
-        if len(sources) != 1:
-            _log.info("%s has no single segmentation, and gets no files.", name)
+        if len(system.chains) + bool(system.segmented) != 1 or not system.has_own_text:
+            _log.info("%s has no single segmented text, and gets no files.", name)
             return
-        target = self._segmenters.target(system) if system.target_segmenter else None
-        for split in [TRAIN, *[DEV] * self.corpus.has(DEV), *self._data.test]:
+        task = self._systems.task(name, system)
+        [source], target = self._systems.segmenters_of(name, system, task)
+        held_out = [*[DEV] * self._corpus.has(DEV), *self._data.test]
+        splits = {split: self._systems.view(system, split) for split in held_out}
+        for split, texts in (splits | {TRAIN: task.train}).items():
             stem = f"prepared/{name}/{split}"
-            text = source_text(self.corpus, system, split)
-            yield _segmented(f"{stem}.{self._experiment.source}", sources[0], text)
-            text = self.corpus[split].references[0]
-            yield _segmented(f"{stem}.{self._experiment.target}", target, text)
+            yield _segmented(f"{stem}.{task.source}", source, texts.source)
+            yield _segmented(f"{stem}.{task.target}", target, texts.references[0])
 
 
 @contextmanager
@@ -145,20 +151,6 @@ def _segmented(file: str, fitted: Fitted | None, text: Stage) -> tuple[str, Stag
     return file, Stage(f"segment {file}", "segmenting.segment", segmenter=fitted.stage, text=text)
 
 
-def _joined(texts: list[Stage]) -> Stage:
-    return Stage("join test sets", "texts.concatenate", texts=texts)
-
-
-def _joined_split(splits: list[Split]) -> Split:
-    """A set with fewer references repeats them, which changes no best match."""
-    most = max(len(split.references) for split in splits)
-    references = [
-        _joined([split.references[number % len(split.references)] for split in splits])
-        for number in range(most)
-    ]
-    return Split(_joined([split.source for split in splits]), references)
-
-
 def _by_title(stages: list[Stage]) -> dict[str, list[Stage]]:
     titles: dict[str, list[Stage]] = {}
     for stage in stages:
@@ -173,6 +165,11 @@ def _description(system: System) -> str:
     chains = [" > ".join(map(linked, chain)) for chain in system.chains]
     parts = [f"lattice of {' | '.join(chains)}"] if len(chains) > 1 else chains
     parts += _options(system.options)
+    parts += [f"on {' + '.join(system.train)}"] * (system.train != [MAIN])
+    if system.pivot:
+        parts.append(f"{system.pivot.method} pivot")
+    if system.filter and system.filter.keep:
+        parts.append(f"{system.filter.keep} by {system.filter.method} filter")
     parts += ["segmented text"] * bool(system.segmented)
     parts += ["outside translations"] * bool(system.translations)
     return ", ".join(parts)

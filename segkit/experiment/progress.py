@@ -1,4 +1,4 @@
-"""What a run shows on standard error while it works."""
+"""What a run shows on standard error while it works, and when a stage fails."""
 
 import logging
 import time
@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+from segkit.errors import SegkitError
 
 _log = logging.getLogger("segkit")
 
@@ -26,7 +28,7 @@ class StageProgress(Progress):
             disable=not console.is_terminal,
         )
         self._total = total
-        self._finished = iter(range(1, total + 1))
+        self._numbers = iter(range(1, total + 1))
         self._all = self.add_task(f"{total} stages", total=total)
 
     @contextmanager
@@ -36,6 +38,22 @@ class StageProgress(Progress):
             yield
         finally:
             self.remove_task(bar)
+        self.report(title, time.perf_counter() - start)
+
+    def report(self, title: str, seconds: float) -> None:
         self.advance(self._all)
-        seconds = time.perf_counter() - start
-        _log.info("[%d/%d] %s (%.1f s)", next(self._finished), self._total, title, seconds)
+        _log.info("[%d/%d] %s (%.1f s)", next(self._numbers), self._total, title, seconds)
+
+
+@contextmanager
+def named_failure(title: str) -> Iterator[None]:
+    """Name the stage in its failure. What is not the input's fault keeps its traceback."""
+    failed = f'The stage "{title}" failed'
+    resume = "Finished stages are kept, and the same command resumes from them."
+    try:
+        yield
+    except (SegkitError, OSError, MemoryError) as error:
+        raise SegkitError(f"{failed}: {str(error) or 'Out of memory.'}\n{resume}") from error
+    except Exception as error:
+        error.add_note(f"{failed}. {resume}")
+        raise

@@ -1,4 +1,4 @@
-"""Runs the stages that the store lacks, as a dask graph in this process."""
+"""Runs stages as a dask graph in this process, within the threads and the machine's memory."""
 
 import threading
 from collections.abc import Iterator
@@ -8,30 +8,35 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from segkit.errors import SegkitError
+import dask.threaded
+import psutil
+
 from segkit.experiment.context import Context
-from segkit.experiment.progress import StageProgress
-from segkit.experiment.store import Stage, Store, with_needs
+from segkit.experiment.progress import StageProgress, named_failure
+from segkit.experiment.stages.texts import TEXT
+from segkit.experiment.store import Stage, Store
+
+_MEMORY_PER_TEXT_BYTE = 200
+"""Training's peak over the size of its source text. No other stage needs more."""
 
 
-def compute(goals: list[Stage], store: Store, context: Context) -> None:
-    """Bring the goals into the store, on no more than `context.threads` threads at a time."""
-    missing = with_needs(goals, skip=store.__contains__)
-    if not missing:
-        return
-    import dask.threaded  # A finished run need not wait for this import.
-
-    cores = _Cores(context.threads, missing)
-    with StageProgress(len(missing)) as progress:
+def compute_here(stages: list[Stage], store: Store, context: Context) -> None:
+    """Compute `stages`, whose other needs are in the store, on `context.threads` threads in all."""
+    machine = _Machine(stages, context.threads, psutil.virtual_memory().available)
+    with StageProgress(len(stages)) as progress:
 
         def run(stage: Stage, *_needs: None) -> None:
-            with cores.share(stage) as share, progress.running(stage.title), _named(stage):
-                store.fetch(stage, replace(context, threads=share))
+            with (
+                machine.share(stage, _memory(stage, store)) as threads,
+                progress.running(stage.title),
+                named_failure(stage.title),
+            ):
+                store.fetch(stage, replace(context, threads=threads))
 
         graph: dict[str, Any] = {
-            stage.key: (partial(run, stage), *cores.unfinished_needs(stage)) for stage in missing
+            stage.key: (partial(run, stage), *machine.unfinished_needs(stage)) for stage in stages
         }
-        pool = ThreadPoolExecutor(cores.free)
+        pool = ThreadPoolExecutor(context.threads)
         try:
             dask.threaded.get(graph, list(graph), pool=pool)
         except Exception:
@@ -40,25 +45,19 @@ def compute(goals: list[Stage], store: Store, context: Context) -> None:
         pool.shutdown()
 
 
-@contextmanager
-def _named(stage: Stage) -> Iterator[None]:
-    """Name the stage in its failure. What is not the input's fault keeps its traceback."""
-    failed = f'The stage "{stage.title}" failed'
-    resume = "Finished stages are kept, and the same command resumes from them."
-    try:
-        yield
-    except (SegkitError, OSError, MemoryError) as error:
-        raise SegkitError(f"{failed}: {str(error) or 'Out of memory.'}\n{resume}") from error
-    except Exception as error:
-        error.add_note(f"{failed}. {resume}")
-        raise
+def _memory(stage: Stage, store: Store) -> int:
+    texts = filter(lambda file: file.exists(), (store[need] / TEXT for need in stage.needs))
+    return _MEMORY_PER_TEXT_BYTE * sum(file.stat().st_size for file in [*texts, *stage.files])
 
 
-class _Cores:
-    """Shares the threads among stages: all for one that runs alone, one each when many can."""
+class _Machine:
+    """Gives all threads to a stage that runs alone, and one to each when many can run.
 
-    def __init__(self, threads: int, stages: list[Stage]) -> None:
-        self.free = threads
+    A stage waits while the running ones are expected to need the memory that it would.
+    """
+
+    def __init__(self, stages: list[Stage], threads: int, memory: int) -> None:
+        self._threads, self._memory = threads, memory
         self._waiting = {stage.key: stage for stage in stages}
         self._unfinished = set(self._waiting)
         self._changed = threading.Condition()
@@ -66,18 +65,25 @@ class _Cores:
     def unfinished_needs(self, stage: Stage) -> list[str]:
         return [need.key for need in stage.needs if need.key in self._unfinished]
 
+    def _can_start(self, memory: int) -> bool:
+        none_runs = len(self._waiting) == len(self._unfinished)
+        return none_runs or (self._threads > 0 and memory <= self._memory)
+
     @contextmanager
-    def share(self, stage: Stage) -> Iterator[int]:
+    def share(self, stage: Stage, memory: int) -> Iterator[int]:
         with self._changed:
-            self._changed.wait_for(lambda: self.free > 0)
+            self._changed.wait_for(lambda: self._can_start(memory))
             ready = sum(not self.unfinished_needs(other) for other in self._waiting.values())
-            share = max(1, self.free // ready)
-            self.free -= share
+            fitting = max(1, self._memory // max(memory, 1))
+            threads = max(1, self._threads // min(ready, fitting))
+            self._threads -= threads
+            self._memory -= memory
             del self._waiting[stage.key]
         try:
-            yield share
+            yield threads
         finally:
             with self._changed:
-                self.free += share
+                self._threads += threads
+                self._memory += memory
                 self._unfinished.remove(stage.key)
                 self._changed.notify_all()

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from segkit.errors import SegkitError
-from segkit.experiment.config import TRAIN, Experiment, Link, System
+from segkit.experiment.config import Experiment, Link, System
 from segkit.experiment.context import Context, Recipe
-from segkit.experiment.corpus import Corpus
 from segkit.experiment.store import Stage
 from segkit.segmentation.pipeline import Preprocessor
 
@@ -23,16 +22,15 @@ class Fitted(NamedTuple):
 
 
 class Segmenters:
-    def __init__(self, experiment: Experiment, corpus: Corpus, context: Context) -> None:
-        self._experiment, self._corpus, self._context = experiment, corpus, context
+    def __init__(self, experiment: Experiment, context: Context) -> None:
+        self._experiment, self._context = experiment, context
 
-    def sources(self, name: str, system: System) -> list[Fitted]:
+    def sources(self, name: str, system: System, lang: str, text: Stage) -> list[Fitted]:
         """A system's source segmenters: several for a lattice, none for bare translations."""
-        lang, chains = self._experiment.source, system.chains
+        chains = system.chains
         if system.segmented:
-            return [self._fitted(name, _recipe(_TOK, {}, lang, tokenized=True), None)]
+            return [self._fitted(name, _recipe(_TOK, {}, lang, tokenized=True), text)]
         use = "a lattice" if len(chains) > 1 else ""
-        text = self._corpus[TRAIN].source if chains else None
         fitted = [
             self._fitted(
                 name,
@@ -52,15 +50,15 @@ class Segmenters:
             )
         return fitted
 
-    def target(self, system: System) -> Fitted:
-        recipe = _recipe(system.target_segmenter or _TOK, {}, self._experiment.target)
-        return self._fitted("target", recipe, self._corpus[TRAIN].references[0], target=True)
+    def target(self, system: System, lang: str, text: Stage) -> Fitted:
+        recipe = _recipe(system.target_segmenter or _TOK, {}, lang)
+        return self._fitted("target", recipe, text, target=True)
 
     def _fitted(
         self,
         name: str,
         recipe: Recipe,
-        text: Stage | None,
+        text: Stage,
         *,
         gold: Path | None = None,
         seed: int = 0,

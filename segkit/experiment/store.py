@@ -3,8 +3,10 @@
 import hashlib
 import importlib.util
 import json
+import re
 import shutil
 import time
+import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
@@ -20,11 +22,14 @@ from segkit.segmentation.step import content_hash
 from segkit.storage import new_folder, read_json, write_json
 
 _TIMING = "timing.json"
+_STAGES = "segkit.experiment.stages"
+_KEY = re.compile(r"\w+-[0-9a-f]{20}")
 _TEXT = ("segkit.text", "segkit.segmentation", "segkit.corpus")
 _ENGINE = (*_TEXT, "segkit.translation", "segkit_decoder")
 _CODE = {
     "texts": ("segkit.text",),
     "segmenting": (*_TEXT, "segkit_decoder"),
+    "selecting": _ENGINE,
     "translating": _ENGINE,
     "combining": (*_ENGINE, "segkit_combination"),
     "scoring": (*_ENGINE, "segkit.evaluation"),
@@ -45,10 +50,9 @@ class Stage:
         self.title, self.inputs = title, inputs
         self.needs: list[Stage] = []
         self.files: list[Path] = []
-        module, self._name = function.split(".")
-        self._module = f"{__package__}.stages.{module}"
-        versions = [_code_digest(name) for name in (self._module, *_CODE[module])]
-        recipe = json.dumps([function, versions, inputs], default=self._identity)
+        self._module, self._name = function.split(".")
+        self._code = _code_version(self._module)
+        recipe = json.dumps([function, self._code, inputs], default=self._identity)
         self.key = f"{self._name}-{hashlib.sha256(recipe.encode()).hexdigest()[:20]}"
 
     def _identity(self, value: object) -> object:
@@ -57,7 +61,7 @@ class Stage:
             return value.key
         if isinstance(value, Path):
             self.files.append(value)
-            return _file_digest(value)
+            return file_digest(value)
         if isinstance(value, Recipe):
             return value.fingerprint
         if isinstance(value, pydantic.BaseModel):
@@ -66,15 +70,24 @@ class Stage:
 
     @property
     def function(self) -> Callable[..., None]:
-        function: Callable[..., None] = getattr(importlib.import_module(self._module), self._name)
+        module = importlib.import_module(f"{_STAGES}.{self._module}")
+        function: Callable[..., None] = getattr(module, self._name)
         return function
 
+    def has_this_code(self) -> bool:
+        """Whether this process would run the code that the stage was planned with."""
+        return self._code == _code_version(self._module)
 
-def _file_digest(path: Path) -> str:
+
+def file_digest(path: Path) -> str:
     if not path.is_file():
         raise SegkitError(f"{path}: no such file. Check the path in the experiment file.")
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _code_version(module: str) -> list[str]:
+    return [_code_digest(name) for name in (f"{_STAGES}.{module}", *_CODE[module])]
 
 
 @cache
@@ -110,8 +123,29 @@ class Store:
             ) from error
         with lock:
             for draft in self.root.glob(".*.partial"):
-                shutil.rmtree(draft)
+                self._remove(draft)
             yield
+
+    def _remove(self, folder: Path) -> None:
+        """It goes by one rename, so a killed process cannot leave half of it."""
+        rubbish = self.root / f".{uuid.uuid4().hex}.partial"
+        shutil.rmtree(folder.rename(rubbish), ignore_errors=True)
+
+    def mark(self, purpose: str, stages: list[Stage], *, alone: bool) -> None:
+        """Note the stages that are in use for a purpose, `alone` or beside its earlier ones."""
+        path = self.root / f"{purpose}.json"
+        earlier = read_json(path) if path.exists() and not alone else []
+        write_json(path, sorted({*earlier, *(stage.key for stage in stages)}))
+
+    def prune(self) -> tuple[int, int]:
+        """Remove the stages that are not marked, and return their number and bytes."""
+        used = {key for path in self.root.glob("*.json") for key in read_json(path)}
+        stored = (path for path in self.root.iterdir() if _KEY.fullmatch(path.name))
+        unused = [folder for folder in stored if folder.name not in used]
+        size = sum(file.stat().st_size for folder in unused for file in folder.rglob("*"))
+        for folder in unused:
+            self._remove(folder)
+        return len(unused), size
 
     def fetch(self, stage: Stage, context: Context) -> Path:
         """The folder of a stage, which runs now if it has to. Its needs must be stored."""
@@ -122,7 +156,10 @@ class Store:
     def _compute(self, stage: Stage, context: Context) -> None:
         function, start = stage.function, time.perf_counter()
         with new_folder(self[stage], "stage", 1, title=stage.title) as draft:
+            (draft / _TIMING).touch()
             function(draft, context, **self._with_folders(stage.inputs))
+            if not (draft / _TIMING).exists():  # An interrupted run's stage may outlive its lock.
+                raise SegkitError("A later run has cleared this stage's draft away.")
             seconds = round(time.perf_counter() - start, 3)
             write_json(draft / _TIMING, {"seconds": seconds, "threads": context.threads})
 

@@ -1,6 +1,7 @@
 """The kinds of system and combination, and the example files."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -25,9 +26,10 @@ def translations(study, name):
 
 @pytest.mark.parametrize("file", EXAMPLES, ids=lambda file: file.stem)
 def test_an_example_needs_only_a_corpus(file, tmp_path):
-    for name in ("train", "dev", "test"):
-        for lang in ("ar", "hr", "en"):
-            (tmp_path / f"{name}.{lang}").write_text("a\n")
+    for stem in {"train", "dev", "test", *re.findall(r'"([\w-]+/\w+)"', file.read_text("utf-8"))}:
+        (tmp_path / stem).parent.mkdir(exist_ok=True)
+        for lang in ("ar", "hr", "en", "es", "zh"):
+            (tmp_path / f"{stem}.{lang}").write_text("a\n")
     loaded = load_experiment(file, {"data.root": tmp_path})
     report = Plan(loaded, Context(1, loaded.folder, [])).report()
     assert list(report.inputs["rows"]) == [

@@ -5,11 +5,13 @@ ACCURACY = "accuracy.json"
 COMPARISON = "comparison.json"
 DESCRIPTION = "description.json"
 EXAMPLES = "examples.json"
+KEPT = "kept"
 MODEL = "model"
 N_BEST = "n-best.json"
 NETWORKS = "networks.json"
 PUBLISHED = "published.json"
 RANKING = "ranking.json"
+ROWS = "rows.json"
 
 
 def translation_file(test: str, name: str) -> str:

@@ -1,6 +1,5 @@
 """Stages that tune a combination and apply it."""
 
-import logging
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +41,6 @@ def weigh(
         threads=context.threads,
     )
     weights.save(folder / WEIGHTS_FILE)
-    logging.getLogger("segkit").info("%s", weights.summary())
 
 
 def combine(

@@ -38,6 +38,7 @@ class Row:
     weights: list[Path]
     members: list[str] = field(default_factory=list)
     segmenters: list[list[dict[str, Any]]] = field(default_factory=list)
+    curve: list[str] = field(default_factory=list)
     described: Path | None = None
     measured: Path | None = None
 

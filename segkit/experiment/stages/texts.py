@@ -5,6 +5,8 @@ from itertools import chain
 from pathlib import Path
 
 from segkit.experiment.context import Context
+from segkit.experiment.stages import ROWS
+from segkit.storage import read_json
 from segkit.text.reader import read_batches
 
 TEXT = "text.txt"
@@ -26,6 +28,10 @@ def count_lines(folder: Path) -> int:
 def read(folder: Path, _: Context, file: Path, encoding: str) -> None:
     """Later stages use this copy, so a file that is edited during a run cannot mislead them."""
     write_text(folder, chain.from_iterable(read_batches(file, encoding)))
+
+
+def take(folder: Path, _: Context, text: Path, rows: Path, part: str) -> None:
+    write_text(folder, map(text_of(text).__getitem__, read_json(rows / ROWS)[part]))
 
 
 def concatenate(folder: Path, _: Context, texts: list[Path]) -> None:

@@ -7,6 +7,7 @@ from segkit.experiment.context import Context
 from segkit.experiment.stages import MODEL, N_BEST
 from segkit.experiment.stages.texts import text_of, write_text
 from segkit.storage import read_json, write_json
+from segkit.translation.bridging import join_through_bridge
 from segkit.translation.model import TranslationModel
 from segkit.translation.settings import TrainingSettings, TuningSettings
 from segkit.translation.target import TargetSide, prepare_target
@@ -20,12 +21,15 @@ def prepare(
     context: Context,
     segmenter: Path,
     text: Path,
+    lm_text: Path | None,
     settings: TrainingSettings,
     encoding: str,
 ) -> None:
     """The target side, which all systems with the same target settings share."""
+    lm_lines = text_of(lm_text) if lm_text else None
+    preprocessor = context.open(segmenter)
     side = prepare_target(
-        text_of(text), context.open(segmenter), settings, context.threads, encoding
+        text_of(text), preprocessor, settings, context.threads, encoding, lm_lines
     )
     side.save(folder / MODEL)
 
@@ -50,6 +54,13 @@ def _open(context: Context, model: Path, segmenters: list[Path]) -> TranslationM
     opened = TranslationModel.load(model / MODEL, context.plugins, programs)
     opened.source = replace(opened.source, preprocessors=list(map(context.open, segmenters)))
     return opened
+
+
+def join_tables(
+    folder: Path, context: Context, first: Path, segmenters: list[Path], second: Path
+) -> None:
+    onward = TranslationModel.load(second / MODEL, context.plugins)
+    join_through_bridge(_open(context, first, segmenters), onward).save(folder / MODEL)
 
 
 def tune(

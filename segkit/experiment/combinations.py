@@ -1,0 +1,72 @@
+"""The stages that lead to a combination's translations."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from segkit.experiment.config import Experiment
+from segkit.experiment.corpus import Corpora
+from segkit.experiment.data_config import DEV
+from segkit.experiment.store import Stage
+from segkit.experiment.systems import Entry
+from segkit.experiment.training import part_of, run_name, run_seed
+from segkit.translation.combination.settings import CombinationSettings
+
+
+class Combiner:
+    """Its run N combines run N of each member, and is tuned anew."""
+
+    def __init__(
+        self, name: str, experiment: Experiment, corpora: Corpora, systems: Mapping[str, Entry]
+    ) -> None:
+        self._name, self._experiment, self._corpus = name, experiment, corpora.main
+        self._table = experiment.combinations[name]
+        self._members = {member: systems[member] for member in self._table.systems}
+        self._settings = part_of(self._table, CombinationSettings)
+        self._lm_text = corpora.target_text()
+        self._weights = [self._tuned(run) for run in range(experiment.tuning.runs)]
+
+    def entry(self) -> Entry:
+        return Entry(self._outputs, bool(self._weights), self._weights)
+
+    def _title(self, run: int) -> str:
+        return run_name(self._name, run, self._experiment.tuning.runs)
+
+    def _ballots(self, split: str, run: int) -> dict[str, Any]:
+        voters = {}
+        for member, entry in self._members.items():
+            runs = entry.outputs(split)
+            for number in range(len(runs) if self._table.all_runs else 1):
+                voter = f"{member}/{number + 1}" if number else member
+                voters[voter] = runs[(run + number) % len(runs)]
+        return {"voters": voters, "n_best": self._table.n_best, "lm_text": self._lm_text}
+
+    def _tuned(self, run: int) -> Stage:
+        return Stage(
+            f"tune {self._title(run)}",
+            "combining.weigh",
+            **self._ballots(DEV, run),
+            references=self._corpus[DEV].references,
+            settings=self._settings,
+            seed=run_seed(self._experiment.seed, run),
+        )
+
+    def _outputs(self, split: str) -> list[Stage]:
+        return [self._combined(split, run) for run in range(self._experiment.repeats)]
+
+    def _combined(self, split: str, run: int) -> Stage:
+        ballots, examples = self._ballots(split, run), None
+        if split in self._experiment.data.test:
+            examples = Stage(
+                f"score the members of {self._title(run)}, {split}",
+                "scoring.pick",
+                outputs={member: ballots["voters"][member] for member in self._members},
+                references=self._corpus[split].references,
+                lang=self._experiment.target,
+            )
+        return Stage(
+            f"combine {self._title(run)}, {split}",
+            "combining.combine",
+            **ballots,
+            weights=self._weights[run] if self._weights else self._settings,
+            examples=examples,
+        )
