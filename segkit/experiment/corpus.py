@@ -161,7 +161,7 @@ class Corpora:
 
     def __init__(self, experiment: Experiment) -> None:
         self._tests = list(experiment.data.test)
-        tables = {MAIN: experiment.data, **experiment.corpora}
+        tables: dict[str, Data | FurtherCorpus] = {MAIN: experiment.data, **experiment.corpora}
         self.by_name = {name: Corpus(name, tables[name], experiment) for name in tables}
         self.main = self.by_name[MAIN]
 

@@ -117,7 +117,7 @@ class Plan:
 
     def prepared(self) -> dict[str, Stage]:
         """Each system's segmented text, by the name of its file."""
-        files = {}
+        files: dict[str, Stage] = {}
         for name, system in self._experiment.systems.items():
             with _about(f"systems.{name}"):
                 files.update(self._prepared(name, system))

@@ -151,7 +151,7 @@ class Systems:
 
     def _second_leg(self, system: System, pivot: Pivot) -> tuple[Translator, Task]:
         _, bridge, corpus = self._bridge(pivot)
-        plain = {"segmenter": [Link(name="tok")], "options": {}, "gold": None}
+        plain: dict[str, object] = {"segmenter": [Link(name="tok")], "options": {}, "gold": None}
         leg, target = system.model_copy(update=plain), self._experiment.target
         return self._leg(leg, corpus, bridge, target, self._lm_text(system))
 
