@@ -1,6 +1,7 @@
 from . import testing as testing
 from . import toolkit as toolkit
 from .corpus.api import corpus_clean as corpus_clean
+from .corpus.api import corpus_filter as corpus_filter
 from .corpus.api import corpus_stats as corpus_stats
 from .errors import SegkitError as SegkitError
 from .evaluation.ratings import judge_results as judge_results

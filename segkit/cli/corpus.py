@@ -1,4 +1,4 @@
-"""`segkit corpus stats` and `clean`."""
+"""`segkit corpus stats`, `clean` and `filter`."""
 
 import json
 from pathlib import Path
@@ -19,7 +19,7 @@ from segkit.cli._options import (
 )
 
 app = typer.Typer()
-group = typer.Typer(help="Describe and clean corpora.", no_args_is_help=True)
+group = typer.Typer(help="Describe, clean and filter corpora.", no_args_is_help=True)
 app.add_typer(group, name="corpus")
 
 
@@ -82,3 +82,32 @@ def clean(
         encoding=encoding,
     )
     typer.echo(cleaning, err=True)
+
+
+@group.command("filter")
+def filter_pairs(
+    source: str,
+    target: str,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For both files.")],
+    keep: Annotated[float, typer.Option(metavar="N", help="Pairs or, below 1, their share.")] = 0.7,
+    method: Annotated[str, typer.Option(metavar="M", help="lm, lexicon or random.")] = "lm",
+    lm_text: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Good target text. Default: TARGET itself.")
+    ] = None,
+    encoding: Encoding = "utf-8",
+    seed: Seed = 0,
+    threads: Threads = None,
+) -> None:
+    """Keep the best pairs of each length."""
+    rows = segkit.corpus_filter(
+        source,
+        target,
+        output,
+        keep,
+        method=method,
+        lm_text=lm_text,
+        encoding=encoding,
+        seed=seed,
+        threads=threads,
+    )
+    typer.echo(f"Kept {len(rows):,} pairs.", err=True)

@@ -1,7 +1,7 @@
-"""`segkit corpus stats` and `clean` as functions."""
+"""`segkit corpus stats`, `clean` and `filter` as functions."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -84,18 +84,57 @@ def corpus_clean(
         for lang, lines in zip(map(language_of, (source, target)), texts, strict=True)
     )
     cleaning = kept_pairs(source_lengths, target_lengths, max_words, max_ratio)
+    _write_pairs(output, names, [compress(lines, cleaning.kept) for lines in texts])
+    return cleaning
+
+
+def corpus_filter(
+    source: Source,
+    target: Source,
+    output: str | os.PathLike[str],
+    keep: float,
+    *,
+    method: str = "lm",
+    lm_text: Source | None = None,
+    encoding: str = "utf-8",
+    seed: int = 0,
+    threads: int | None = None,
+) -> list[int]:
+    """Write the best `keep` pairs, or that share, as `corpus_clean` does. Returns their rows."""
+    from segkit.corpus.filtering import select_pairs
+
+    if lm_text is not None and method != "lm":
+        raise SegkitError("--lm-text serves only --method lm. Leave one of them out.")
+    check_replaceable(output, _KIND)
+    names = _output_names(source, target, Path(output))
+    left, right = read_parallel(source, target, encoding=encoding)
+    text = None
+    if lm_text is not None:
+        _check_outside(lm_text, Path(output))
+        text = read_lines(lm_text, encoding)
+    rows = select_pairs(left, right, keep, method=method, lm_text=text, seed=seed, threads=threads)
+    _write_pairs(output, names, [map(lines.__getitem__, rows) for lines in (left, right)])
+    return rows
+
+
+def _write_pairs(
+    output: str | os.PathLike[str], names: list[str], texts: Sequence[Iterable[str]]
+) -> None:
     with new_folder(output, _KIND, _FORMAT) as draft:
         for name, lines in zip(names, texts, strict=True):
-            text = "".join(f"{line}\n" for line in compress(lines, cleaning.kept))
-            (draft / name).write_text(text, "utf-8", newline="\n")
-    return cleaning
+            (draft / name).write_text("".join(f"{line}\n" for line in lines), "utf-8", newline="\n")
+
+
+def _check_outside(file: Source, output: Path) -> None:
+    is_file = isinstance(file, str | os.PathLike) and Path(file).exists()
+    if is_file and Path(str(file)).resolve().is_relative_to(output.resolve()):
+        raise SegkitError(f"{file} lies in {output}, and would be lost. Choose another folder.")
 
 
 def _output_names(source: Source, target: Source, output: Path) -> list[str]:
     names = []
     for side, file in (("source", source), ("target", target)):
         path = Path(file if isinstance(file, str | os.PathLike) and file != "-" else side)
-        if path.exists() and path.resolve().is_relative_to(output.resolve()):
-            raise SegkitError(f"{file} lies in {output}, and would be lost. Choose another folder.")
+        _check_outside(file, output)
         names.append(path.stem if path.suffix in (".gz", ".xz", ".bz2", ".zst") else path.name)
     return names if names[0] != names[1] else [f"source.{names[0]}", f"target.{names[1]}"]

@@ -126,10 +126,10 @@ class Corpus:
             f"read {text.file}",
             "selecting.read_side",
             file=self._root / text.file,
-            kind=Path(text.file).suffixes,
+            endings=Path(text.file).suffixes,
             langs=self.languages,
-            columns=[text.columns[own] for own in self.languages] if text.columns else None,
-            side=self.languages.index(lang),
+            columns=text.columns,
+            lang=lang,
             encoding=self._encoding,
         )
 

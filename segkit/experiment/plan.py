@@ -78,6 +78,7 @@ class Plan:
         system = self._experiment.systems[name]
         facts: dict[str, Any] = {
             "description": _description(system),
+            "train": entry.train,
             "curve": list(self._experiment.curve(name).values()),
             "segmenters": [fitted.options for fitted in entry.segmenters],
         }

@@ -96,7 +96,6 @@ class Systems:
                 f"filter {name}",
                 "selecting.filter_pairs",
                 texts=[train.source, *train.references],
-                langs=[source, target],
                 lm_text=natural,
                 settings=system.filter,
                 seed=self._experiment.seed + system.seed,

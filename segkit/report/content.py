@@ -53,6 +53,8 @@ class Report(BaseModel):
     tests: dict[str, Evaluation]
     """By name. The page opens on the first."""
     systems: dict[str, System] = {}
+    curves: dict[str, dict[int, str]] = {}
+    """For each curve, its systems by their number of training pairs."""
     seconds: dict[str, float] = {}
     """The time that each stage took, by a name such as "train crf": its kind, then the rest."""
     settings: dict[str, Any] = {}

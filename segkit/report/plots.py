@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -56,14 +57,46 @@ class Scatter(NamedTuple):
 
 
 def accuracy_scatter(comparison: Comparison, metric: str, accuracy: Mapping[str, float]) -> Scatter:
-    """Labels stand in a column beside the plot, as near their points' height as they can."""
     names = sorted(accuracy, key=lambda name: comparison.value(name, metric))
     scores = [comparison.systems[name][metric] for name in names]
     up = Axis.around(value for one in scores for value in (one.low, one.high))
-    gaps = min(_LABEL_HEIGHT, 100 / len(names)) * np.arange(len(names))
-    wanted = np.array([up.at(one.value) for one in scores]) - gaps
-    spread = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
-    places = (spread.clip(0, 100 - gaps[-1]) + gaps).round(2).tolist()
+    places = _label_places([up.at(one.value) for one in scores])
     points = [Point(name, accuracy[name], at) for name, at in zip(names, places, strict=True)]
     pearson = correlation([point.accuracy for point in points], [one.value for one in scores])
     return Scatter(Axis.around(accuracy.values()), up, points, pearson)
+
+
+def _label_places(heights: list[float]) -> list[float]:
+    """Labels stand in a column beside the plot, as near these ascending heights as they can."""
+    gaps = min(_LABEL_HEIGHT, 100 / len(heights)) * np.arange(len(heights))
+    wanted = np.array(heights) - gaps
+    spread = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
+    return list((spread.clip(0, 100 - gaps[-1]) + gaps).round(2).tolist())
+
+
+class Curve(NamedTuple):
+    name: str
+    places: list[tuple[float, float]]
+    label_at: float
+
+
+class Curves(NamedTuple):
+    """Training pairs across, and a metric upwards."""
+
+    across: Axis
+    up: Axis
+    curves: list[Curve]
+
+
+def size_curves(
+    comparison: Comparison, metric: str, curves: Mapping[str, Mapping[int, str]]
+) -> Curves:
+    values = {
+        name: [(size, comparison.value(systems[size], metric)) for size in sorted(systems)]
+        for name, systems in curves.items()
+    }
+    across, up = map(Axis.around, zip(*chain(*values.values()), strict=True))
+    places = {name: [(across.at(x), up.at(y)) for x, y in own] for name, own in values.items()}
+    names = sorted(places, key=lambda name: places[name][-1][1])
+    labels = zip(names, _label_places([places[name][-1][1] for name in names]), strict=True)
+    return Curves(across, up, [Curve(name, places[name], at) for name, at in labels])

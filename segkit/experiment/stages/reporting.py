@@ -13,7 +13,7 @@ from segkit.evaluation.verdict import verdict
 from segkit.experiment import stages as files
 from segkit.experiment.context import Context
 from segkit.experiment.stages.scoring import best_first
-from segkit.experiment.stages.texts import TEXT, text_of
+from segkit.experiment.stages.texts import TEXT, count_lines, text_of
 from segkit.experiment.store import read_timing
 from segkit.report import tables
 from segkit.report.content import Evaluation, Report, System
@@ -38,6 +38,7 @@ class Row:
     weights: list[Path]
     members: list[str] = field(default_factory=list)
     segmenters: list[list[dict[str, Any]]] = field(default_factory=list)
+    train: Path | None = None
     curve: list[str] = field(default_factory=list)
     described: Path | None = None
     measured: Path | None = None
@@ -82,6 +83,9 @@ def report(
         target_lang=written["target"],
         tests={name: _evaluation(name, Test(**tests[name]), table, written) for name in tests},
         systems={name: _system(name, row, written) for name, row in table.items()},
+        curves={
+            name: _curve([*row.curve, name], table) for name, row in table.items() if row.curve
+        },
         seconds=seconds,
         settings=dict(sorted(shared.items())),
     )
@@ -142,6 +146,11 @@ def _system(name: str, row: Row, written: Mapping[str, Any]) -> System:
     )
 
 
+def _curve(names: list[str], table: Mapping[str, Row]) -> dict[int, str]:
+    trained = {name: table[name].train for name in names}
+    return dict(sorted((count_lines(text), name) for name, text in trained.items() if text))
+
+
 def _add_accuracy(content: Report, table: Mapping[str, Row]) -> None:
     """Boundaries and lemmas are not on one scale, so the plot shows the commoner kind."""
     measured = {name: row.accuracy for name, row in table.items() if row.accuracy}
@@ -168,6 +177,7 @@ def _results(
         "baseline": next(iter(table)),
         "tests": {name: _test_results(test) for name, test in content.tests.items()},
         "systems": {name: _system_results(content.systems[name], table[name]) for name in table},
+        "curves": content.curves,
         "experiment": written,
     }
 
