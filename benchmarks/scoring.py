@@ -4,6 +4,7 @@ SEGKIT_DATA=... python benchmarks/scoring.py {equal,speed,simulate}
 """
 
 import argparse
+import gc
 import os
 import random
 import subprocess
@@ -26,6 +27,7 @@ def raw_lines(path):
 
 
 def timed(function, *arguments, **options):
+    gc.collect()
     start = time.perf_counter()
     function(*arguments, **options)
     return time.perf_counter() - start

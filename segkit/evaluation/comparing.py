@@ -109,7 +109,7 @@ def _enough_trials(trials: int, pairs: int) -> int:
     """With too few trials, even the smallest possible p-value would not survive the correction."""
     needed = min(round(2 * pairs / ALPHA), MAX_TRIALS)
     if needed > trials:
-        logging.getLogger("segkit").info(f"Using {needed:,} trials, to test {pairs:,} pairs.")
+        logging.getLogger("segkit").info(f"Using {needed:,} trials, so that p can be small enough.")
     return max(trials, needed)
 
 

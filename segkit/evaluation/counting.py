@@ -134,6 +134,8 @@ class Counter:
         tokenize = self._peers["bleu"].tokenizer
         if self._tokenizer == "zh":  # It alone treats the ends of a line unlike a space.
             return _Tokens.split(map(tokenize, self._lines))
+        if self._tokenizer == "13a":  # It never splits letters and digits alone.
+            return self._words.rewritten(lambda word: word if word.isalnum() else tokenize(word))
         return self._words.rewritten(tokenize)
 
     @cached_property
