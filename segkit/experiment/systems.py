@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from segkit.errors import SegkitError
-from segkit.experiment.config import Experiment, Link, Pivot, System
-from segkit.experiment.corpus import Corpora, Corpus, Split, joined_split, taken
+from segkit.experiment.config import Experiment, Pivot, System
+from segkit.experiment.corpus import Corpora, Split, joined_split, taken
 from segkit.experiment.data_config import DEV, TRAIN
+from segkit.experiment.pivoting import Legs
 from segkit.experiment.segmenters import Fitted, Segmenters
 from segkit.experiment.stages import KEPT
 from segkit.experiment.store import Stage
-from segkit.experiment.training import Task, Trainer, Translator
-from segkit.translation.settings import LanguageModelSettings
+from segkit.experiment.training import Task, Trainer
 
 Files = TypeVar("Files")
 
@@ -48,21 +48,22 @@ class Systems:
     def entry(self, name: str, system: System) -> Entry:
         if system.translations:
             return self._outside(name, system)
-        if system.pivot and system.pivot.method == "cascade":
-            return self._cascade(name, system, system.pivot)
-        if system.pivot and system.pivot.method == "joined":
-            untuned, task = self._joined(name, system, system.pivot)
+        if system.pivot and not system.has_own_text:
+            legs = self._legs(system, system.pivot)
+            if system.pivot.method == "cascade":
+                return self._cascade(name, legs)
+            untuned, train = legs.joined(name), legs.near
         else:
             task = self.task(name, system)
-            untuned = self._trainer.trained(name, system, task)
-        tuned = self._tuned(untuned, system, lambda: self.view(system, DEV))
+            untuned, train = self._trainer.trained(name, system, task), task.train
+        tuned = self._trainer.tuned(untuned, lambda: self.view(system, DEV), system.seed)
 
         def outputs(split: str) -> list[Stage]:
             text, n_best = self.view(system, split).source, self._longest_list(name)
             return [tuned.translate(text, run, split, n_best) for run in self._runs]
 
         own = tuned.weights, tuned.model, tuned.segmenters
-        return Entry(outputs, bool(tuned.weights), *own, task.train.source)
+        return Entry(outputs, bool(tuned.weights), *own, train.source)
 
     @property
     def _runs(self) -> range:
@@ -73,19 +74,12 @@ class Systems:
         tables = self._experiment.combinations.values()
         return max((table.n_best for table in tables if name in table.systems), default=1)
 
-    def _tuned(self, untuned: Translator, system: System, dev: Callable[[], Split]) -> Translator:
-        if not self._experiment.tuning.runs:
-            return untuned
-        return self._trainer.tuned(untuned, dev(), system.seed)
-
-    def _lm_text(self, system: System) -> Stage | None:
-        return self._corpora.target_text() if system.common_lm else None
-
     def task(self, name: str, system: System) -> Task:
         """The system's own parallel text: read or synthetic, and then filtered."""
         source, target = self._corpora.main.languages
         if system.pivot:
-            train, natural = self._synthetic(system, system.pivot)
+            legs = self._legs(system, system.pivot)
+            train, natural = legs.synthetic(), legs.far.references[0]
         else:
             corpora = [self._corpora.by_name[corpus] for corpus in system.train]
             train = joined_split([corpus.directed(TRAIN, source) for corpus in corpora])
@@ -101,7 +95,9 @@ class Systems:
                 seed=self._experiment.seed + system.seed,
             )
             train = taken(train, rows, KEPT)
-        return Task(source, target, train, self._lm_text(system))
+        return Task(
+            source, target, train, self._corpora.target_text() if system.common_lm else None
+        )
 
     def _outside(self, name: str, system: System) -> Entry:
         entry = Entry(lambda split: [], DEV in system.translations or system.outside_runs > 1)
@@ -132,65 +128,18 @@ class Systems:
         text = task.lm_text or task.train.references[0]
         return sources, self._segmenters.target(system, task.target, text)
 
-    # Pivoting. Systems with the same settings share the two legs, since those are the same stages.
+    def _legs(self, system: System, pivot: Pivot) -> Legs:
+        return Legs(system, pivot, self._corpora, self._trainer)
 
-    def _bridge(self, pivot: Pivot) -> tuple[Corpus, str, Corpus]:
-        """The corpus with the source language, the bridge language, and the other corpus."""
-        source, _ = self._corpora.main.languages
-        corpora = (self._corpora.by_name[name] for name in pivot.corpora)
-        first, second = sorted(corpora, key=lambda corpus: source not in corpus.languages)
-        [bridge] = set(first.languages) - {source}
-        return first, bridge, second
-
-    def _first_leg(self, system: System, pivot: Pivot) -> tuple[Translator, Task]:
-        corpus, bridge, _ = self._bridge(pivot)
-        lm = LanguageModelSettings(order=system.lm.order)
-        leg = system.model_copy(update={"target_segmenter": None, "lm": lm})
-        return self._leg(leg, corpus, self._experiment.source, bridge, None)
-
-    def _second_leg(self, system: System, pivot: Pivot) -> tuple[Translator, Task]:
-        _, bridge, corpus = self._bridge(pivot)
-        plain: dict[str, object] = {"segmenter": [Link(name="tok")], "options": {}, "gold": None}
-        leg, target = system.model_copy(update=plain), self._experiment.target
-        return self._leg(leg, corpus, bridge, target, self._lm_text(system))
-
-    def _leg(
-        self, leg: System, corpus: Corpus, source: str, target: str, lm_text: Stage | None
-    ) -> tuple[Translator, Task]:
-        task = Task(source, target, corpus.directed(TRAIN, source), lm_text)
-        untuned = self._trainer.trained(f"{source}-{target}", leg, task)
-        return self._tuned(untuned, leg, lambda: corpus.directed(DEV, source)), task
-
-    def _cascade(self, name: str, system: System, pivot: Pivot) -> Entry:
-        (first, task), (second, _) = self._first_leg(system, pivot), self._second_leg(system, pivot)
+    def _cascade(self, name: str, legs: Legs) -> Entry:
+        main = self._corpora.main
 
         def outputs(split: str) -> list[Stage]:
-            text, n_best = self._corpora.main[split].source, self._longest_list(name)
-            halfway = (first.translate(text, run, split) for run in self._runs)
-            return [second.translate(own, run, split, n_best) for run, own in enumerate(halfway)]
+            text, n_best = main[split].source, self._longest_list(name)
+            return [legs.cascade(text, run, split, n_best) for run in self._runs]
 
-        has_dev = bool(first.weights) and (self._corpora.main.has(DEV) or len(self._runs) > 1)
-        return Entry(outputs, has_dev, segmenters=first.segmenters, train=task.train.source)
-
-    def _synthetic(self, system: System, pivot: Pivot) -> tuple[Split, Stage]:
-        """The first corpus with its bridge side translated, and the second's real target text."""
-        corpus, _, _ = self._bridge(pivot)
-        source, [bridge_text] = corpus.directed(TRAIN, self._experiment.source)
-        second, task = self._second_leg(system, pivot)
-        translated = second.translate(bridge_text, 0, f"the training text of {corpus.name}")
-        return Split(source, [translated]), task.train.references[0]
-
-    def _joined(self, name: str, system: System, pivot: Pivot) -> tuple[Translator, Task]:
-        (first, task), (second, _) = self._first_leg(system, pivot), self._second_leg(system, pivot)
-        segmenters = [fitted.stage for fitted in first.segmenters]
-        model = Stage(
-            f"train {name}",
-            "translating.join_tables",
-            first=first.model,
-            segmenters=segmenters,
-            second=second.model,
-        )
-        return Translator(name, model, first.segmenters, []), task
+        has_dev = bool(legs.first.weights) and (main.has(DEV) or len(self._runs) > 1)
+        return Entry(outputs, has_dev, segmenters=legs.first.segmenters, train=legs.near.source)
 
 
 def _for_set(files: Mapping[str, Files], split: str, key: str) -> Files:

@@ -1,5 +1,6 @@
 """The stages that train and tune a translator between two languages."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -75,7 +76,8 @@ class Trainer:
             encoding=self._experiment.data.encoding,
         )
 
-    def tuned(self, untuned: Translator, dev: Split, seed_offset: int) -> Translator:
+    def tuned(self, untuned: Translator, dev: Callable[[], Split], seed_offset: int) -> Translator:
+        """`dev` is not asked for if there are no runs, so its files need not exist."""
         runs = self._experiment.tuning.runs
         weights = [
             Stage(
@@ -83,8 +85,8 @@ class Trainer:
                 "translating.tune",
                 model=untuned.model,
                 segmenters=[fitted.stage for fitted in untuned.segmenters],
-                text=dev.source,
-                references=dev.references,
+                text=dev().source,
+                references=dev().references,
                 settings=part_of(self._experiment.tuning, TuningSettings),
                 seed=run_seed(self._experiment.seed + seed_offset, run),
             )

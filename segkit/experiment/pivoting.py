@@ -1,0 +1,60 @@
+"""Three ways from the source to the target language through a bridge (Banchs and others)."""
+
+from functools import cached_property
+
+from segkit.experiment.config import Link, Pivot, System
+from segkit.experiment.corpus import Corpora, Corpus, Split
+from segkit.experiment.data_config import DEV, TRAIN
+from segkit.experiment.store import Stage
+from segkit.experiment.training import Task, Trainer, Translator
+from segkit.translation.settings import LanguageModelSettings
+
+
+class Legs:
+    """The translators into and out of the bridge. Systems with equal settings share them."""
+
+    def __init__(self, system: System, pivot: Pivot, corpora: Corpora, trainer: Trainer) -> None:
+        self._system, self._corpora, self._trainer = system, corpora, trainer
+        self._source, self._target = corpora.main.languages
+        named = (corpora.by_name[name] for name in pivot.corpora)
+        self._near, self._far = sorted(named, key=lambda one: self._source not in one.languages)
+        [self._bridge] = set(self._near.languages) - {self._source}
+        self.near = self._near.directed(TRAIN, self._source)
+        """The training text from the source into the bridge."""
+        self.far = self._far.directed(TRAIN, self._bridge)
+        """The training text from the bridge into the target."""
+
+    @cached_property
+    def first(self) -> Translator:
+        lm = LanguageModelSettings(order=self._system.lm.order)
+        leg = self._system.model_copy(update={"target_segmenter": None, "lm": lm})
+        return self._tuned(leg, self._near, Task(self._source, self._bridge, self.near, None))
+
+    @cached_property
+    def second(self) -> Translator:
+        plain: dict[str, object] = {"segmenter": [Link(name="tok")], "options": {}, "gold": None}
+        lm_text = self._corpora.target_text() if self._system.common_lm else None
+        task = Task(self._bridge, self._target, self.far, lm_text)
+        return self._tuned(self._system.model_copy(update=plain), self._far, task)
+
+    def _tuned(self, leg: System, corpus: Corpus, task: Task) -> Translator:
+        untuned = self._trainer.trained(f"{task.source}-{task.target}", leg, task)
+        return self._trainer.tuned(untuned, lambda: corpus.directed(DEV, task.source), leg.seed)
+
+    def cascade(self, text: Stage, run: int, what: str, n_best: int) -> Stage:
+        return self.second.translate(self.first.translate(text, run, what), run, what, n_best)
+
+    def synthetic(self) -> Split:
+        """The first training text, with its bridge side translated into the target."""
+        what = f"the training text of {self._near.name}"
+        return Split(self.near.source, [self.second.translate(self.near.references[0], 0, what)])
+
+    def joined(self, name: str) -> Translator:
+        model = Stage(
+            f"train {name}",
+            "translating.join_tables",
+            first=self.first.model,
+            segmenters=[fitted.stage for fitted in self.first.segmenters],
+            second=self.second.model,
+        )
+        return Translator(name, model, self.first.segmenters, [])
