@@ -30,7 +30,7 @@ class Table(NamedTuple):
 
     def is_sound(self) -> bool:
         """Whether arrays from a file keep `find` inside them."""
-        kinds = (np.int64, np.int32, np.uint8, np.int32)
+        kinds = map(np.dtype, (np.int64, np.int32, np.uint8, np.int32))
         if [(array.ndim, array.dtype) for array in self] != [(1, kind) for kind in kinds]:
             return False
         return bool(

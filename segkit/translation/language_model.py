@@ -149,7 +149,8 @@ def _is_empty_or_model(path: Path) -> bool:
         if _is_archive(path):
             with zipfile.ZipFile(path) as archive:
                 return "log_backoff.npy" in archive.namelist()
-        return "\\data\\" in next(read_batches(path), ["\\data\\"])
+        opening = next(read_batches(path, raw=True), None)
+        return opening is None or "\\data\\" in opening
     except (SegkitError, zipfile.BadZipFile):
         return False
 
@@ -203,7 +204,7 @@ def _read_archive(path: Path, vocabulary: Vocabulary) -> LanguageModel:
 def _are_ngrams(ngrams: Ngrams, words: int) -> bool:
     """Whether `compile_model` can take them: rows come by length, each after its context."""
     context, word, *logs = ngrams
-    kinds = (np.int32, np.int32, np.float32, np.float32)
+    kinds = map(np.dtype, (np.int32, np.int32, np.float32, np.float32))
     if [(own.shape, own.dtype) for own in ngrams] != [((word.size,), kind) for kind in kinds]:
         return False
     if not ((context >= NO_CONTEXT) & (context < np.arange(len(word)))).all():

@@ -46,7 +46,8 @@ def lm_unscramble(
     threads: int | None = None,
 ) -> list[str]:
     """Each line's words in the order that `model` finds likeliest. Their given order is ignored."""
-    search = Search(validated(SearchSettings, {"beam": beam}).beam, MAX_WORDS, options_per_span=1)
+    validated(SearchSettings, {"beam": beam})
+    search = Search(beam, MAX_WORDS, options_per_span=1)
     lines, vocabulary = read_lines(text, encoding), Vocabulary()
     stored = read_language_model(Path(model), vocabulary)
     tokenized = tokenized or stored.tokenized

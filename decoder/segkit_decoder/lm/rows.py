@@ -94,8 +94,15 @@ def _put_logarithm(text: Bytes, start: int, natural: float) -> int:
     start += natural < 0
     point = start + 1 + (digits >= 10 ** (_DECIMALS + 1)) + (digits >= 10 ** (_DECIMALS + 2))
     text[point] = _POINT
-    for place in range(point + _DECIMALS, start - 1, -1):
-        if place != point:
-            text[np.uint64(place)] = _ZERO + digits % np.uint32(10)
-            digits = np.uint32(digits // np.uint32(10))
+    whole = _put_digits(text, point + 1, point + 1 + _DECIMALS, digits)
+    _put_digits(text, start, point, whole)
     return widen(point + _DECIMALS + 1)
+
+
+@inline
+def _put_digits(text: Bytes, start: int, end: int, number: np.uint32) -> np.uint32:
+    """Write the number's last digits, and return those before them."""
+    for back in range(end - start):
+        text[np.uint64(end - 1 - back)] = _ZERO + number % np.uint32(10)
+        number = np.uint32(number // np.uint32(10))
+    return number
