@@ -149,6 +149,32 @@ def test_a_tiny_tuning_set_with_a_blank_reference(lines):
     assert bleu(segkit.combine(SYSTEMS, dev=dev, dev_ref=[reference]), TEST) > BEST - 10
 
 
+def test_lines_of_one_word_can_be_tuned_on():
+    systems = [[line.split()[0] for line in lines] for lines in SYSTEMS]
+    reference = [line.split()[0] for line in TEST]
+    lines = segkit.combine(systems, dev=systems, dev_ref=[reference], lm_text=DEV, metric="chrf")
+    assert sum(map(str.__eq__, lines, reference)) > 0.95 * len(reference)
+
+
+@pytest.mark.parametrize("values", [[0], [1e9, -1e9, 1e-20, 0.5], [float("nan"), 1e300, "x", None]])
+def test_tampered_weights_give_lines_or_a_message(cli, files, tmp_path, values):
+    def tampered(node):
+        if isinstance(node, dict):
+            return {
+                k: v if k in ("trust", "style", "validation") else tampered(v)
+                for k, v in node.items()
+            }
+        if isinstance(node, list):
+            return [*map(tampered, node)]
+        return values[random.integers(len(values))] if isinstance(node, float) else node
+
+    cli("combine", *files, *TUNE, "--save-weights", "w.json")
+    random, path = np.random.default_rng(0), tmp_path / "w.json"
+    path.write_text(json.dumps(tampered(json.loads(path.read_text()))))
+    result = cli("combine", *files, "--weights", "w.json")
+    assert "damaged" in result.err if None in values else result.out.count("\n") == len(TEST)
+
+
 def test_a_blank_hypothesis_abstains():
     patchy = [line if number % 2 else "" for number, line in enumerate(damaged(TEST, 9))]
     assert bleu(segkit.combine([*SYSTEMS, patchy]), TEST) >= bleu(segkit.combine(SYSTEMS), TEST)

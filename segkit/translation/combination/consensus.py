@@ -163,12 +163,11 @@ def apply_combination(
         for sentence, (line, words) in enumerate(zip(lines, best, strict=True)):
             combined.lines[line] = write(sentence, words)
         shown = {sentence for sentence, line in enumerate(lines) if line in views}
-        for trace in decoder.trace(model.weights, shown) if isinstance(decoder, Consensus) else ():
-            line, view = (
-                lines[trace.sentence],
-                _view(trace, model.trust, [*voters], encoder.vocabulary),
-            )
-            combined.views.append({"line": line + 1, "output": combined.lines[line], **view})
+        if shown and isinstance(decoder, Consensus):
+            for trace in decoder.trace(model.weights, shown):
+                line = lines[trace.sentence]
+                view = _view(trace, model.trust, [*voters], encoder.vocabulary)
+                combined.views.append({"line": line + 1, "output": combined.lines[line], **view})
     return combined
 
 

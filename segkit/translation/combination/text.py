@@ -13,6 +13,7 @@ import numpy as np
 import regex
 
 from segkit.text.memo import Memo
+from segkit.text.tokenize import UNSPACED_SCRIPTS
 from segkit.text.vocabulary import Vocabulary
 from segkit_combination.hypotheses import NO_PARENT, Hypotheses
 from segkit_decoder.sentences import Sentences, from_rows, offsets_of
@@ -22,8 +23,7 @@ Outputs = Mapping[str, Sequence[str]]
 NBest = Mapping[str, Sequence[Sequence[tuple[str, float]]]]
 """For some systems' names, for each line, translations with their model scores, the best first."""
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[\w--[{_UNSPACED}]]"
+_LETTER = rf"[\w--[{UNSPACED_SCRIPTS}]]"
 SPACED_WORD = regex.compile(_LETTER, regex.V1)
 _PIECE = regex.compile(
     rf" ?(?:{_LETTER}+(?:(?:[-'’/@]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|\.+|-+|\S\p{{M}}*)", regex.V1
