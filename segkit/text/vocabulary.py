@@ -9,7 +9,7 @@ import numpy as np
 
 from segkit.errors import SegkitError
 from segkit.storage import read_json, write_json
-from segkit_decoder.sentences import RESERVED, UNKNOWN, Sentences, offsets_of
+from segkit_decoder.sentences import RESERVED, UNKNOWN, Sentences, from_rows, offsets_of
 
 
 class Vocabulary:
@@ -48,6 +48,10 @@ class Vocabulary:
     def decode(self, sentences: Sentences) -> list[list[str]]:
         tokens = list(map(self.tokens.__getitem__, sentences.tokens.tolist()))
         return [tokens[start:end] for start, end in pairwise(sentences.offsets.tolist())]
+
+    def spellings(self) -> Sentences:
+        """Each id's code points, for metrics over characters."""
+        return from_rows([map(ord, token) for token in self.tokens])
 
     def save(self, path: Path) -> None:
         write_json(path, self.tokens[RESERVED:])

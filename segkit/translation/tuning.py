@@ -18,7 +18,7 @@ from segkit_decoder.metrics.metric import Metric
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.search.decode import Search
 from segkit_decoder.search.features import path_features, path_tokens
-from segkit_decoder.sentences import Doubles, Sentences, concatenate, from_rows
+from segkit_decoder.sentences import Doubles, Sentences, concatenate
 from segkit_decoder.tuning.loop import tune
 from segkit_decoder.tuning.pool import Candidates
 
@@ -80,7 +80,5 @@ def _metric(
     name: str, references: list[Sentences], vocabulary: Vocabulary, threads: int | None
 ) -> Metric:
     if name == "chrf":
-        return Chrf(
-            references, from_rows([map(ord, token) for token in vocabulary.tokens]), threads
-        )
+        return Chrf(references, vocabulary.spellings(), threads)
     return Ter(references, threads) if name == "ter" else Bleu(references, threads)

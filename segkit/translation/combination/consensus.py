@@ -16,7 +16,6 @@ from segkit.translation.combination.text import (
     Outputs,
     collect_ballots,
     encode,
-    spellings,
     to_hypotheses,
 )
 from segkit.translation.combination.voters import blocks, choose_voters, in_text_order, sample
@@ -69,12 +68,12 @@ class _Encoder:
         skeletons = _MAX_SKELETONS if self._settings.method == "network" else None
         hypotheses = to_hypotheses(ballots, systems, self.vocabulary, skeletons)
         choices = self._settings.method, self._settings.alignment, self.metric
-        return Task(hypotheses, spellings(self.vocabulary), *choices, self._text_lm, self._threads)
+        return Task(hypotheses, self.vocabulary.spellings(), *choices, self._text_lm, self._threads)
 
     def metric(self, references: Sequence[Sentences]) -> Metric:
         metrics: dict[str, Metric] = {
             "bleu": Bleu(references, self._threads),
-            "chrf": Chrf(references, spellings(self.vocabulary), self._threads),
+            "chrf": Chrf(references, self.vocabulary.spellings(), self._threads),
             "ter": Ter(references, self._threads),
         }
         return Mixture([metrics[name] for name in self._settings.metric.split("+")])

@@ -16,7 +16,7 @@ from segkit.text.memo import Memo
 from segkit.text.tokenize import UNSPACED_SCRIPTS
 from segkit.text.vocabulary import Vocabulary
 from segkit_combination.hypotheses import NO_PARENT, Hypotheses
-from segkit_decoder.sentences import Sentences, from_rows, offsets_of
+from segkit_decoder.sentences import Sentences, offsets_of
 
 Outputs = Mapping[str, Sequence[str]]
 """For each system's name, its lines."""
@@ -43,10 +43,6 @@ def split(line: str) -> list[str]:
 
 def encode(lines: Sequence[str], vocabulary: Vocabulary) -> Sentences:
     return vocabulary.encode([list(map(fold, split(line))) for line in lines], grow=True)
-
-
-def spellings(vocabulary: Vocabulary) -> Sentences:
-    return from_rows([map(ord, token) for token in vocabulary.tokens])
 
 
 class Text(NamedTuple):
