@@ -22,7 +22,7 @@ from segkit_decoder.metrics.error_rates import Per, Ter, Wer
 from segkit_decoder.metrics.meteor import Meteor
 from segkit_decoder.metrics.metric import Metric, respell
 from segkit_decoder.metrics.nist import Nist
-from segkit_decoder.sentences import Doubles, Sentences, from_rows
+from segkit_decoder.sentences import Doubles, Sentences
 
 Lines = Sequence[str]
 
@@ -116,7 +116,7 @@ class Counter:
                 rate = Ter if name == "ter" else Wer if name == "wer" else Per
                 return self._ter_tokens, lambda references: rate(references, self._threads)
             case "chrf":
-                spellings = from_rows([map(ord, word) for word in self._words.vocabulary.tokens])
+                spellings = self._words.vocabulary.spellings()
                 return self._words, lambda references: Chrf(references, spellings, self._threads)
             case "meteor":
                 tokens = self._bleu_tokens.rewritten(str if self._keep_case else str.lower)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.combination.text import collect_ballots, spellings, to_hypotheses
+from segkit.translation.combination.text import collect_ballots, to_hypotheses
 from segkit_combination import decoding
 from segkit_combination.agreement import Agreement
 from segkit_combination.combiner import feature_names
@@ -43,7 +43,7 @@ def slots_of(networks, network):
 
 
 def task_of(hypotheses, vocabulary, alignment, text_lm=None):
-    return Task(hypotheses, spellings(vocabulary), "network", alignment, None, text_lm, 1)
+    return Task(hypotheses, vocabulary.spellings(), "network", alignment, None, text_lm, 1)
 
 
 def networks_of(hypotheses, vocabulary, alignment):
