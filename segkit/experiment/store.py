@@ -21,7 +21,7 @@ from segkit.experiment.context import Context, Recipe
 from segkit.segmentation.step import content_hash
 from segkit.storage import new_folder, read_json, write_json
 
-_TIMING = "timing.json"
+TIMING = "timing.json"
 _STAGES = "segkit.experiment.stages"
 _KEY = re.compile(r"\w+-[0-9a-f]{20}")
 _TEXT = ("segkit.text", "segkit.segmentation", "segkit.corpus")
@@ -156,12 +156,12 @@ class Store:
     def _compute(self, stage: Stage, context: Context) -> None:
         function, start = stage.function, time.perf_counter()
         with new_folder(self[stage], "stage", 1, title=stage.title) as draft:
-            (draft / _TIMING).touch()
+            (draft / TIMING).touch()
             function(draft, context, **self._with_folders(stage.inputs))
-            if not (draft / _TIMING).exists():  # An interrupted run's stage may outlive its lock.
+            if not (draft / TIMING).exists():  # An interrupted run's stage may outlive its lock.
                 raise SegkitError("A later run has cleared this stage's draft away.")
             seconds = round(time.perf_counter() - start, 3)
-            write_json(draft / _TIMING, {"seconds": seconds, "threads": context.threads})
+            write_json(draft / TIMING, {"seconds": seconds, "threads": context.threads})
 
     def _with_folders(self, value: Any) -> Any:
         if isinstance(value, Stage):
@@ -175,7 +175,7 @@ class Store:
 
 def read_timing(folder: Path) -> dict[str, float]:
     """The seconds and threads that the stage in `folder` took."""
-    return dict(read_json(folder / _TIMING))
+    return dict(read_json(folder / TIMING))
 
 
 def with_needs(goals: list[Stage], skip: Callable[[Stage], bool] = lambda _: False) -> list[Stage]:

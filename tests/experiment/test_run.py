@@ -30,6 +30,8 @@ def test_the_table_has_sacrebleus_scores_of_the_written_translations(finished):
         assert f"{scores['bleu']:.2f}" in finished.last.out
     assert finished.scores()["tail"]["unknown_rate"] < finished.scores()["tok"]["unknown_rate"]
     assert finished.results["format"] == 1
+    files = {path.name for path in finished.out.iterdir() if path.is_file()}
+    assert files == {"report.html", "results.json", "segkit.json", "timings.json"}
     assert "train tail" in json.loads((finished.out / "timings.json").read_bytes())["seconds"]
     assert "train tail" in (finished.out / "report.html").read_text("utf-8")
 

@@ -14,7 +14,7 @@ from segkit.experiment import stages as files
 from segkit.experiment.context import Context
 from segkit.experiment.stages.scoring import best_first
 from segkit.experiment.stages.texts import TEXT, count_lines, text_of
-from segkit.experiment.store import read_timing
+from segkit.experiment.store import TIMING, read_timing
 from segkit.report import tables
 from segkit.report.content import Evaluation, Report, System
 from segkit.report.page import write_page
@@ -95,9 +95,8 @@ def report(
     write_json(folder / "timings.json", {"format": RESULTS_FORMAT, "seconds": seconds})
     for name, evaluation in content.tests.items():
         _write_tables(folder / "tables", name, evaluation)
-    own = {
-        file.relative_to(folder).as_posix(): file for file in folder.rglob("*") if file.is_file()
-    }
+    made = (file for file in folder.rglob("*") if file.is_file() and file.name != TIMING)
+    own = [file.relative_to(folder).as_posix() for file in made]
     places = {name: str(file.relative_to(folder.parent)) for name, file in _kept(table).items()}
     write_json(folder / files.PUBLISHED, {"own": sorted(own), "stored": places})
 
