@@ -12,11 +12,9 @@ def check_segmenter(segmenter: str | type[Segmenter], **arguments: Any) -> Check
     The keyword arguments are those of `segkit.plugins_check`.
     """
     __tracebackhide__ = True
-    if not isinstance(segmenter, str):
-        arguments["plugins"] = [*arguments.get("plugins", ()), segmenter]
-        segmenter = segmenter.name
     report = plugins_check(segmenter, **arguments)
     if not report.passed:
         faults = (f"{check}: {fault}" for check, fault in report.faults.items() if fault)
-        raise AssertionError("\n".join([f"{segmenter} breaks the contract.", *faults]))
+        name = getattr(segmenter, "name", segmenter)
+        raise AssertionError("\n".join([f"{name} breaks the contract.", *faults]))
     return report

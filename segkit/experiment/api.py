@@ -14,7 +14,7 @@ from segkit.experiment.plan import Plan
 from segkit.experiment.stages import PUBLISHED
 from segkit.experiment.stages.texts import TEXT
 from segkit.experiment.store import Stage, Store, with_needs
-from segkit.segmentation.registry import PluginFiles
+from segkit.segmentation.registry import PluginFiles, plugin_list
 from segkit.storage import new_file, read_json
 from segkit_decoder.parallel import thread_count
 
@@ -48,8 +48,8 @@ def run(
     given = {key: value for key, value in given.items() if value is not None}
     loaded = load_experiment(file, {**(settings or {}), **given})
     out = Output(output)
-    further = [plugins] if isinstance(plugins, str | os.PathLike) else plugins or ()
-    context = Context(thread_count(threads), loaded.folder, [*loaded.experiment.plugins, *further])
+    files = [*loaded.experiment.plugins, *plugin_list(plugins)]
+    context = Context(thread_count(threads), loaded.folder, files)
     plan = Plan(loaded, context)
     texts = plan.prepared() if prepare_only else {}
     goals = list(texts.values()) if prepare_only else [plan.report()]

@@ -33,7 +33,7 @@ def compute_on_cluster(
             f"No scheduler answers at {address} ({error}). Give the address that `dask scheduler` "
             "prints, such as tcp://HOST:8786."
         ) from error
-    context = replace(context, plugins=[_shared(file, store) for file in context.plugins or ()])
+    context = replace(context, plugins=[_shared(file, store) for file in context.plugins])
     with client, StageProgress(len(stages)) as progress:
         if not client.nthreads():
             logging.getLogger("segkit").info("The cluster has no worker yet. Waiting for one.")

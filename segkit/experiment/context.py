@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.registry import PluginFiles
+from segkit.segmentation.registry import PluginFile
 
 SEGMENTER = "segmenter"
 """The subfolder in which a stage keeps a fitted segmenter."""
@@ -32,7 +32,7 @@ class Context:
 
     threads: int
     root: Path
-    plugins: PluginFiles
+    plugins: list[PluginFile]
     programs: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By the key of a segmenter's stage, the options that a saved folder is not trusted with."""
 

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from segkit.errors import SegkitError
+from segkit.segmentation.contract import Segmenter
 from segkit.segmentation.gold import read_gold
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.registry import PluginFiles, load_registry
+from segkit.segmentation.registry import PluginFiles, by_name, load_registry
 from segkit.text.language import language_of
 from segkit.text.normalize import fold, normalize
 from segkit.text.reader import Source, read_lines
@@ -61,7 +62,7 @@ class CheckReport(NamedTuple):
 
 
 def plugins_check(
-    segmenter: str,
+    segmenter: str | type[Segmenter],
     *,
     lang: str | None = None,
     options: Mapping[str, Any] | None = None,
@@ -71,14 +72,14 @@ def plugins_check(
     encoding: str = "utf-8",
 ) -> CheckReport:
     """Check on `text` or a small sample. One that learns is trained on that, and on `gold`."""
-    plugins = plugins and list(plugins)
-    entries = load_registry(plugins).entries.get(segmenter)
+    name, plugins = by_name(segmenter, plugins)
+    entries = load_registry(plugins).entries.get(name)
     options = {**(entries[0].segmenter.example_options if entries else {}), **(options or {})}
     annotated = [] if gold is None else read_gold(gold, encoding)
     given = None if text is None else read_lines(text, encoding)
 
     def build(lang: str | None) -> Preprocessor:
-        built = Preprocessor(segmenter, lang, options=options, plugins=plugins)
+        built = Preprocessor(name, lang, options=options, plugins=plugins)
         built.check(gold_follows=bool(annotated))
         return built
 

@@ -4,6 +4,7 @@ import gc
 import hashlib
 import json
 import os
+import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -13,7 +14,7 @@ from typing import Any, Self
 from segkit.errors import SegkitError
 from segkit.segmentation.contract import GoldWord, Segmenter, TrainingData
 from segkit.segmentation.marks import MARK, OWN_PLUS, split_marks
-from segkit.segmentation.registry import PluginFiles, load_registry
+from segkit.segmentation.registry import PluginFiles, by_name, load_registry
 from segkit.segmentation.spec import FORMAT, KIND, Spec, build_steps
 from segkit.segmentation.step import Segmented, Setting, Step, Words
 from segkit.storage import new_folder, read_manifest
@@ -55,7 +56,8 @@ class Preprocessor:
         self.figures: dict[str, dict[str, Any]] = {}
         """What each segmenter's `fit` reported, by its name."""
         setting = Setting(language_of(None, lang), threads, Path(root))
-        self.steps = build_steps(load_registry(plugins), segmenter, options or {}, setting)
+        spec, plugins = by_name(segmenter, plugins)
+        self.steps = build_steps(load_registry(plugins), spec, options or {}, setting)
         self.lang = self.steps[0].segmenter.lang
         self.name = " > ".join(step.name for step in self.steps)
         self.reversible = all(step.segmenter.reversible for step in self.steps)
@@ -133,7 +135,12 @@ class Preprocessor:
             return self.steps[0].ready().tags(_escaped(sentences))
 
     def fingerprint(self) -> str:
-        """A hash of all that decides the tokens, except the text given to `fit`."""
+        """A hash of all that decides the tokens, except the text given to `fit`.
+
+        Edits to a class in a notebook cannot be seen, so its fingerprint is new each time.
+        """
+        if not all(step.has_source_file() for step in self.steps):
+            return uuid.uuid4().hex
         parts: list[object] = [self.lang, self.tokenized]
         for step in self.steps:
             parts.append([step.name, step.options() | step.input_hashes(), step.source_hash()])

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import pluggy
 
@@ -22,8 +22,9 @@ from segkit.errors import SegkitError
 from segkit.segmentation import hooks
 from segkit.segmentation.contract import Segmenter
 
-PluginFiles = Iterable[str | os.PathLike[str] | type[Segmenter]] | None
-"""Python files with plugins; in Python, a segmenter class may stand for its file."""
+PluginFile = str | os.PathLike[str] | type[Segmenter]
+"""A Python file with plugins. In Python, a segmenter class may stand for its file."""
+PluginFiles = PluginFile | Iterable[PluginFile] | None
 NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -105,11 +106,22 @@ class Registry:
         return entries[0]
 
 
+def plugin_list(plugins: PluginFiles) -> list[PluginFile]:
+    """One plugin or several, as a list."""
+    one = isinstance(plugins, str | os.PathLike | type | Segmenter)
+    given: list[Any] = [plugins] if one else list(cast(Any, plugins) or ())
+    for plugin in given:
+        if not isinstance(plugin, str | os.PathLike | type):
+            raise SegkitError(
+                f"A plugin is a file or a class, but this is a {type(plugin).__name__} object. "
+                "Give a segmenter's class without calling it, and its values as options={...}."
+            )
+    return given
+
+
 def load_registry(plugins: PluginFiles = None) -> Registry:
     """The installed plugins and the given files, as those are now."""
-    if isinstance(plugins, str | os.PathLike):
-        raise SegkitError(f"plugins must be a list of files: write [{os.fspath(plugins)!r}].")
-    given = list(plugins or ())
+    given = plugin_list(plugins)
     classes = tuple(plugin for plugin in given if isinstance(plugin, type))
     paths = dict.fromkeys(Path(file).resolve() for file in given if not isinstance(file, type))
     for path in paths:
@@ -119,6 +131,14 @@ def load_registry(plugins: PluginFiles = None) -> Registry:
 
 
 _cached_registry = functools.lru_cache(maxsize=8)(Registry)
+
+
+def by_name(segmenter: Any, plugins: PluginFiles) -> tuple[Any, list[PluginFile]]:
+    """A class that is given in place of a segmenter's name becomes that name, and a plugin."""
+    if not isinstance(segmenter, type | Segmenter):
+        return segmenter, plugin_list(plugins)
+    given = [*plugin_list(plugins), *plugin_list(cast(Any, segmenter))]
+    return _checked(segmenter).name, given
 
 
 def _run_file(path: Path, source: bytes) -> ModuleType:

@@ -9,13 +9,14 @@ from typing import Any
 import pydantic
 
 from segkit.errors import SegkitError
+from segkit.segmentation.contract import Segmenter
 from segkit.segmentation.registry import NAME, Registry
 from segkit.segmentation.step import Setting, Step, option_fields
 from segkit.storage import MANIFEST, read_manifest
 
 Link = str | os.PathLike[str] | Mapping[str, Any]
 """A plugin's name, a folder that `fit` wrote, or either as `{"name": ..., "options": {...}}`."""
-Spec = Link | Sequence[Link]
+Spec = Link | Sequence[Link] | type[Segmenter]
 
 KIND, FORMAT = "segmenter", 1
 
@@ -34,7 +35,7 @@ class _Plan(pydantic.BaseModel):
 
 
 def build_steps(
-    registry: Registry, spec: Spec, options: Mapping[str, Any], setting: Setting
+    registry: Registry, spec: Link | Sequence[Link], options: Mapping[str, Any], setting: Setting
 ) -> list[Step]:
     links = [spec] if isinstance(spec, str | os.PathLike | Mapping) else spec
     plans = [plan for link in links for plan in _plans(registry, link, setting.base_folder)]
@@ -57,6 +58,10 @@ def _plans(registry: Registry, link: Link, root: Path) -> list[_Plan]:
         if (folder / MANIFEST).is_file():
             _log.warning(f"Using the plugin {link}. For the folder of that name, write ./{link}")
         return [_Plan(name=link)]
+    if folder.suffix == ".py" and folder.is_file():
+        raise SegkitError(
+            f"{link} is a plugin's file. Give the segmenter's name here, and add --plugin {link}."
+        )
     if isinstance(link, str) and NAME.fullmatch(link) and not folder.is_dir():
         return [_Plan(name=link)]
     manifest = read_manifest(folder, KIND, FORMAT)

@@ -173,6 +173,10 @@ class Step:
             paths[f"{key} files"] = list(filter(os.path.isfile, arguments))
         return {key: content_hash(files) for key, files in paths.items()}
 
+    def has_source_file(self) -> bool:
+        module = sys.modules[self.entry.segmenter.__module__]
+        return Path(getattr(module, "__file__", None) or "").is_file()
+
     def source_hash(self) -> str:
         """Of the file that defines the segmenter, or of all code in its package."""
         files: set[Path] = set()

@@ -142,5 +142,25 @@ def test_the_tutorial_shows_the_tested_examples(monkeypatch):
     run_own_tests(package, monkeypatch)
     examples = "".join(file.read_text() for file in [TAIL, *package.glob("*.py")])
     blocks = re.findall(r"```python\n(.*?)```", (DOCS / "plugins.md").read_text(), re.DOTALL)
-    assert len(blocks) == 3
+    *blocks, notebook = blocks
+    assert len(blocks) == 3 and notebook.startswith("segkit.segment(Tail")
     assert all(block in examples for block in blocks)
+
+
+class Halves(segkit.WordSegmenter):
+    name = "halves"
+
+    def segment_word(self, word):
+        return [word[:2], "+" + word[2:]] if len(word) > 2 else [word]
+
+
+def test_a_class_stands_for_a_name_or_a_file():
+    assert segkit.segment(Halves, ["walk"]) == ["wa +lk"]
+    assert segkit.segment("halves", ["walk"], plugins=Halves) == ["wa +lk"]
+    for segmenter, plugins in ((Halves(), None), ("halves", [Halves()]), ("halves", Halves())):
+        with pytest.raises(segkit.SegkitError, match="without calling it"):
+            segkit.segment(segmenter, ["walk"], plugins=plugins)
+
+
+def test_a_plugin_file_in_place_of_a_name(cli):
+    assert f"add --plugin {__file__}" in cli("segment", __file__).err
