@@ -8,14 +8,36 @@ import logging
 import os
 import pkgutil
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from segkit.errors import SegkitError
+
+_SECTIONS = {
+    "Compare segmenters": ("demo", "run", "store"),
+    "Split words": ("segment", "desegment", "fit", "accuracy", "plugins"),
+    "Combine and evaluate translations": ("combine", "score", "judge"),
+    "Build one system": ("train", "tune", "translate", "moses"),
+    "Study a corpus": ("corpus", "align", "glossary", "lm"),
+}
+
+
+class _Sections(TyperGroup):
+    """Lists the commands by use, in the order in which a new user needs them."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for title, names in _SECTIONS.items():
+            summaries = [(self.commands[name].help or "").splitlines()[0] for name in names]
+            with formatter.section(title):
+                formatter.write_dl(zip((n.ljust(width) for n in names), summaries, strict=True))
 
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
+        cls=_Sections,
         help="Compare word segmenters by the translations they lead to, and combine their systems.",
         no_args_is_help=True,
         add_completion=False,
@@ -39,7 +61,9 @@ def _show_version(wanted: bool) -> None:
 
 
 def _global_options(
-    version: bool = typer.Option(False, "--version", callback=_show_version, help="Show it."),
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, help="Show the version and exit."
+    ),
 ) -> None:
     """Options that come before the command."""
 

@@ -9,7 +9,19 @@ import typer
 
 from segkit.errors import SegkitError
 
-InputFile = Annotated[str, typer.Argument(metavar="[FILE]", help="Text; - is standard input.")]
+InputFile = Annotated[str, typer.Argument(metavar="FILE", help="Text; - is standard input.")]
+SourceFile = Annotated[
+    str, typer.Argument(metavar="SOURCE", help="Source text, a sentence on each line.")
+]
+TargetFile = Annotated[str, typer.Argument(metavar="TARGET", help="Its translation, line by line.")]
+Segmenter = Annotated[
+    str, typer.Argument(metavar="SEGMENTER", help="A plugin's name, or a folder that fit wrote.")
+]
+Model = Annotated[Path, typer.Argument(metavar="MODEL", help="A translation model's folder.")]
+_OUTPUT_HELP = "A new folder, or one that this command wrote."
+OutputFolder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help=_OUTPUT_HELP)]
+OutputModel = Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help=_OUTPUT_HELP)]
+Json = Annotated[bool, typer.Option("--json", help="Print all figures as JSON.")]
 Encoding = Annotated[
     str, typer.Option(metavar="NAME", help="Encoding of input files without a byte order mark.")
 ]

@@ -7,35 +7,38 @@ from typing import Annotated
 import typer
 
 import segkit
-from segkit.cli._options import Encoding, Lang, Plugins, Settings, Threads, parse_settings
+from segkit.cli import _options as shared
 
 app = typer.Typer()
 
 
 @app.command()
 def accuracy(
-    segmenter: Annotated[str, typer.Argument(help="A plugin's name, or a folder from `fit`.")],
-    gold: Annotated[str, typer.Option(metavar="F", help="CoNLL-U or marked text.")],
+    segmenter: shared.Segmenter,
+    gold: Annotated[str, typer.Option(metavar="FILE", help="CoNLL-U or marked text.")],
     train: Annotated[
         str | None,
-        typer.Option(metavar="F", help="The gold it was trained on, to tell unseen words."),
+        typer.Option(metavar="FILE", help="The gold it was trained on, to tell unseen words."),
     ] = None,
     errors: Annotated[int, typer.Option(min=0, metavar="N", help="Errors to list.")] = 10,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
-    lang: Lang = None,
-    settings: Settings = None,
-    plugins: Plugins = None,
-    encoding: Encoding = "utf-8",
-    threads: Threads = None,
+    as_json: shared.Json = False,
+    lang: shared.Lang = None,
+    settings: shared.Settings = None,
+    plugins: shared.Plugins = None,
+    encoding: shared.Encoding = "utf-8",
+    threads: shared.Threads = None,
 ) -> None:
-    """Score a segmenter against gold annotation. For UD's Arabic files, add --set scheme=ud."""
+    """Score a segmenter against gold annotation.
+
+    For UD's Arabic files, add --set scheme=ud.
+    """
     result = segkit.accuracy(
         segmenter,
         gold,
         lang=lang,
         train=train,
         errors=errors,
-        options=parse_settings(settings),
+        options=shared.parse_settings(settings),
         plugins=plugins,
         encoding=encoding,
         threads=threads,

@@ -6,15 +6,15 @@ from typing import Annotated
 import typer
 
 import segkit
-from segkit.cli._options import Encoding, Lang, Threads, Tokenized, print_batches
+from segkit.cli import _options as shared
 
 app = typer.Typer()
 
 
 @app.command()
 def align(
-    source: Annotated[str, typer.Argument(help="Source text, a sentence a line.")],
-    target: Annotated[str, typer.Argument(help="Its translation, line by line.")],
+    source: shared.SourceFile,
+    target: shared.TargetFile,
     symmetrize: Annotated[
         str,
         typer.Option(
@@ -32,15 +32,16 @@ def align(
     model: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Use a saved aligner, and learn nothing.")
     ] = None,
-    source_lang: Lang = None,
-    target_lang: Lang = None,
-    tokenized: Tokenized = False,
-    encoding: Encoding = "utf-8",
-    threads: Threads = None,
+    source_lang: shared.Lang = None,
+    target_lang: shared.Lang = None,
+    tokenized: shared.Tokenized = False,
+    encoding: shared.Encoding = "utf-8",
+    threads: shared.Threads = None,
 ) -> None:
-    """Link the words of a parallel text: a line of i-j links for each pair.
+    """Link the words of a parallel text.
 
-    Without --tokenized, positions count the tokens that `segkit segment tok` prints.
+    It prints a line of i-j links for each pair. Without --tokenized, positions count the tokens
+    that `segkit segment tok` prints.
     """
     links = segkit.align(
         source,
@@ -55,4 +56,4 @@ def align(
         encoding=encoding,
         threads=threads,
     )
-    print_batches([links])
+    shared.print_batches([links])

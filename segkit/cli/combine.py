@@ -1,19 +1,20 @@
-"""`segkit combine`"""
+"""`segkit combine`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from segkit.cli._options import Encoding, Lang, Seed, Threads, print_batches
+import segkit
+from segkit.cli import _options as shared
 
 app = typer.Typer()
 
 
 @app.command()
 def combine(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Each system's output.")],
-    lang: Lang = None,
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Each system's output.")],
+    lang: shared.Lang = None,
     dev: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Tune on the files of the same names in this folder."),
@@ -49,14 +50,12 @@ def combine(
         list[int] | None,
         typer.Option(metavar="N", help="A line for --view. Repeatable. Default: the first 20."),
     ] = None,
-    encoding: Encoding = "utf-8",
-    seed: Seed = 0,
-    threads: Threads = None,
+    encoding: shared.Encoding = "utf-8",
+    seed: shared.Seed = 0,
+    threads: shared.Threads = None,
 ) -> None:
     """Combine several systems' translations into a better one."""
-    from segkit.translation.combination import api
-
-    lines = api.combine(
+    lines = segkit.combine(
         files,
         lang=lang,
         dev=dev,
@@ -73,4 +72,4 @@ def combine(
         seed=seed,
         threads=threads,
     )
-    print_batches([lines])
+    shared.print_batches([lines])

@@ -1,22 +1,12 @@
 """`segkit corpus stats`, `clean` and `filter`."""
 
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import segkit
-from segkit.cli._options import (
-    Encoding,
-    Lang,
-    Plugins,
-    Seed,
-    Settings,
-    Threads,
-    Tokenized,
-    parse_settings,
-)
+from segkit.cli import _options as shared
 
 app = typer.Typer()
 group = typer.Typer(help="Describe, clean and filter corpora.", no_args_is_help=True)
@@ -26,28 +16,31 @@ app.add_typer(group, name="corpus")
 @group.command()
 def stats(
     files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="Training text first, then test sets.")
+        list[str], typer.Argument(metavar="FILE", help="Training text first, then test sets.")
     ],
     segmenters: Annotated[
         list[str] | None, typer.Option("--segmenter", metavar="S", help="Repeatable. Default: tok.")
     ] = None,
-    lang: Lang = None,
-    settings: Settings = None,
-    plugins: Plugins = None,
-    tokenized: Tokenized = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print all figures as JSON.")] = False,
-    encoding: Encoding = "utf-8",
-    seed: Seed = 0,
-    threads: Threads = None,
+    lang: shared.Lang = None,
+    settings: shared.Settings = None,
+    plugins: shared.Plugins = None,
+    tokenized: shared.Tokenized = False,
+    as_json: shared.Json = False,
+    encoding: shared.Encoding = "utf-8",
+    seed: shared.Seed = 0,
+    threads: shared.Threads = None,
 ) -> None:
-    """Count tokens and types, and compare each file with the first of its language."""
+    """Count tokens, types and unknown words.
+
+    Each file is compared with the first of its language.
+    """
     from segkit.report.tables import corpus_table
 
     described = segkit.corpus_stats(
         files,
         segmenters=segmenters or ["tok"],
         lang=lang,
-        options=parse_settings(settings),
+        options=shared.parse_settings(settings),
         plugins=plugins,
         tokenized=tokenized,
         encoding=encoding,
@@ -63,15 +56,15 @@ def stats(
 
 @group.command()
 def clean(
-    source: str,
-    target: str,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For both files.")],
+    source: shared.SourceFile,
+    target: shared.TargetFile,
+    output: shared.OutputFolder,
     max_words: Annotated[int, typer.Option(metavar="N", help="On either side.")] = 100,
     max_ratio: Annotated[float, typer.Option(metavar="R", help="Of the sides' lengths.")] = 9,
-    tokenized: Tokenized = False,
-    encoding: Encoding = "utf-8",
+    tokenized: shared.Tokenized = False,
+    encoding: shared.Encoding = "utf-8",
 ) -> None:
-    """Leave out pairs that have an empty side, or are too long or lopsided."""
+    """Leave out pairs that are empty, too long or lopsided."""
     cleaning = segkit.corpus_clean(
         source,
         target,
@@ -86,17 +79,17 @@ def clean(
 
 @group.command("filter")
 def filter_pairs(
-    source: str,
-    target: str,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For both files.")],
+    source: shared.SourceFile,
+    target: shared.TargetFile,
+    output: shared.OutputFolder,
     keep: Annotated[float, typer.Option(metavar="N", help="Pairs or, below 1, their share.")] = 0.7,
-    method: Annotated[str, typer.Option(metavar="M", help="lm, lexicon or random.")] = "lm",
+    method: Annotated[str, typer.Option(metavar="NAME", help="lm, lexicon or random.")] = "lm",
     lm_text: Annotated[
         str | None, typer.Option(metavar="FILE", help="Good target text. Default: TARGET itself.")
     ] = None,
-    encoding: Encoding = "utf-8",
-    seed: Seed = 0,
-    threads: Threads = None,
+    encoding: shared.Encoding = "utf-8",
+    seed: shared.Seed = 0,
+    threads: shared.Threads = None,
 ) -> None:
     """Keep the best pairs of each length."""
     rows = segkit.corpus_filter(

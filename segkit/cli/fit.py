@@ -1,39 +1,31 @@
 """`segkit fit`."""
 
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import segkit
-from segkit.cli._options import (
-    Encoding,
-    Lang,
-    Plugins,
-    Seed,
-    Settings,
-    Threads,
-    Tokenized,
-    parse_settings,
-)
+from segkit.cli import _options as shared
 
 app = typer.Typer()
 
 
 @app.command()
 def fit(
-    segmenter: Annotated[str, typer.Argument(help="A plugin's name.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Folder to write.")],
-    lang: Lang = None,
-    gold: Annotated[str | None, typer.Option(metavar="F", help="CoNLL-U or marked text.")] = None,
-    text: Annotated[str | None, typer.Option(metavar="F", help="Raw text.")] = None,
-    settings: Settings = None,
-    plugins: Plugins = None,
-    tokenized: Tokenized = False,
-    encoding: Encoding = "utf-8",
-    seed: Seed = 0,
-    threads: Threads = None,
+    segmenter: Annotated[str, typer.Argument(metavar="SEGMENTER", help="A plugin's name.")],
+    output: shared.OutputFolder,
+    lang: shared.Lang = None,
+    gold: Annotated[
+        str | None, typer.Option(metavar="FILE", help="CoNLL-U or marked text.")
+    ] = None,
+    text: Annotated[str | None, typer.Option(metavar="FILE", help="Raw text.")] = None,
+    settings: shared.Settings = None,
+    plugins: shared.Plugins = None,
+    tokenized: shared.Tokenized = False,
+    encoding: shared.Encoding = "utf-8",
+    seed: shared.Seed = 0,
+    threads: shared.Threads = None,
 ) -> None:
     """Train a segmenter, and print the figures that it reports."""
     figures = segkit.fit(
@@ -42,7 +34,7 @@ def fit(
         lang=lang,
         gold=gold,
         text=text,
-        options=parse_settings(settings),
+        options=shared.parse_settings(settings),
         plugins=plugins,
         tokenized=tokenized,
         encoding=encoding,

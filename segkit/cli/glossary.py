@@ -5,15 +5,15 @@ from typing import Annotated
 import typer
 
 import segkit
-from segkit.cli._options import Encoding, Lang, Threads, Tokenized, print_batches
+from segkit.cli import _options as shared
 
 app = typer.Typer()
 
 
 @app.command()
 def glossary(
-    source: Annotated[str, typer.Argument(help="Source text, a sentence a line.")],
-    target: Annotated[str, typer.Argument(help="Its translation, line by line.")],
+    source: shared.SourceFile,
+    target: shared.TargetFile,
     by: Annotated[
         str,
         typer.Option(
@@ -34,13 +34,13 @@ def glossary(
         float | None,
         typer.Option(metavar="N", help="Least expected links. Default: 5, by probability 0.5."),
     ] = None,
-    source_lang: Lang = None,
-    target_lang: Lang = None,
-    tokenized: Tokenized = False,
-    encoding: Encoding = "utf-8",
-    threads: Threads = None,
+    source_lang: shared.Lang = None,
+    target_lang: shared.Lang = None,
+    tokenized: shared.Tokenized = False,
+    encoding: shared.Encoding = "utf-8",
+    threads: shared.Threads = None,
 ) -> None:
-    """List a parallel text's word pairs that translate each other, in tab-separated columns."""
+    """List the words of a parallel text that translate each other."""
     entries = segkit.glossary(
         source,
         target,
@@ -55,4 +55,4 @@ def glossary(
         threads=threads,
     )
     rows = ("{}\t{}\t{:.2f}\t{:.3f}\t{:.1f}".format(*entry) for entry in entries)
-    print_batches([["source\ttarget\tinformation\tprobability\tlinks"], rows])
+    shared.print_batches([["source\ttarget\tinformation\tprobability\tlinks"], rows])

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import segkit
-from segkit.cli._options import Encoding, Seed
+from segkit.cli import _options as shared
 
 app = typer.Typer()
 group = typer.Typer(help="Have people rate fluency and adequacy, blindly.", no_args_is_help=True)
@@ -15,18 +15,18 @@ app.add_typer(group, name="judge")
 
 @group.command()
 def sheets(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="One for each system.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new folder.")],
-    source: Annotated[str | None, typer.Option(metavar="F", help="The source, to show.")] = None,
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="One for each system.")],
+    output: shared.OutputFolder,
+    source: Annotated[str | None, typer.Option(metavar="FILE", help="The source, to show.")] = None,
     reference: Annotated[
-        str | None, typer.Option("--ref", metavar="F", help="A reference, to show.")
+        str | None, typer.Option("--ref", metavar="FILE", help="A reference, to show.")
     ] = None,
     sentences: Annotated[int, typer.Option(metavar="N", help="Lines to draw.")] = 100,
     raters: Annotated[int, typer.Option(metavar="N", help="Sheets to write.")] = 2,
-    seed: Seed = 0,
-    encoding: Encoding = "utf-8",
+    seed: shared.Seed = 0,
+    encoding: shared.Encoding = "utf-8",
 ) -> None:
-    """Write a shuffled sheet for each rater, and the key apart from them."""
+    """Write a shuffled sheet for each rater, and a separate key."""
     written = segkit.judge_sheets(
         files,
         output,
@@ -50,12 +50,12 @@ def results(
     study: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that sheets wrote.")],
     sheets: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[SHEET]...", help="One for each rater. Default: DIR/sheets."),
+        typer.Argument(metavar="SHEET", help="One for each rater. Default: DIR/sheets."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print all figures as JSON.")] = False,
-    encoding: Encoding = "utf-8",
+    as_json: shared.Json = False,
+    encoding: shared.Encoding = "utf-8",
 ) -> None:
-    """Read filled sheets: means, sign tests, correlations and the raters' agreement."""
+    """Read filled sheets: means, sign tests and the raters' agreement."""
     from segkit.report.judgement import describe_judgement
 
     judgement = segkit.judge_results(study, sheets or (), encoding=encoding)

@@ -7,20 +7,24 @@ from typing import Annotated
 import typer
 
 import segkit
-from segkit.cli._options import Encoding, InputFile, Lang, Threads, Tokenized, print_batches
+from segkit.cli import _options as shared
 
 app = typer.Typer()
-commands = typer.Typer(
+group = typer.Typer(
     help="Train n-gram language models, and score or order text.", no_args_is_help=True
 )
-app.add_typer(commands, name="lm")
+app.add_typer(group, name="lm")
 
-Model = Annotated[Path, typer.Argument(help="What lm train wrote, or any ARPA file.")]
+_Model = Annotated[
+    Path, typer.Argument(metavar="MODEL", help="What lm train wrote, or any ARPA file.")
+]
 
 
-@commands.command()
+@group.command()
 def train(
-    text: Annotated[str, typer.Argument(help="Text, a sentence a line; - is standard input.")],
+    text: Annotated[
+        str, typer.Argument(metavar="TEXT", help="Text, a sentence a line; - is standard input.")
+    ],
     output: Annotated[
         Path,
         typer.Option(
@@ -28,48 +32,48 @@ def train(
         ),
     ],
     order: Annotated[int, typer.Option(metavar="N", help="Words in the longest n-grams.")] = 5,
-    lang: Lang = None,
-    tokenized: Tokenized = False,
-    encoding: Encoding = "utf-8",
+    lang: shared.Lang = None,
+    tokenized: shared.Tokenized = False,
+    encoding: shared.Encoding = "utf-8",
 ) -> None:
     """Estimate an interpolated modified Kneser-Ney model."""
     segkit.lm_train(text, output, order=order, lang=lang, tokenized=tokenized, encoding=encoding)
 
 
-@commands.command()
+@group.command()
 def score(
-    model: Model,
-    text: InputFile = "-",
+    model: _Model,
+    text: shared.InputFile = "-",
     lines: Annotated[
         bool, typer.Option("--lines", help="Print each line's log10 probability instead.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print all figures as JSON.")] = False,
-    tokenized: Tokenized = False,
-    encoding: Encoding = "utf-8",
+    as_json: shared.Json = False,
+    tokenized: shared.Tokenized = False,
+    encoding: shared.Encoding = "utf-8",
 ) -> None:
     """Print a text's perplexity and unknown-word rate."""
     found = segkit.lm_score(model, text, tokenized=tokenized, encoding=encoding)
     if as_json:
         print(json.dumps(vars(found)))
     elif lines:
-        print_batches([("" if total is None else f"{total:.4f}" for total in found.lines)])
+        shared.print_batches([("" if total is None else f"{total:.4f}" for total in found.lines)])
     else:
         print(f"Perplexity: {found.perplexity:.3f}")
         print(f"Perplexity without unknown words: {found.perplexity_without_unknown:.3f}")
         print(f"Unknown words: {found.unknown_words} of {found.words} ({found.unknown_rate:.2f}%)")
 
 
-@commands.command()
+@group.command()
 def unscramble(
-    model: Model,
-    text: InputFile = "-",
+    model: _Model,
+    text: shared.InputFile = "-",
     beam: Annotated[int, typer.Option(metavar="N", help="Orders kept at each length.")] = 1000,
-    tokenized: Tokenized = False,
-    encoding: Encoding = "utf-8",
-    threads: Threads = None,
+    tokenized: shared.Tokenized = False,
+    encoding: shared.Encoding = "utf-8",
+    threads: shared.Threads = None,
 ) -> None:
-    """Put each line's words into the order that the model finds likeliest."""
+    """Put each line's words into their likeliest order."""
     lines = segkit.lm_unscramble(
         model, text, beam=beam, tokenized=tokenized, encoding=encoding, threads=threads
     )
-    print_batches([lines])
+    shared.print_batches([lines])

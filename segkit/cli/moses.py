@@ -6,34 +6,30 @@ from typing import Annotated
 import typer
 
 import segkit
-from segkit.cli._options import Plugins, Settings, parse_settings
+from segkit.cli import _options as shared
 
 app = typer.Typer()
-commands = typer.Typer(
-    help="Exchange models with Moses, in its text formats.", no_args_is_help=True
-)
-app.add_typer(commands, name="moses")
+group = typer.Typer(help="Exchange models with Moses, in its text formats.", no_args_is_help=True)
+app.add_typer(group, name="moses")
 
 
-@commands.command("import")
+@group.command("import")
 def import_(
-    ini: Annotated[Path, typer.Argument(help="A moses.ini with text tables and ARPA files.")],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="MODEL", help="The model's folder.")
+    ini: Annotated[
+        Path, typer.Argument(metavar="INI", help="A moses.ini with text tables and ARPA files.")
     ],
+    output: shared.OutputModel,
 ) -> None:
     """Make a model from one of Moses. It takes tokenized text."""
     segkit.moses_import(ini, output)
 
 
-@commands.command()
+@group.command()
 def export(
-    model: Annotated[Path, typer.Argument(help="A model's folder.")],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for Moses's files.")
-    ],
-    plugins: Plugins = None,
-    settings: Settings = None,
+    model: shared.Model,
+    output: shared.OutputFolder,
+    plugins: shared.Plugins = None,
+    settings: shared.Settings = None,
 ) -> None:
-    """Write a model's moses.ini, phrase and reordering tables, and ARPA files."""
-    segkit.moses_export(model, output, plugins=plugins, options=parse_settings(settings))
+    """Write a model's moses.ini, tables and ARPA files."""
+    segkit.moses_export(model, output, plugins=plugins, options=shared.parse_settings(settings))

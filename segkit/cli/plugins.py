@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import segkit
-from segkit.cli._options import Encoding, Lang, Plugins, Settings, parse_settings
+from segkit.cli import _options as shared
 
 app = typer.Typer()
 group = typer.Typer(help="See, scaffold and verify segmenters.", no_args_is_help=True)
@@ -16,7 +16,7 @@ app.add_typer(group, name="plugins")
 
 
 @group.command("list")
-def list_segmenters(plugins: Plugins = None) -> None:
+def list_segmenters(plugins: shared.Plugins = None) -> None:
     """Show each segmenter with its options."""
     for listing in segkit.plugins_list(plugins):
         facts = [listing.origin, ", ".join(listing.languages)]
@@ -34,7 +34,7 @@ def list_segmenters(plugins: Plugins = None) -> None:
 
 @group.command()
 def new(
-    name: Annotated[str, typer.Argument(help="The segmenter's name.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The segmenter's name.")],
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="DIR", help="Default: ./NAME")
     ] = None,
@@ -48,18 +48,18 @@ def new(
 
 @group.command()
 def check(
-    name: Annotated[str, typer.Argument(help="A plugin's name, or a folder that fit wrote.")],
-    lang: Lang = None,
-    settings: Settings = None,
-    plugins: Plugins = None,
+    name: shared.Segmenter,
+    lang: shared.Lang = None,
+    settings: shared.Settings = None,
+    plugins: shared.Plugins = None,
     text: Annotated[
-        str | None, typer.Option(metavar="F", help="Text to train, check and time on.")
+        str | None, typer.Option(metavar="FILE", help="Text to train, check and time on.")
     ] = None,
-    gold: Annotated[str | None, typer.Option(metavar="F", help="Gold data to train on.")] = None,
-    encoding: Encoding = "utf-8",
+    gold: Annotated[str | None, typer.Option(metavar="FILE", help="Gold data to train on.")] = None,
+    encoding: shared.Encoding = "utf-8",
 ) -> None:
     """Verify that a segmenter keeps the contract, and time it."""
-    options = parse_settings(settings)
+    options = shared.parse_settings(settings)
     report = segkit.plugins_check(
         name, lang=lang, options=options, plugins=plugins, text=text, gold=gold, encoding=encoding
     )

@@ -14,15 +14,16 @@ from segkit.cli import _options as shared
 app = typer.Typer()
 
 _INTERRUPTED = 130
+_Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Replaces the file's data.encoding.")
+]
+_Seed = Annotated[int | None, typer.Option(min=0, metavar="N", help="Replaces the file's seed.")]
 
 
 @app.command()
 def run(
-    file: Annotated[Path, typer.Argument(help="The experiment, in TOML.")],
-    output: Annotated[
-        Path,
-        typer.Option("--output", "-o", metavar="DIR", help="A new folder, or an earlier run's."),
-    ],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The experiment, in TOML.")],
+    output: shared.OutputFolder,
     settings: shared.Settings = None,
     prepare_only: Annotated[
         bool, typer.Option("--prepare-only", help="Write each system's segmented text, and stop.")
@@ -34,15 +35,11 @@ def run(
         str | None, typer.Option(metavar="ADDRESS", help="Compute on this dask cluster.")
     ] = None,
     plugins: shared.Plugins = None,
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Replaces the file's data.encoding.")
-    ] = None,
-    seed: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Replaces the file's seed.")
-    ] = None,
+    encoding: _Encoding = None,
+    seed: _Seed = None,
     threads: shared.Threads = None,
 ) -> None:
-    """Train, tune, combine and compare the systems of an experiment file."""
+    """Train, combine and compare the systems of an experiment file."""
     _show(
         output,
         lambda: segkit.run(
@@ -63,15 +60,22 @@ def run(
 @app.command()
 def demo(
     folder: Annotated[
-        Path, typer.Argument(metavar="[DIR]", help="A new folder, or an earlier demo's.")
+        Path, typer.Argument(metavar="DIR", help="A new folder, or an earlier demo's.")
     ] = Path("segkit-demo"),
     settings: shared.Settings = None,
     plugins: shared.Plugins = None,
+    encoding: _Encoding = None,
+    seed: _Seed = None,
     threads: shared.Threads = None,
 ) -> None:
-    """Write a small Arabic-English experiment to DIR, and run it."""
+    """Write a small Arabic-English experiment and run it. Start here."""
     given = shared.parse_settings(settings)
-    _show(folder, lambda: segkit.demo(folder, settings=given, plugins=plugins, threads=threads))
+    _show(
+        folder,
+        lambda: segkit.demo(
+            folder, settings=given, plugins=plugins, encoding=encoding, seed=seed, threads=threads
+        ),
+    )
     print(f"To try your own corpus, start from {folder / 'experiment.toml'}", file=sys.stderr)
 
 

@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperCommand
 
 import segkit
-from segkit.cli._options import Encoding, Lang, Seed, Threads, Tokenized
+from segkit.cli import _options as shared
 from segkit.errors import SegkitError
 
 app = typer.Typer()
@@ -33,17 +33,17 @@ class _SeveralReferences(TyperCommand):
 @app.command(cls=_SeveralReferences)
 def score(
     references: Annotated[
-        list[str], typer.Option("--ref", metavar="F...", help="One or more references.")
+        list[str], typer.Option("--ref", metavar="FILE...", help="One or more references.")
     ],
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="FILE...", help="An output for each system. A+B joins test sets."),
+        typer.Argument(metavar="FILE", help="An output for each system. A+B joins test sets."),
     ] = None,
     systems: Annotated[
         list[str] | None,
         typer.Option("--system", metavar="NAME=RUN1,RUN2", help="Tuning runs. Repeatable."),
     ] = None,
-    lang: Lang = None,
+    lang: shared.Lang = None,
     metrics: Annotated[
         str, typer.Option(metavar="LIST", help="The first one leads the verdict.")
     ] = "bleu,chrf,ter,nist,meteor,wer,per,length_ratio",
@@ -51,21 +51,21 @@ def score(
         Literal["randomization", "bootstrap", "sign"], typer.Option(help="The significance test.")
     ] = "randomization",
     trials: Annotated[int, typer.Option(metavar="N", help="Trials of each test.")] = 10_000,
-    tokenized: Tokenized = False,
+    tokenized: shared.Tokenized = False,
     lowercase: Annotated[bool, typer.Option("--lowercase", help="Ignore case.")] = False,
     form: Annotated[
         Literal["text", "markdown", "csv", "latex"], typer.Option("--format", help="Of the table.")
     ] = "text",
-    as_json: Annotated[bool, typer.Option("--json", help="Print all figures as JSON.")] = False,
+    as_json: shared.Json = False,
     report: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Also write the report page.")
     ] = None,
     source: Annotated[
-        str | None, typer.Option(metavar="F", help="The source text, for the report.")
+        str | None, typer.Option(metavar="FILE", help="The source text, for the report.")
     ] = None,
-    encoding: Encoding = "utf-8",
-    seed: Seed = 0,
-    threads: Threads = None,
+    encoding: shared.Encoding = "utf-8",
+    seed: shared.Seed = 0,
+    threads: shared.Threads = None,
 ) -> None:
     """Score translations, and test their differences from the first."""
     from segkit.evaluation.outputs import short_names

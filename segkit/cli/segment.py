@@ -4,29 +4,19 @@ from typing import Annotated
 
 import typer
 
-from segkit.cli._options import (
-    Encoding,
-    InputFile,
-    Lang,
-    Plugins,
-    Settings,
-    Threads,
-    Tokenized,
-    parse_settings,
-    print_batches,
-)
+from segkit.cli import _options as shared
 
 app = typer.Typer()
 
 
 @app.command()
 def segment(
-    segmenter: Annotated[str, typer.Argument(help="A plugin's name, or a folder that fit wrote.")],
-    file: InputFile = "-",
-    lang: Lang = None,
-    settings: Settings = None,
-    plugins: Plugins = None,
-    tokenized: Tokenized = False,
+    segmenter: shared.Segmenter,
+    file: shared.InputFile = "-",
+    lang: shared.Lang = None,
+    settings: shared.Settings = None,
+    plugins: shared.Plugins = None,
+    tokenized: shared.Tokenized = False,
     fold: Annotated[
         bool, typer.Option("--fold", help="Lower case, with one form of alef, ya and each digit.")
     ] = False,
@@ -36,8 +26,8 @@ def segment(
     tags: Annotated[
         bool, typer.Option("--tags", help="Print each word's tag in place of its tokens.")
     ] = False,
-    encoding: Encoding = "utf-8",
-    threads: Threads = None,
+    encoding: shared.Encoding = "utf-8",
+    threads: shared.Threads = None,
 ) -> None:
     """Split or lemmatize the words of a text."""
     from segkit.segmentation.api import segment_batches
@@ -47,9 +37,9 @@ def segment(
     preprocessor = Preprocessor(
         segmenter,
         language_of(file, lang),
-        options=parse_settings(settings),
+        options=shared.parse_settings(settings),
         plugins=plugins,
         tokenized=tokenized,
         threads=threads,
     )
-    print_batches(segment_batches(preprocessor, file, encoding, fold, json, tags))
+    shared.print_batches(segment_batches(preprocessor, file, encoding, fold, json, tags))

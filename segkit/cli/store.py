@@ -12,7 +12,9 @@ app.add_typer(group, name="store", help="Look after an experiment's stored stage
 
 
 @group.command()
-def prune(folder: Annotated[Path, typer.Argument(help="An experiment's output folder.")]) -> None:
+def prune(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="An experiment's output folder.")],
+) -> None:
     """Remove the stages that the latest run did not use."""
     stages, size = segkit.store_prune(folder)
     print(f"Removed {stages} stages, of {size / 1e6:,.1f} MB.")

@@ -13,9 +13,9 @@ app = typer.Typer()
 
 @app.command()
 def train(
-    source: Annotated[str, typer.Argument(help="Source text, a sentence on each line.")],
-    target: Annotated[str, typer.Argument(help="Its translation, line by line.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="New folder.")],
+    source: shared.SourceFile,
+    target: shared.TargetFile,
+    output: shared.OutputModel,
     source_lang: shared.Lang = None,
     target_lang: shared.Lang = None,
     segmenter: Annotated[

@@ -1,6 +1,5 @@
 """`segkit translate`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,7 +11,7 @@ app = typer.Typer()
 
 @app.command()
 def translate(
-    model: Annotated[Path, typer.Argument(help="A folder that `train` wrote.")],
+    model: shared.Model,
     file: shared.InputFile = "-",
     beam: Annotated[
         int | None, typer.Option(metavar="N", help="Hypotheses per stack; wider is slower.")

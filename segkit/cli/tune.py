@@ -1,6 +1,5 @@
 """`segkit tune`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,14 +12,16 @@ app = typer.Typer()
 
 @app.command()
 def tune(
-    model: Annotated[Path, typer.Argument(help="A folder that `train` wrote.")],
-    source: Annotated[str, typer.Argument(help="The dev set's source text.")],
-    references: Annotated[list[str], typer.Argument(help="One or more translations of it.")],
+    model: shared.Model,
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="The dev set's source text.")],
+    references: Annotated[
+        list[str], typer.Argument(metavar="REFERENCE", help="One or more translations of it.")
+    ],
     method: Annotated[
-        str | None, typer.Option(metavar="M", help="expected (default), mert, mira or simplex.")
+        str | None, typer.Option(metavar="NAME", help="expected (default), mert, mira or simplex.")
     ] = None,
     metric: Annotated[
-        str | None, typer.Option(metavar="M", help="bleu (default), chrf or ter.")
+        str | None, typer.Option(metavar="NAME", help="bleu (default), chrf or ter.")
     ] = None,
     rounds: Annotated[
         int | None, typer.Option(metavar="N", help="Rounds of decoding and optimizing.")
