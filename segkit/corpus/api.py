@@ -15,6 +15,7 @@ from segkit.segmentation.registry import PluginFiles
 from segkit.segmentation.spec import Spec
 from segkit.storage import check_replaceable, new_folder
 from segkit.text.language import language_of
+from segkit.text.paths import is_path, uncompressed_name
 from segkit.text.reader import Source, read_lines, read_parallel, source_name
 
 _KIND, _FORMAT = "cleaned corpus", 1
@@ -39,7 +40,7 @@ def corpus_stats(
     threads: int | None = None,
 ) -> list[Described]:
     """Describe each file under each segmenter. A language's first file is its training text."""
-    if isinstance(files, str | os.PathLike) or isinstance(segmenters, str):
+    if is_path(files) or isinstance(segmenters, str):
         raise SegkitError("Give the files and the segmenters as lists.")
     by_language: dict[str | None, list[tuple[str, list[str]]]] = {}
     for file in files:
@@ -126,15 +127,17 @@ def _write_pairs(
 
 
 def _check_outside(file: Source, output: Path) -> None:
-    is_file = isinstance(file, str | os.PathLike) and Path(file).exists()
-    if is_file and Path(str(file)).resolve().is_relative_to(output.resolve()):
+    if (
+        is_path(file)
+        and Path(file).exists()
+        and Path(file).resolve().is_relative_to(output.resolve())
+    ):
         raise SegkitError(f"{file} lies in {output}, and would be lost. Choose another folder.")
 
 
 def _output_names(source: Source, target: Source, output: Path) -> list[str]:
     names = []
     for side, file in (("source", source), ("target", target)):
-        path = Path(file if isinstance(file, str | os.PathLike) and file != "-" else side)
         _check_outside(file, output)
-        names.append(path.stem if path.suffix in (".gz", ".xz", ".bz2", ".zst") else path.name)
+        names.append(uncompressed_name(file) if is_path(file) and file != "-" else side)
     return names if names[0] != names[1] else [f"source.{names[0]}", f"target.{names[1]}"]

@@ -87,6 +87,16 @@ class Comparison(BaseModel):
     examples: list[Example]
     """The sentences on which the systems differ most, in that order."""
 
+    def __repr_args__(self) -> list[tuple[str, dict[str, float]]]:
+        """A notebook shows the scores alone, not every interval and example."""
+        return [
+            (
+                name,
+                {metric: round(one.value, METRICS[metric].digits) for metric, one in own.items()},
+            )
+            for name, own in self.systems.items()
+        ]
+
     @property
     def baseline(self) -> str:
         return next(iter(self.systems))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from segkit.corpus.scripts import PIECE
 from segkit.errors import SegkitError
+from segkit.text.paths import is_path
 from segkit.text.reader import Source, read_parallel, source_name
 
 Outputs = Sequence[Source] | Mapping[str, Source]
@@ -54,12 +55,8 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
     return {name: name[start:] for name in names}
 
 
-def _is_path(source: object) -> bool:
-    return isinstance(source, str | os.PathLike)
-
-
 def _listed(sources: Any, what: str) -> list[Source]:
-    if _is_path(sources):
+    if is_path(sources):
         raise SegkitError(f"Give {what} as a list of files, or a list of lists of lines.")
     return list(sources)
 
@@ -68,7 +65,7 @@ def _named(files: Outputs) -> list[tuple[str, list[Source]]]:
     if isinstance(files, Mapping):
         return [(name, [file]) for name, file in files.items()]
     return [
-        (source_name(file) if _is_path(file) else f"system {number}", [file])
+        (source_name(file) if is_path(file) else f"system {number}", [file])
         for number, file in enumerate(_listed(files, "the outputs"), 1)
     ]
 

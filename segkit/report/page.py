@@ -5,13 +5,11 @@ import os
 import platform
 from collections.abc import Mapping
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import jinja2
 
 from segkit.corpus.scripts import direction
-from segkit.errors import SegkitError
 from segkit.evaluation.comparison import METRICS, Comparison
 from segkit.evaluation.verdict import format_p, format_score, method, verdict
 from segkit.report import plots, tables
@@ -20,6 +18,7 @@ from segkit.report.content import Report
 from segkit.report.sentences import differing_sentences
 from segkit.segmentation.marks import OWN_PLUS, split_marks
 from segkit.storage import new_file
+from segkit.text.paths import check_own_file
 from segkit.translation.combination.network_view import NETWORK_CSS, render_network
 
 _GENERATOR = b'<meta name="generator" content="segkit">'
@@ -28,11 +27,7 @@ _PACKAGES = ("segkit-mt", "numpy", "numba", "sacrebleu", "scikit-learn", "sklear
 
 def check_replaceable_page(path: str | os.PathLike[str]) -> None:
     """Refuse a path that holds anything but an earlier report."""
-    if Path(path).exists():
-        with Path(path).open("rb") as page:
-            start = page.read(1024)
-        if start and _GENERATOR not in start:
-            raise SegkitError(f"{path} exists and is not a segkit report. Choose another name.")
+    check_own_file(path, _GENERATOR, "report")
 
 
 def write_page(report: Report, path: str | os.PathLike[str]) -> None:

@@ -2,13 +2,13 @@
 
 import logging
 import os
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from segkit.errors import SegkitError
 from segkit.storage import new_file
 from segkit.text.language import language_of
+from segkit.text.paths import check_own_file, is_path, uncompressed_name
 from segkit.text.reader import Source, read_lines, read_parallel, source_name
 from segkit.translation.combination.consensus import (
     apply_combination,
@@ -28,7 +28,6 @@ Systems = Sequence[Source] | Mapping[str, Source]
 MAX_SYSTEMS = 50
 MAX_WORDS = 5000
 MAX_VIEWS = 20
-_ENDINGS = re.compile(r"(?<=.)(?:\.txt)?(?:\.(?:gz|xz|bz2|zst))?$")
 _LOG = logging.getLogger("segkit")
 
 
@@ -82,21 +81,17 @@ def combine(
     return combined.lines
 
 
-def _is_file(source: object) -> bool:
-    return isinstance(source, str | os.PathLike)
-
-
 def _named(systems: Systems) -> dict[str, Source]:
     """A file is named without its folder, unless that is all that sets it apart."""
-    if _is_file(systems) or not systems:
+    if is_path(systems) or not systems:
         raise SegkitError("Give a list of systems, each a file or a list of lines.")
     if len(systems) > MAX_SYSTEMS:
         raise SegkitError(f"{len(systems)} systems are too many. Choose the best {MAX_SYSTEMS}.")
     if isinstance(systems, Mapping):
         return dict(systems)
     names = [
-        _ENDINGS.sub("", Path(source_name(source)).name, 1)
-        if _is_file(source)
+        uncompressed_name(source_name(source)).removesuffix(".txt")
+        if is_path(source)
         else f"system{number}"
         for number, source in enumerate(systems, 1)
     ]
@@ -109,7 +104,7 @@ def _named(systems: Systems) -> dict[str, Source]:
 def _check_options(
     dev: object, dev_ref: object, weights: object, save_weights: File | None, lm_text: object
 ) -> None:
-    if _is_file(dev_ref):
+    if is_path(dev_ref):
         raise SegkitError("dev_ref must be a list of references, each a file or a list of lines.")
     if (dev is None) != (not dev_ref):
         raise SegkitError("Tuning needs both --dev and --dev-ref. Give both, or neither.")
@@ -119,24 +114,15 @@ def _check_options(
         raise SegkitError(
             "The model of --lm-text needs a weight. Tune it with --dev and --dev-ref."
         )
-    _check_replaceable(save_weights, b'"kind": "combination weights"', "--save-weights")
-
-
-def _check_replaceable(path: File | None, mark: bytes, option: str) -> None:
-    """Only an earlier file of the same kind is overwritten, and so never an input."""
-    if path is None or not Path(path).exists():
-        return
-    if Path(path).is_file():
-        with Path(path).open("rb") as file:
-            if mark in (start := file.read(200)) or not start:
-                return
-    raise SegkitError(f"{path} exists, and {option} did not write it. Choose another file.")
+    if save_weights is not None:
+        check_own_file(save_weights, b'"kind": "combination weights"', "weights file")
 
 
 def _lines_to_view(view: File | None, lines: Sequence[int], size: int) -> list[int]:
     if view is None and lines:
         raise SegkitError("--view-line needs a page to write to. Add --view FILE.")
-    _check_replaceable(view, b'name="generator" content="segkit"', "--view")
+    if view is not None:
+        check_own_file(view, b'name="generator" content="segkit"', "page")
     for line in lines:
         if not 1 <= line <= size:
             raise SegkitError(f"--view-line {line}: the files have the lines 1 to {size}.")
@@ -169,7 +155,7 @@ def _dev_sources(dev: File | Systems, sources: Mapping[str, Source]) -> dict[str
     if isinstance(dev, str | os.PathLike):
         if not Path(dev).is_dir():
             raise SegkitError(f"--dev {dev} is not a folder. Name the folder with the outputs.")
-        files = {n: Path(source_name(s)).name if _is_file(s) else n for n, s in sources.items()}
+        files = {n: Path(source_name(s)).name if is_path(s) else n for n, s in sources.items()}
         if len(set(files.values())) < len(files):
             raise SegkitError(
                 f"Two systems have one file name, so {dev} cannot hold both. Rename one."
