@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit.segmentation.marks import split_marks
 from segkit.text.masking import restore_digits
 from segkit.translation.source import Input
 from segkit.translation.target import Speller
@@ -46,17 +45,15 @@ class Job:
         self._masks_digits = masks_digits
         self.vocabulary = speller.vocabulary.copy()
         """The target words, and the source tokens that may be passed through."""
-        passed = {token: self._stand_in(token, drop_unknown) for token in given.arc_tokens}
-        self._stand_ins = self.vocabulary.encode([passed[t] for t in given.arc_tokens], grow=True)
+        passed = [
+            [] if drop_unknown and not any(map(str.isdigit, token)) else [token]
+            for token in given.arc_tokens
+        ]
+        self._stand_ins = self.vocabulary.encode(passed, grow=True)
         offsets = given.lattices.offsets
         cuts = np.searchsorted(offsets, np.arange(0, offsets[-1], _CHUNK_NODES))
         bounds = sorted({*cuts.tolist(), len(offsets) - 1})
         self.chunks = [range(first, end) for first, end in pairwise(bounds)]
-
-    def _stand_in(self, token: str, drop: bool) -> list[str]:
-        if drop and not any(map(str.isdigit, token)):
-            return []
-        return [token if self._speller.truecaser is None else split_marks(token)[1]]
 
     def prepare(self, chunk: range) -> Batch:
         whole = self._given.lattices

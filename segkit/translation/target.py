@@ -9,11 +9,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from segkit.segmentation.marks import MARK, split_marks
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles
 from segkit.storage import load_arrays, new_folder, read_manifest, save_arrays
 from segkit.text.casing import Truecaser
 from segkit.text.masking import mask_digits
+from segkit.text.normalize import fold
 from segkit.text.reader import read_lines
 from segkit.text.tokenize import detokenize
 from segkit.text.vocabulary import Vocabulary
@@ -40,10 +42,32 @@ class Speller:
     """None where tokens are taken as they are."""
 
     def finish(self, tokens: Sequence[str], source_words: Sequence[str]) -> str:
-        words = self.preprocessor.join(tokens)
         if self.truecaser is None:
-            return " ".join(words)
-        return detokenize(self.truecaser.apply(words, source_words), self.preprocessor.lang)
+            return " ".join(self.preprocessor.join(tokens))
+        if MARK in "".join(tokens):
+            tokens = self._without_source_marks(tokens, source_words)
+        words = self.truecaser.apply(self.preprocessor.join(tokens), source_words)
+        return detokenize(words, self.preprocessor.lang)
+
+    def _without_source_marks(
+        self, tokens: Sequence[str], source_words: Sequence[str]
+    ) -> list[str]:
+        """Untranslated pieces lose their marks, and those of one source word are joined again."""
+        words, mended = set(map(fold, source_words)), list[str]()
+        is_open = False
+        for token in tokens:
+            if token in self.vocabulary.ids or token in words:
+                mended.append(token)
+                is_open = False
+                continue
+            before, bare, after = split_marks(token)
+            joined = mended[-1] + bare if mended and (before or is_open) else None
+            if joined and any(joined in word for word in words):
+                mended[-1] = joined
+            else:
+                mended.append(bare)
+            is_open = bool(after)
+        return mended
 
     def save(self, folder: Path) -> None:
         self.preprocessor.save(folder / "target")

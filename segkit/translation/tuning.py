@@ -19,12 +19,14 @@ from segkit_decoder.parallel import map_threads
 from segkit_decoder.search.decode import Search
 from segkit_decoder.search.features import path_features, path_tokens
 from segkit_decoder.sentences import Doubles, Sentences, concatenate
-from segkit_decoder.tuning.loop import tune
+from segkit_decoder.tuning.loop import score_best, tune
 from segkit_decoder.tuning.pool import Candidates
 
 _N_BEST = 100
 _BEAM = 25
 """Narrower than for translating: weights hardly depend on the last search errors."""
+_CLEAR_GAIN = 0.5
+"""A smaller gain could be owed to that narrow beam, and is checked with the full one."""
 
 
 class Tuned(NamedTuple):
@@ -63,16 +65,23 @@ def tune_model(
         )
         return Candidates(np.concatenate(sentence), np.vstack(features), concatenate(words))
 
-    vector, score = tune(
+    metric = _metric(settings.metric, numbered, job.vocabulary, threads)
+    start = to_vector(model.weights)
+    tuned = tune(
         partial(decode, model.search(_BEAM, _N_BEST)),
-        _metric(settings.metric, numbered, job.vocabulary, threads),
-        to_vector(model.weights),
+        metric,
+        start,
         method=settings.method,
         rounds=settings.rounds,
         decode_best=partial(decode, model.search(_BEAM, 1)),
         seed=seed,
         threads=threads,
     )
+    vector, score = tuned.weights, tuned.score
+    if 0 < tuned.gain < _CLEAR_GAIN:
+        full = model.search(None, 1)
+        scored = [(one, score_best(decode(full, one), metric)) for one in (start, vector)]
+        vector, score = max(scored, key=lambda pair: metric.sign * pair[1])
     return Tuned(from_vector(vector, model.weights), score)
 
 

@@ -28,10 +28,10 @@ def copy(folder, tmp_path):
     return shutil.copytree(folder, tmp_path / "model")
 
 
-def bleu(lines):
+def bleu(lines, **options):
     import sacrebleu
 
-    return sacrebleu.corpus_bleu(lines, [segkit.read_lines(DEV[1])]).score
+    return sacrebleu.corpus_bleu(lines, [segkit.read_lines(DEV[1])], **options).score
 
 
 def test_output_is_cased_detokenized_and_stays_on_its_line(cli, folder):
@@ -49,9 +49,11 @@ def test_threads_batches_and_saving_do_not_change_the_bytes(folder, tmp_path):
     assert bleu(together) > 20
 
 
-def test_numbers_and_names_keep_their_form(folder):
-    [line] = segkit.translate(folder, ["دفع McDonald 1,250.75 في الفندق iPhone"])
-    assert {"McDonald", "1,250.75", "iPhone"} <= set(line.split())
+@pytest.mark.parametrize("segmenter", ["tok", "crf", "bpe"])
+def test_numbers_and_names_keep_their_form(segmenter):
+    names = ["McDonald", "1,250.75", "C++", "+1", "iPhone"]
+    [line] = segkit.train(*TRAIN, segmenter=segmenter).translate([" في ".join(names)])
+    assert set(names) <= set(line.split())
 
 
 def test_a_number_is_never_translated_as_another():
@@ -137,6 +139,16 @@ def test_tuning_raises_bleu_on_dev(folder):
     before = bleu(model.translate(DEV[0]))
     segkit.tune(model, *DEV)
     assert bleu(model.translate(DEV[0])) > before
+
+
+def test_tuning_again_is_never_worse_at_the_full_beam():
+    source, target = (segkit.read_lines(path) for path in DEV)
+    model = segkit.train(*TRAIN, tokenized=True)
+    scores = []
+    for seed in range(4):
+        segkit.tune(model, source, target, seed=seed, rounds=1)
+        scores.append(bleu(model.translate(source), tokenize="none"))
+    assert scores == sorted(scores)
 
 
 def test_the_standard_preset_has_fourteen_features():

@@ -27,6 +27,8 @@ class Tuned(NamedTuple):
 
     weights: Doubles
     score: float
+    gain: float = 0.0
+    """By how much that is better than with the given weights."""
 
 
 def tune(
@@ -57,7 +59,8 @@ def tune(
         weights = optimize(
             pool.lists(), metric, weights, method=method, random=random, threads=threads
         )
-    return max(tried, key=lambda tuned: metric.sign * tuned.score)
+    best = max(tried, key=lambda tuned: metric.sign * tuned.score)
+    return best._replace(gain=metric.sign * (best.score - tried[0].score))
 
 
 def score_best(candidates: Candidates, metric: Metric) -> float:
