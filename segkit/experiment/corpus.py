@@ -12,8 +12,9 @@ from segkit.experiment.config import Experiment
 from segkit.experiment.data_config import DEV, MAIN, TEST, TRAIN, Data, FurtherCorpus, Text
 from segkit.experiment.stages.texts import count_lines
 from segkit.experiment.store import Stage
+from segkit.text.paths import COMPRESSION
 
-_ENDING = re.compile(r"(?:\.(\d+))?(?:\.(?:gz|xz|bz2))?")
+_ENDING = re.compile(rf"(?:\.(\d+))?(?:\.(?:{COMPRESSION}))?")
 _UNNUMBERED = -1
 
 
@@ -149,9 +150,15 @@ def _find(path: Path, key: str) -> list[Path]:
     """Only references may start at number 0: training text in numbered pieces would be misread."""
     found = _versions(path)
     if _UNNUMBERED not in found and (0 not in found or key.endswith(TRAIN)):
+        beside = sorted(file.name for file in path.parent.glob(f"{glob.escape(path.stem)}.*"))
         raise SegkitError(
             f"{path}: no such file. Its name is made of the corpus's root, {key} and the "
-            "language code. The root starts at the experiment file."
+            "language code. "
+            + (
+                f"The folder has {', '.join(beside[:6])}: check the keys source and target."
+                if beside
+                else "The root starts at the experiment file."
+            )
         )
     return [found[number] for number in sorted(found)]
 

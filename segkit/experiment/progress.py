@@ -10,11 +10,17 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from segkit.errors import SegkitError
 
-_log = logging.getLogger("segkit")
+_log = logging.getLogger("segkit.stages")
+
+_MILESTONES = ("train ", "tune ")
+_SLOW_SECONDS = 5
 
 
 class StageProgress(Progress):
-    """A logged line for each finished stage. A terminal also shows bars for the running ones."""
+    """Logs finished stages: training, tuning and slow ones at INFO, and the rest at DEBUG.
+
+    A terminal also shows bars for the running ones.
+    """
 
     def __init__(self, total: int) -> None:
         console = Console(stderr=True)
@@ -30,6 +36,7 @@ class StageProgress(Progress):
         self._total = total
         self._numbers = iter(range(1, total + 1))
         self._all = self.add_task(f"{total} stages", total=total)
+        _log.info("Stages to compute: %d", total)
 
     @contextmanager
     def running(self, title: str) -> Iterator[None]:
@@ -42,7 +49,9 @@ class StageProgress(Progress):
 
     def report(self, title: str, seconds: float) -> None:
         self.advance(self._all)
-        _log.info("[%d/%d] %s (%.1f s)", next(self._numbers), self._total, title, seconds)
+        notable = title.startswith(_MILESTONES) or seconds >= _SLOW_SECONDS
+        level = logging.INFO if notable else logging.DEBUG
+        _log.log(level, "[%d/%d] %s (%.1f s)", next(self._numbers), self._total, title, seconds)
 
 
 @contextmanager

@@ -93,6 +93,11 @@ class Study:
         return self.results["tests"][test]["scores"]
 
 
+@pytest.fixture(autouse=True)
+def every_stage_logged(caplog):
+    caplog.set_level("DEBUG", "segkit.stages")
+
+
 def write_study(folder):
     (folder / "data").mkdir()
     for split, size in (("train", 400), ("dev", 30), ("test", 25)):
