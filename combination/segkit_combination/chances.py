@@ -128,5 +128,7 @@ def _regress(clues: Floats, labels: Flags) -> Doubles:
 
     # Two rows of zeros change nothing, but make sure that both labels occur.
     rows = np.vstack((clues, np.zeros((2, clues.shape[1]))))
-    model = LogisticRegression(C=1 / _RIDGE, fit_intercept=False, solver="newton-cholesky")
-    return np.asarray(model.fit(rows, np.append(labels, [False, True])).coef_[0])
+    model = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
+    # Lighter rows are a stronger ridge, whose own option was renamed in scikit-learn 1.10.
+    model.fit(rows, np.append(labels, [False, True]), np.full(len(rows), 1 / _RIDGE))
+    return np.asarray(model.coef_[0])
