@@ -160,6 +160,12 @@ def _dev_sources(dev: File | Systems, sources: Mapping[str, Source]) -> dict[str
             raise SegkitError(
                 f"Two systems have one file name, so {dev} cannot hold both. Rename one."
             )
+        for file in files.values():
+            if not Path(dev, file).exists():
+                raise SegkitError(
+                    f"{Path(dev, file)}: no such file. Each system needs a tuning output of the "
+                    f"same name. If {file} is a further reference, put --dev-ref before it too."
+                )
         return {name: Path(dev, file) for name, file in files.items()}
     named = _named(dev)
     _check_same_systems("The tuning set", set(named), set(named), sources)
