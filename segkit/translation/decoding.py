@@ -46,7 +46,7 @@ class Job:
         self.vocabulary = speller.vocabulary.copy()
         """The target words, and the source tokens that may be passed through."""
         passed = [
-            [] if drop_unknown and not any(map(str.isdigit, token)) else [token]
+            [] if drop_unknown and not any(map(str.isdigit, token)) else token.split()
             for token in given.arc_tokens
         ]
         self._stand_ins = self.vocabulary.encode(passed, grow=True)
@@ -103,7 +103,9 @@ class Job:
                 )
             ]
         return [
-            Translation(self._speller.finish(own, self._given.words[line]), score)
+            Translation(
+                self._speller.finish(own, self._given.words[line], self._given.names[line]), score
+            )
             for own, line, score in zip(tokens, lines, paths.score.tolist(), strict=True)
         ]
 

@@ -63,6 +63,7 @@ class _Details(pydantic.BaseModel):
     streams: tuple[Stream, ...]
     segmenters: list[str] = pydantic.Field(min_length=1)
     mask_digits: bool
+    latin_names: bool = False
     distortion_limit: int = pydantic.Field(ge=0, le=1000)
     options_per_span: int = pydantic.Field(ge=1, le=1_000_000)
 
@@ -140,6 +141,7 @@ class TranslationModel:
             "streams": self.engine.streams,
             "segmenters": [preprocessor.name for preprocessor in self.source.preprocessors],
             "mask_digits": self.source.masks_digits,
+            "latin_names": self.source.latin_names,
             "distortion_limit": self.distortion_limit,
             "options_per_span": self.options_per_span,
         }
@@ -183,7 +185,7 @@ class TranslationModel:
         if sum(details.features.values()) != engine.feature_count + lattice_features:
             raise _damaged(path, f"the features in {MANIFEST}")
         return cls(
-            SourceSide(preprocessors, vocabulary, details.mask_digits),
+            SourceSide(preprocessors, vocabulary, details.mask_digits, details.latin_names),
             target,
             engine,
             read_weights(path, details.features),

@@ -10,6 +10,7 @@ from segkit.segmentation.pipeline import Preprocessor
 from segkit.text.masking import mask_digits
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.lattice import Variants, chains, lattices
+from segkit.translation.names import find_names
 from segkit.translation.settings import MAX_TOKENS
 from segkit_decoder.search.problem import Lattices
 
@@ -22,6 +23,8 @@ class Input(NamedTuple):
     words: list[list[str]]
     tokens: list[list[str]]
     """By the first segmenter, with their real digits."""
+    names: list[list[list[str]]]
+    """Each line's numbers and names, as their words."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class SourceSide:
     """Several make a lattice."""
     vocabulary: Vocabulary
     masks_digits: bool = False
+    latin_names: bool = False
+    """Whether words in Latin script are foreign to this language."""
 
     def masked(self, tokens: Iterable[str]) -> list[str]:
         return mask_digits(tokens) if self.masks_digits else list(tokens)
@@ -38,6 +43,10 @@ class SourceSide:
         first = self.preprocessors[0]
         words = first.words(lines)
         segmented = [own.segment(words, first_line) for own in self.preprocessors]
+        runs = [[] if first.tokenized else find_names(line, self.latin_names) for line in words]
+        names = [[line[run] for run in found] for line, found in zip(words, runs, strict=True)]
+        if first.word_aligned and not self.masks_digits:
+            segmented = [list(map(_with_whole_names, own, words, runs)) for own in segmented]
         tokens = [first.folded(chain.from_iterable(sentence)) for sentence in segmented[0]]
         for number, sentence in enumerate(tokens, first_line):
             if len(sentence) > MAX_TOKENS:
@@ -48,13 +57,24 @@ class SourceSide:
         if len(segmented) == 1:
             masked = list(map(self.masked, tokens))
             flat = list(chain.from_iterable(masked))
-            return Input(chains(masked, self.vocabulary), flat, words, tokens)
+            return Input(chains(masked, self.vocabulary), flat, words, tokens, names)
         variants = [
             list(map(self._variants, zip(*sentence, strict=True)))
             for sentence in zip(*segmented, strict=True)
         ]
-        return Input(*lattices(variants, len(segmented), self.vocabulary), words, tokens)
+        return Input(*lattices(variants, len(segmented), self.vocabulary), words, tokens, names)
 
     def _variants(self, word: Sequence[list[str]]) -> Variants:
         pairs = zip(self.preprocessors, word, strict=True)
         return tuple(tuple(self.masked(own.folded(tokens))) for own, tokens in pairs)
+
+
+def _with_whole_names(
+    sentence: list[list[str]], words: list[str], runs: list[slice]
+) -> list[list[str]]:
+    """A name of several words becomes one token with spaces, which the search cannot take apart."""
+    joined = list(sentence) if runs else sentence
+    for run in reversed(runs):
+        if run.stop - run.start > 1:
+            joined[run] = [[" ".join(words[run])]]
+    return joined

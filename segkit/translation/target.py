@@ -20,6 +20,7 @@ from segkit.text.reader import read_lines
 from segkit.text.tokenize import detokenize
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.language_model import read_language_model
+from segkit.translation.names import with_spellings
 from segkit.translation.settings import TrainingSettings
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.classes import cluster
@@ -41,13 +42,15 @@ class Speller:
     truecaser: Truecaser | None
     """None where tokens are taken as they are."""
 
-    def finish(self, tokens: Sequence[str], source_words: Sequence[str]) -> str:
+    def finish(
+        self, tokens: Sequence[str], source_words: Sequence[str], names: Sequence[Sequence[str]]
+    ) -> str:
         if self.truecaser is None:
             return " ".join(self.preprocessor.join(tokens))
         if MARK in "".join(tokens):
             tokens = self._without_source_marks(tokens, source_words)
         words = self.truecaser.apply(self.preprocessor.join(tokens), source_words)
-        return detokenize(words, self.preprocessor.lang)
+        return detokenize(with_spellings(words, names) if names else words, self.preprocessor.lang)
 
     def _without_source_marks(
         self, tokens: Sequence[str], source_words: Sequence[str]

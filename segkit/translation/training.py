@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-import regex
 
 from segkit.corpus.cleaning import kept_pairs
 from segkit.errors import SegkitError
@@ -14,13 +14,14 @@ from segkit.text.vocabulary import Vocabulary
 from segkit.translation.alignment import align_tokens, read_links
 from segkit.translation.builders import BUILDERS, AlignedText
 from segkit.translation.model import TranslationModel
+from segkit.translation.names import fixed_tokens, latin_is_foreign
 from segkit.translation.settings import TrainingSettings
 from segkit.translation.source import SourceSide
 from segkit.translation.target import TargetSide
 from segkit.translation.weights import initial_weights
 from segkit_decoder.engine import Engine, Stream, join_models
 from segkit_decoder.phrases.bitext import Bitext
-from segkit_decoder.sentences import Ints, Links, Sentences, concatenate
+from segkit_decoder.sentences import Links, Sentences, concatenate
 
 _STREAMS: dict[str, Stream] = {
     "LM0": "words",
@@ -28,9 +29,6 @@ _STREAMS: dict[str, Stream] = {
     "ClassLM0": "classes",
     "LM1": "words",
 }
-_LATIN, _DIGIT = regex.compile(r"\p{Latin}"), regex.compile(r"\d")
-_FOREIGN_SHARE = 0.25
-"""Where fewer of the source tokens than this are in Latin script, those are taken for names."""
 
 
 def train_model(
@@ -48,7 +46,10 @@ def train_model(
     source = SourceSide(preprocessors, Vocabulary(), settings.mask_digits)
     heuristic = "union" if settings.model == "tuple" else "grow-diag-final-and"
     bitext = _aligned_pairs(lines, source, target, alignment, heuristic, threads)
-    barred = bitext.changed(_copies(bitext, source.vocabulary, target.speller.vocabulary))
+    latin_names = latin_is_foreign(bitext.source.sentences.tokens, source.vocabulary)
+    source = replace(source, latin_names=latin_names)
+    copies = target.speller.vocabulary.encode([source.vocabulary.tokens]).tokens
+    barred = bitext.changed(np.where(fixed_tokens(source.vocabulary, latin_names), copies, -1))
     barred &= settings.preset != "standard"
     text = AlignedText(bitext, barred, len(preprocessors))
     table, own_models = BUILDERS[settings.model](text, settings, threads)
@@ -97,12 +98,3 @@ def _aligned_pairs(
     links = read_links(alignment, "utf-8", versions[0].lengths, target.sentences.lengths)
     left, right = (Sentences(side, links.offsets).select(kept) for side in links[:2])
     return Bitext(*pairs, Links(left.tokens, right.tokens, left.offsets))
-
-
-def _copies(bitext: Bitext, source: Vocabulary, target: Vocabulary) -> Ints:
-    """For each number and Latin-script name, the target word that alone may translate it."""
-    latin = np.array([bool(_LATIN.search(token)) for token in source.tokens])
-    fixed = np.array([bool(_DIGIT.search(token)) for token in source.tokens])
-    if latin[bitext.source.sentences.tokens].mean() < _FOREIGN_SHARE:
-        fixed |= latin
-    return np.where(fixed, target.encode([source.tokens]).tokens, -1)

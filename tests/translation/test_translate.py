@@ -56,6 +56,15 @@ def test_numbers_and_names_keep_their_form(segmenter):
     assert set(names) <= set(line.split())
 
 
+@pytest.mark.parametrize(
+    "name", ["Jean-Paul Nîvâ", "COVID-19", "2020-01-02", "The Good Hotel", "US"]
+)
+def test_a_name_of_several_words_stays_whole(folder, name):
+    [line] = segkit.translate(folder, [f"سنعود إلى الفندق في العام القادم {name}."])
+    assert name in line
+    assert "the" in line.split()
+
+
 def test_a_number_is_never_translated_as_another():
     model = segkit.train(["a 7", "b 7", "a b"], ["x 8", "y 8", "x y"], tokenized=True)
     assert "7" in model.translate(["a 7"])[0]
