@@ -64,7 +64,7 @@ def read_manifest(folder: str | os.PathLike[str], kind: str, version: int) -> di
     if not isinstance(manifest, dict) or not isinstance(manifest.get("format"), int):
         raise _damaged(path, ValueError("no format version"))
     if manifest.get("kind") != kind:
-        raise SegkitError(f"{folder} holds a segkit {manifest.get('kind')}, not a {kind}.")
+        raise SegkitError(f"{folder} holds a segkit {manifest.get('kind')}, not a segkit {kind}.")
     if manifest["format"] > version:
         raise SegkitError(
             f"{folder} has format {manifest['format']}, and this segkit reads up to {version}. "
