@@ -1,7 +1,7 @@
 """`segkit train`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -60,7 +60,6 @@ def train(
     """Train a translation model on parallel text."""
     given = shared.parse_settings(settings)
     for_target = {key for key in given if key.startswith("target.")}
-    lm: dict[str, Any] = {"lm.order": lm_order, "lm.text": lm_text, "lm.file": lm_file}
     segkit.train(
         source,
         target,
@@ -83,5 +82,7 @@ def train(
         phrase_length=phrase_length,
         distortion_limit=distortion_limit,
         mask_digits=mask_digits,
-        **lm,
+        lm_order=lm_order,
+        lm_text=lm_text,
+        lm_file=lm_file,
     )

@@ -149,7 +149,9 @@ def _blocks(path: Any, limit: float) -> Iterator[bytes]:
                     )
                 yield block
     except FileNotFoundError as error:
-        hint = " To pass text itself, give a list of lines." if " " in name else ""
+        hint = (
+            "" if "." in name[:-1] else " To pass text itself, pipe it in or give a list of lines."
+        )
         raise SegkitError(f"{name}: no such file. Check the path.{hint}") from error
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         reason = getattr(error, "strerror", None) or error

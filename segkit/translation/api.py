@@ -17,7 +17,12 @@ from segkit.text.language import language_of
 from segkit.text.reader import Source, read_parallel
 from segkit.translation.decoding import Translation
 from segkit.translation.model import KIND, TranslationModel
-from segkit.translation.settings import TrainingSettings, TuningSettings, validated
+from segkit.translation.settings import (
+    LanguageModelSettings,
+    TrainingSettings,
+    TuningSettings,
+    validated,
+)
 from segkit.translation.weights import WEIGHTS_FILE
 
 Folder = str | os.PathLike[str]
@@ -36,6 +41,9 @@ def train(
     options: Mapping[str, Any] | None = None,
     target_options: Mapping[str, Any] | None = None,
     alignment: Source | None = None,
+    lm_order: int | None = None,
+    lm_text: Folder | Sequence[Folder] | None = None,
+    lm_file: Folder | None = None,
     tokenized: bool = False,
     plugins: PluginFiles = None,
     encoding: str = "utf-8",
@@ -51,7 +59,8 @@ def train(
     from segkit.translation.target import prepare_target
     from segkit.translation.training import train_model
 
-    training = validated(TrainingSettings, settings)
+    lm = validated(LanguageModelSettings, {"order": lm_order, "text": lm_text, "file": lm_file})
+    training = validated(TrainingSettings, {"lm": lm, **settings})
     if output is not None:
         check_replaceable(output, KIND)
     if lattice and alignment is not None:

@@ -68,7 +68,7 @@ class _Details(pydantic.BaseModel):
     options_per_span: int = pydantic.Field(ge=1, le=1_000_000)
 
 
-@dataclass
+@dataclass(repr=False, eq=False)
 class TranslationModel:
     """Translates text, with the preprocessing that it was trained with."""
 
@@ -79,6 +79,10 @@ class TranslationModel:
     distortion_limit: int = 6
     options_per_span: int = 20
     kind: str = "phrase"
+
+    def __repr__(self) -> str:
+        segmenters = ", ".join(preprocessor.name for preprocessor in self.source.preprocessors)
+        return f"<{self.kind} model on {segmenters}, {len(self.engine.table.features):,} options>"
 
     def translate(
         self,

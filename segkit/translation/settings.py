@@ -71,14 +71,9 @@ Kind = TypeVar("Kind", bound=Settings)
 
 
 def validated(kind: type[Kind], values: Mapping[str, Any]) -> Kind:
-    """Settings from a command's options. None means the default, and `lm.order` nests."""
-    nested: dict[str, Any] = {}
-    for key, value in values.items():
-        table, dot, name = key.partition(".")
-        if value is not None:
-            nested[table] = {**nested.get(table, {}), name: value} if dot else value
+    """Settings from a command's options, of which None means the default."""
     try:
-        return kind.model_validate(nested)
+        return kind.model_validate({key: one for key, one in values.items() if one is not None})
     except pydantic.ValidationError as error:
         fault = error.errors()[0]
         key = ".".join(map(str, fault["loc"]))

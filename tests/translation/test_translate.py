@@ -188,8 +188,8 @@ def test_further_text_and_a_ready_model_decide_between_equal_options(tmp_path):
     for word in "xy":
         (tmp_path / "more.txt").write_text(f"{word}\n" * 20 + "x y\n")
         segkit.lm_train(tmp_path / "more.txt", tmp_path / f"{word}.arpa", tokenized=True)
-        for lm in ({"text": tmp_path / "more.txt"}, {"file": tmp_path / f"{word}.arpa"}):
-            assert segkit.train(*pairs, tokenized=True, lm=lm).translate(["a"]) == [word]
+        for lm in ({"lm_text": tmp_path / "more.txt"}, {"lm_file": tmp_path / f"{word}.arpa"}):
+            assert segkit.train(*pairs, tokenized=True, **lm).translate(["a"]) == [word]
 
 
 def test_a_lattice_translates_what_only_one_segmentation_knows(tmp_path):
@@ -220,7 +220,7 @@ def test_unfit_pairs_are_left_out_and_counted(cli, tmp_path):
         ([TRAIN[0], "absent.en"], "absent.en: no such file"),
         ([*TRAIN, "--segmenter", "crff"], "crff"),
         ([*TRAIN, "--preset", "best"], "preset cannot be 'best'"),
-        ([*TRAIN, "--lm-order", 0], "lm.order cannot be 0"),
+        ([*TRAIN, "--lm-order", 0], "order cannot be 0"),
         ([*TRAIN, "--target-segmenter", "truncate"], "loses information"),
     ],
 )
