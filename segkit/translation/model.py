@@ -12,7 +12,7 @@ from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles
 from segkit.storage import MANIFEST, load_arrays, new_folder, read_manifest, save_arrays, write_json
-from segkit.text.reader import Source, read_batches, read_lines
+from segkit.text.reader import Source, read_batches
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.decoding import Job, Translation
 from segkit.translation.settings import SearchSettings, validated
@@ -30,7 +30,7 @@ from segkit_decoder.engine import Engine, Stream
 from segkit_decoder.phrases.table import Table
 from segkit_decoder.search.decode import Search
 from segkit_decoder.search.problem import NgramModels
-from segkit_decoder.sentences import UNKNOWN, Slices
+from segkit_decoder.sentences import Slices
 
 KIND, FORMAT = "translation model", 1
 
@@ -132,11 +132,6 @@ class TranslationModel:
     def search(self, beam: int | None, n_best: int) -> Search:
         beam = beam or (_BEAM if self.distortion_limit else _MONOTONE_BEAM)
         return Search(beam, self.distortion_limit, self.options_per_span, n_best)
-
-    def unknown_rate(self, text: Source, encoding: str = "utf-8") -> float:
-        """The percentage of source tokens that training never saw."""
-        tokens = self.source.read(read_lines(text, encoding)).lattices.token
-        return 100 * float((tokens == UNKNOWN).sum()) / max(len(tokens), 1)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         details = {

@@ -9,7 +9,7 @@ from xopen import xopen
 
 from segkit.errors import SegkitError
 from segkit.translation.table_file import TableFile
-from segkit_decoder.numbering import number
+from segkit_decoder.numbering import number, row_codes, scramble
 from segkit_decoder.phrases.table import Table, source_phrases
 from segkit_decoder.sentences import Floats, Longs, Sentences, offsets_of, ranges
 
@@ -58,20 +58,13 @@ class PairTable:
             return spellings.setdefault(word, len(spellings) + 1)
 
         keys = [
-            _hashes(table.phrases("source", identify), 0)
-            + _hashes(table.phrases("target", identify), 1)
+            scramble(row_codes(table.phrases("source", identify)))
+            + row_codes(table.phrases("target", identify))
             for table in (self, other)
         ]
         numbers, firsts = number(np.concatenate(keys))
         rows = np.minimum(firsts[numbers[len(self.scores) :]], len(self.scores))
         return np.vstack([self.scores, np.zeros_like(self.scores[:1])])[rows]
-
-
-def _hashes(phrases: Sentences, seed: int) -> Longs:
-    """The sum of each phrase's words, each times a random 64-bit factor for its place."""
-    places = ranges(np.zeros_like(phrases.lengths), phrases.lengths)
-    factors = np.random.default_rng(seed).integers(-(2**63), 2**63, places.max(initial=0) + 1)
-    return np.diff(offsets_of(phrases.tokens * factors[places])[phrases.offsets])
 
 
 def write_tables(
