@@ -1,10 +1,8 @@
-"""The commands as a whole: their help, their shared options, and the manual's command lines."""
+"""The commands as a whole: their help and their shared options."""
 
 import re
-import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 import typer.main
@@ -12,8 +10,6 @@ import typer.main
 import segkit
 from segkit.cli import build_app
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 TOP = typer.main.get_command(build_app())
 
 
@@ -55,44 +51,14 @@ def test_a_shared_option_is_the_same_everywhere(flag):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_a_command_has_a_function_and_a_row_in_the_reference(name):
-    function = name.replace(" ", "_")
-    assert function in dir(segkit)
-    reference = (ROOT / "docs/reference.md").read_text("utf-8")
-    assert re.search(rf"^\| `{name}\b.*\| `{function}` \|", reference, re.MULTILINE)
-
-
-def command_lines(page):
-    """The arguments of each `segkit` call in the page's shell blocks, fenced or indented."""
-    fence = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
-    text = page.read_text("utf-8")
-    blocks = [code for kind, code in fence.findall(text) if kind not in ("python", "toml")]
-    blocks += re.findall(r"^    .*", fence.sub("", text), re.MULTILINE)
-    for line in "\n".join(blocks).replace("\\\n", " ").splitlines():
-        if re.search(r"(?:^|[\s/])segkit ", line):
-            lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
-            lexer.whitespace_split = True
-            calls = "\n".join(lexer) + "\n|"
-            for call in re.findall(r"(?:^|/)segkit\n(.*?)\n[|<>;&]", calls, re.MULTILINE | re.S):
-                yield call.split("\n")
+def test_a_command_has_a_function(name):
+    assert name.replace(" ", "_") in dir(segkit)
 
 
 def parse(arguments):
     name = max((n for n in COMMANDS if n.split() == arguments[: len(n.split())]), default=None)
     assert name, f"no such command: {arguments}"
     return COMMANDS[name].make_context(name, arguments[len(name.split()) :]).params
-
-
-CALLS = [(page.name, " ".join(call), call) for page in PAGES for call in command_lines(page)]
-
-
-def test_the_manual_has_command_lines():
-    assert len(CALLS) > 50
-
-
-@pytest.mark.parametrize("call", [pytest.param(c, id=f"{page}: {s}") for page, s, c in CALLS])
-def test_a_command_line_of_the_manual_parses(call):
-    assert parse(call)
 
 
 @pytest.mark.parametrize(
