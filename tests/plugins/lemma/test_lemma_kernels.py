@@ -8,9 +8,9 @@ import pytest
 
 import segkit
 from segkit_lemma import candidates as of
-from segkit_lemma import crf
+from segkit_lemma import crf, features
 from segkit_lemma.hashing import encode, extend_all, hashes
-from segkit_lemma.lattice import candidate_chunks, concatenate
+from segkit_lemma.lattice import Lattice, best_nodes, candidate_chunks, concatenate
 from segkit_lemma.rules import casing_of, rule_between
 
 
@@ -40,6 +40,21 @@ def test_the_gradient_is_the_transpose_of_the_scores():
     assert gradient @ weights == pytest.approx(
         slopes @ crf.score_rows(rows, templates, weights), 1e-4
     )
+
+
+def test_the_best_node_is_the_likeliest_of_the_likeliest_lemma():
+    generator = np.random.default_rng(0)
+    sizes = generator.integers(1, 8, 200)
+    offsets = np.cumsum([0, *sizes])
+    rows = generator.integers(3, size=(offsets[-1], features.LEMMA + 1))
+    probabilities = np.concatenate([generator.dirichlet(np.ones(size)) for size in sizes])
+    expected = []
+    for nodes in map(np.arange, offsets[:-1], offsets[1:]):
+        lemmas = rows[nodes, features.LEMMA]
+        own = nodes[lemmas == np.bincount(lemmas, probabilities[nodes]).argmax()]
+        expected.append(own[probabilities[own].argmax()])
+    lattice = Lattice(offsets, np.arange(len(rows)), rows)
+    assert best_nodes(lattice, probabilities).tolist() == expected
 
 
 def test_a_rule_gives_its_own_lemma():
