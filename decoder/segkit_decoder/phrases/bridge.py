@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit_decoder.numbering import number, pair_keys, row_codes
+from segkit_decoder.phrases.ranking import best_rows
 from segkit_decoder.phrases.table import Table
+from segkit_decoder.phrases.trie import ROOT, find_phrases
 from segkit_decoder.search.problem import DISCONTINUOUS, MONOTONE, ORIENTATIONS, SWAP
-from segkit_decoder.sentences import Floats, Ints, Longs, Sentences, Slices, offsets_of, ranges
+from segkit_decoder.sentences import Floats, Ints, Longs, Slices, offsets_of, ranges
 
 OPTIONS_KEPT = 40
 PROBABILITIES = 4
@@ -57,45 +59,34 @@ def _rows(whole: Slices, rows: Longs) -> Slices:
 
 def _join_nodes(first: Table, second: Table, bridge_words: Ints, start: int, end: int) -> _Joined:
     """The options of the source phrases `start` to `end`, in that order."""
-    own = np.arange(first.groups[start], first.groups[end])
-    bridges = first.targets.select(own)
-    nodes = _find(second.trie, bridges._replace(tokens=bridge_words[bridges.tokens]))
-    own, nodes = own[nodes >= 0], nodes[nodes >= 0]
-    sizes = second.groups[nodes + 1] - second.groups[nodes]
-    left, right = np.repeat(own, sizes), ranges(second.groups[nodes], sizes)
+    left, right = _ways(first, second, bridge_words, start, end)
     source = (np.searchsorted(first.groups, left, "right") - 1).astype(np.int32)
     target, _ = number(row_codes(second.targets.select(right)))
     option, examples = number(pair_keys(source, target))
 
-    ways = first.features[left, :PROBABILITIES].astype(np.float64)
-    ways += second.features[right, :PROBABILITIES]
-    sums = np.log([np.bincount(option, np.exp(column)) for column in ways.T]).T
-    way_counts = np.bincount(option)
-    likeliest = np.lexsort((-ways @ _MERIT, option))[offsets_of(way_counts)[:-1]]
+    scores = first.features[left, :PROBABILITIES].astype(np.float64)
+    scores += second.features[right, :PROBABILITIES]
+    sums = np.log([np.bincount(option, np.exp(column)) for column in scores.T]).T
+    kept = best_rows(source[examples], sums @ _MERIT, OPTIONS_KEPT)
+    likeliest = best_rows(option, scores @ _MERIT, 1)[kept]
 
-    kept = np.lexsort((-sums @ _MERIT, source[examples]))
-    source = source[examples[kept]]
-    within_limit = np.arange(len(kept)) - np.searchsorted(source, source) < OPTIONS_KEPT
-    kept, source = kept[within_limit], source[within_limit]
-    left, right = left[likeliest[kept]], right[likeliest[kept]]
+    source, left, right = source[likeliest], left[likeliest], right[likeliest]
     further = first.features[left, PROBABILITIES:], second.features[right, PROBABILITIES:]
-    features = np.column_stack([sums[kept], np.log(way_counts[kept]), *further])
+    features = np.column_stack([sums[kept], np.log(np.bincount(option)[kept]), *further])
     reordering = _composed(first.reordering[left], second.reordering[right])
     return _Joined(source, right, features.astype(np.float16), reordering.astype(np.float16))
 
 
-def _find(trie: Longs, phrases: Sentences) -> Ints:
-    """Each phrase's node, or a negative number."""
-    nodes, active = np.full(phrases.size, -1, np.int32), np.arange(phrases.size)
-    lengths = phrases.lengths
-    for depth in range(lengths.max(initial=0)):
-        active = active[lengths[active] > depth]
-        keys = pair_keys(nodes[active], phrases.tokens[phrases.offsets[active] + depth])
-        found = np.searchsorted(trie, keys)
-        exists = trie.take(found, mode="clip") == keys
-        nodes[active] = np.where(exists, found, -1)
-        active = active[exists]
-    return nodes
+def _ways(
+    first: Table, second: Table, bridge_words: Ints, start: int, end: int
+) -> tuple[Longs, Longs]:
+    """Each way over the bridge from those source phrases, as its row in each table."""
+    own = np.arange(first.groups[start], first.groups[end])
+    bridges = first.targets.select(own)
+    nodes = find_phrases(second.trie, bridges._replace(tokens=bridge_words[bridges.tokens]))
+    own, nodes = own[nodes != ROOT], nodes[nodes != ROOT]
+    sizes = second.groups[nodes + 1] - second.groups[nodes]
+    return np.repeat(own, sizes), ranges(second.groups[nodes], sizes)
 
 
 def _composed(first: NDArray[np.floating], second: NDArray[np.floating]) -> Floats:

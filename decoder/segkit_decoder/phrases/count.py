@@ -10,11 +10,19 @@ from segkit_decoder.numbering import Numbering, number, pair_keys
 from segkit_decoder.parallel import map_threads, thread_count
 from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.phrases.extract import OCCURRENCE, extract
-from segkit_decoder.search.problem import ORIENTATIONS, REORDERING_FEATURES
+from segkit_decoder.search.problem import (
+    DISCONTINUOUS,
+    MONOTONE,
+    ORIENTATIONS,
+    REORDERING_FEATURES,
+    SWAP,
+)
 from segkit_decoder.sentences import Flags, Ints, Longs
 
 _CHUNK_TOKENS = 50_000
 _LONG_PHRASE = 5
+
+_Columns = dict[str, NDArray[Any]]
 
 
 class PhraseCounts(NamedTuple):
@@ -37,7 +45,8 @@ def count_phrases(
     phrase pair that several of them share counts once."""
     starts = bitext.target.sentences.offsets[::copies]
     cuts = np.unique(np.searchsorted(starts, np.arange(0, starts[-1], _CHUNK_TOKENS)))
-    chunks = [range(a * copies, b * copies) for a, b in pairwise([*cuts, len(starts) - 1])]
+    bounds = pairwise([*cuts, len(starts) - 1])
+    chunks = [range(first * copies, end * copies) for first, end in bounds]
 
     def occurrences(pairs: range) -> NDArray[Any]:
         found = extract(bitext, barred, pairs, max_length)
@@ -67,7 +76,7 @@ class _Tally:
         np.add.at(self._counts, rows + found["backward"], np.int32(1))
         np.add.at(self._counts, rows + ORIENTATIONS + found["forward"], np.int32(1))
 
-    def finish(self) -> tuple[dict[str, NDArray[Any]], Ints]:
+    def finish(self) -> tuple[_Columns, Ints]:
         """An occurrence of each, by column, and their orientation counts."""
         counts = self._counts[: self._numbering.size * REORDERING_FEATURES]
         del self._numbering
@@ -85,27 +94,17 @@ def _without_repeats(found: NDArray[Any], bitext: Bitext, copies: int) -> NDArra
 
 
 def _merge_links(
-    bitext: Bitext, columns: dict[str, NDArray[Any]], counts: Ints, threads: int | None
+    bitext: Bitext, columns: _Columns, counts: Ints, threads: int | None
 ) -> PhraseCounts:
+    """Sum the rows that differ only in their links into the first of them."""
     source_id, target_id = map_threads(
         lambda name: number(columns.pop(name))[0], ["source_code", "target_code"], threads
     )
     pair, first = number(pair_keys(source_id, target_id))
-    seen = counts[:, 0] + counts[:, 1] + counts[:, 2]
+    seen = counts[:, MONOTONE] + counts[:, SWAP] + counts[:, DISCONTINUOUS]
     later = np.flatnonzero(first[pair] != np.arange(len(pair), dtype=np.int32))
-    rivals = np.union1d(later, first[pair[later]])
-    most = seen[first]
-    np.maximum.at(most, pair[later], seen[later])
-    rivals = rivals[seen[rivals] == most[pair[rivals]]]
-    places = {}
-    for own, other in (("source", "target"), ("target", "source")):
-        links = getattr(bitext, own).first_links(getattr(bitext, other))
-        starts, lengths = columns[own][rivals], columns[f"{own}_length"][rivals]
-        patterns = _link_patterns(links, starts, lengths, columns[other][rivals])
-        ranked = rivals[np.lexsort([*patterns[::-1], pair[rivals]])][::-1]
-        pairs, greatest = np.unique(pair[ranked], return_index=True)
-        places[own], places[f"{own}_length"] = columns[own][first], columns[f"{own}_length"][first]
-        places[own][pairs] = columns[own][ranked[greatest]]
+    rivals = _commonest_rows(pair, first, later, seen)
+    places = _choose_places(bitext, columns, pair, first, rivals)
     np.add.at(counts, first[pair[later]], counts[later])
     np.add.at(seen, first[pair[later]], seen[later])
     return PhraseCounts(
@@ -113,11 +112,35 @@ def _merge_links(
     )
 
 
+def _commonest_rows(pair: Ints, first: Ints, later: Longs, seen: Ints) -> Longs:
+    """Of each pair with several rows, those that were seen most often."""
+    rows: Longs = np.union1d(later, first[pair[later]])
+    most = seen[first]
+    np.maximum.at(most, pair[later], seen[later])
+    return rows[np.equal(seen[rows], most[pair[rows]])]
+
+
+def _choose_places(
+    bitext: Bitext, columns: _Columns, pair: Ints, first: Ints, rivals: Longs
+) -> _Columns:
+    """Where each pair stands on each side: at its first row, or at the best of its `rivals`."""
+    places = {}
+    for own, other in (("source", "target"), ("target", "source")):
+        links = getattr(bitext, own).first_links(getattr(bitext, other))
+        starts, lengths = columns[own][rivals], columns[f"{own}_length"][rivals]
+        patterns = _link_patterns(links, starts, lengths, columns[other][rivals])
+        ranked = rivals[np.lexsort((*patterns[::-1], pair[rivals]))][::-1]
+        pairs, greatest = np.unique(pair[ranked], return_index=True)
+        places[own], places[f"{own}_length"] = columns[own][first], columns[f"{own}_length"][first]
+        places[own][pairs] = columns[own][ranked[greatest]]
+    return places
+
+
 def _link_patterns(
     links: tuple[Longs, Longs], starts: Ints, lengths: Ints, other_starts: Ints
-) -> list[Longs]:
+) -> list[NDArray[np.integer]]:
     """Sort keys, word by word. Of equally common links, Moses takes the greatest in this order."""
-    keys = []
+    keys: list[NDArray[np.integer]] = []
     for depth in range(lengths.max(initial=0)):
         positions = starts + np.minimum(depth, lengths - 1)
         first, second = (np.maximum(link[positions] - other_starts, -1) for link in links)

@@ -9,15 +9,12 @@ from numpy.typing import NDArray
 from segkit_decoder.lm.estimate import discounts
 from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.phrases.count import PhraseCounts
+from segkit_decoder.phrases.reordering import smoothed_reordering, standard_reordering
 from segkit_decoder.phrases.table import Table, index_options
-from segkit_decoder.search.problem import ORIENTATIONS, REORDERING_FEATURES
+from segkit_decoder.search.problem import REORDERING_FEATURES
 from segkit_decoder.sentences import Doubles, Flags, Floats, Ints, Slices, from_rows, slices
 
 OPTIONS_KEPT = 100
-
-_ORIENTATION_PRIOR = 0.5
-_EDGE_WORD_PRIOR = 4.0
-_OVERALL_PRIOR = 10.0
 
 Column = NDArray[Any]
 
@@ -31,7 +28,7 @@ def build_table(bitext: Bitext, counts: PhraseCounts, *, standard: bool) -> Tabl
         counts,
         columns,
         merit=3 * columns[2] + columns[0] + (columns[1] + columns[3]) / 2,
-        reordering=_reordering(counts) if standard else smoothed_reordering(bitext, counts),
+        reordering=standard_reordering(counts) if standard else smoothed_reordering(bitext, counts),
         units=None if standard else Slices(bitext.bilingual.tokens, counts.target, lengths),
         precision=np.float32 if standard else np.float16,
     )
@@ -109,30 +106,3 @@ def _kneser_ney(counts: PhraseCounts, given: Ints, predicted: Ints) -> Floats:
     spread = np.bincount(predicted)[predicted] / len(predicted)
     mass = counts.seen - discount + np.bincount(given, discount)[given] * spread
     return np.log(mass / np.bincount(given, counts.seen)[given]).astype(np.float32)
-
-
-def _reordering(counts: PhraseCounts) -> Iterator[Floats]:
-    totals = counts.seen + ORIENTATIONS * _ORIENTATION_PRIOR
-    for own in counts.orientations.T:
-        yield np.log((own + _ORIENTATION_PRIOR) / totals, dtype=np.float32)
-
-
-def smoothed_reordering(bitext: Bitext, counts: PhraseCounts) -> Iterator[Floats]:
-    """Most pairs occur once, so their counts lean on those of the two words at that edge."""
-    source, target = bitext.source.sentences.tokens, bitext.target.sentences.tokens
-    totals = counts.seen.astype(np.float32) + _EDGE_WORD_PRIOR
-    for side, columns in enumerate(np.split(counts.orientations.T, 2)):
-        words = (
-            source[counts.source + side * (counts.source_length - 1)].astype(np.intp),
-            target.take(counts.target + side * (counts.target_length - 1), mode="clip").astype(
-                np.intp
-            ),
-        )
-        frequencies = [np.bincount(word, counts.seen) + _OVERALL_PRIOR for word in words]
-        for column in columns:
-            own, smoothed = column.astype(np.float64), column.astype(np.float32)
-            overall = (own.sum() + 1) / (counts.seen.sum() + ORIENTATIONS)
-            for word, frequency in zip(words, frequencies, strict=True):
-                share = (np.bincount(word, own) + _OVERALL_PRIOR * overall) / frequency
-                smoothed += (_EDGE_WORD_PRIOR / len(words) * share).astype(np.float32)[word]
-            yield np.log(smoothed / totals)

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit_decoder.numbering import pair_keys
+from segkit_decoder.phrases.ranking import best_rows
+from segkit_decoder.phrases.trie import ROOT, build_trie, descend, spell_nodes
 from segkit_decoder.search.problem import WINDOW, Lattices, Spans
-from segkit_decoder.sentences import Floats, Ints, Longs, Sentences, Slices, offsets_of, ranges
-
-_TRIE_ROOT = -1
+from segkit_decoder.sentences import Floats, Longs, Sentences, Slices, offsets_of, ranges
 
 
 class Table(NamedTuple):
@@ -38,43 +38,19 @@ def index_options(
     sources: Sentences, source_of: NDArray[np.integer], merit: Floats, limit: int
 ) -> Index:
     """Group options by their row in `sources`, and keep the `limit` of most merit in each."""
-    trie, nodes = _build_trie(sources)
+    trie, nodes = build_trie(sources)
     node_of = nodes[source_of]
     sizes = np.bincount(node_of, minlength=len(trie))
-    crowded = np.flatnonzero(sizes[node_of] > limit)
-    crowded = crowded[np.lexsort((-merit[crowded], node_of[crowded]))]
-    rank = np.arange(len(crowded)) - np.searchsorted(node_of[crowded], node_of[crowded])
-    kept = np.delete(np.arange(len(node_of), dtype=np.int32), crowded[rank >= limit])
+    is_kept = sizes[node_of] <= limit
+    crowded = np.flatnonzero(~is_kept)
+    is_kept[crowded[best_rows(node_of[crowded], merit[crowded], limit)]] = True
+    kept = np.arange(len(node_of), dtype=np.int32)[is_kept]
     order = np.sort(pair_keys(node_of[kept], kept)) & 0xFFFFFFFF
     return Index(trie, offsets_of(np.minimum(sizes, limit)), order)
 
 
-def _build_trie(phrases: Sentences) -> tuple[Longs, Ints]:
-    """Nodes are numbered level by level in the order of their keys, so all keys ascend."""
-    levels, size, lengths = [np.empty(0, np.int64)], 0, phrases.lengths
-    nodes, active = np.full(phrases.size, _TRIE_ROOT, np.int32), np.arange(phrases.size)
-    for depth in range(lengths.max(initial=0)):
-        active = active[lengths[active] > depth]
-        words = phrases.tokens[phrases.offsets[active] + depth]
-        keys, inverse = np.unique(pair_keys(nodes[active], words), return_inverse=True)
-        nodes[active] = size + inverse
-        levels.append(keys)
-        size += len(keys)
-    return np.concatenate(levels), nodes
-
-
 def source_phrases(table: Table, nodes: Longs) -> Sentences:
-    """The words on the way to each of the trie's `nodes`."""
-    rows, words = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
-    active, current = np.arange(len(nodes)), nodes
-    while len(active):
-        rows.append(active)
-        words.append(table.trie[current] & 0xFFFFFFFF)
-        parents = table.trie[current] >> 32
-        active, current = active[parents != _TRIE_ROOT], parents[parents != _TRIE_ROOT]
-    row = np.concatenate(rows[::-1])
-    tokens = np.concatenate(words[::-1])[np.argsort(row, kind="stable")].astype(np.int32)
-    return Sentences(tokens, offsets_of(np.bincount(row, minlength=len(nodes))))
+    return spell_nodes(table.trie, nodes)
 
 
 def look_up(table: Table, lattices: Lattices) -> tuple[Spans, Longs]:
@@ -82,14 +58,12 @@ def look_up(table: Table, lattices: Lattices) -> tuple[Spans, Longs]:
     have no option of their own. All paths of one length are followed at once."""
     first_arc = np.searchsorted(lattices.start, np.arange(len(lattices.place) + 1))
     arcs = np.arange(len(lattices.start))
-    root = np.full(len(arcs), _TRIE_ROOT, np.int32)
+    root = np.full(len(arcs), ROOT, np.int32)
     paths = Spans(lattices.start, lattices.start, root, np.zeros_like(lattices.features))
     found: list[Spans] = []
     while not found or len(arcs):
-        keys = pair_keys(paths.group, lattices.token[arcs])
-        nodes = np.searchsorted(table.trie, keys).astype(np.int32)
-        exists = (nodes < len(table.trie)) & (lattices.end[arcs] - paths.start <= WINDOW)
-        exists[exists] = table.trie[nodes[exists]] == keys[exists]
+        nodes, exists = descend(table.trie, paths.group, lattices.token[arcs])
+        exists &= lattices.end[arcs] - paths.start <= WINDOW
         paths = Spans(
             paths.start, lattices.end[arcs], nodes, paths.features + lattices.features[arcs]
         )

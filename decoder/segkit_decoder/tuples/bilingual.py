@@ -5,7 +5,9 @@ import numpy as np
 from segkit_decoder.align.lexicon import Lexicon
 from segkit_decoder.numbering import number, pair_keys
 from segkit_decoder.phrases.bitext import Bitext
-from segkit_decoder.phrases.score import assemble, phrase_columns, smoothed_reordering
+from segkit_decoder.phrases.ranking import best_rows
+from segkit_decoder.phrases.reordering import smoothed_reordering
+from segkit_decoder.phrases.score import assemble, phrase_columns
 from segkit_decoder.phrases.table import Table
 from segkit_decoder.search.problem import MONOTONE, ORIENTATIONS
 from segkit_decoder.sentences import (
@@ -71,16 +73,13 @@ def build_tuple_table(
         lexicon.forward.model_one(source, target),
         lexicon.backward.model_one(target, source),
     ]
-    # An embedded word was never a unit: it points at an UNKNOWN after the text.
-    starts = np.append(first, len(text.tokens)).take(examples, mode="clip").astype(np.int32)
-    lengths = np.append(last - first + 1, 1).take(examples, mode="clip").astype(np.int16)
     table = assemble(
         bitext,
         counts,
         columns,
         merit=np.log(counts.seen) + columns[-1] / 100,
         reordering=smoothed_reordering(bitext, counts) if reorders and not standard else None,
-        units=Slices(np.append(text.tokens, np.int32(UNKNOWN)), starts, lengths),
+        units=_option_units(text, first, last, examples),
         barred=barred[origins],
     )
     return table, text
@@ -97,6 +96,14 @@ def _runs(units: Pieces, offsets: Longs, origins: Longs, longest: int) -> tuple[
     in_order = breaks[units.source_end[last] - 1] == breaks[units.source[first]]
     kept = (tuples > 0) & (tuples <= _TUPLES_PER_OPTION) & (in_order | (first == last))
     return first[kept], last[kept]
+
+
+def _option_units(text: Sentences, first: Longs, last: Longs, pieces: Ints) -> Slices:
+    """The units of these pieces. Those past the runs are embedded words, which were never units:
+    they point at an UNKNOWN after the text."""
+    starts = np.append(first, len(text.tokens)).take(pieces, mode="clip").astype(np.int32)
+    lengths = np.append(last - first + 1, 1).take(pieces, mode="clip").astype(np.int16)
+    return Slices(np.append(text.tokens, np.int32(UNKNOWN)), starts, lengths)
 
 
 def _run_orientations(bitext: Bitext, tuples: Pieces, runs: Pieces, origins: Longs) -> Ints:
@@ -116,6 +123,5 @@ def _embedded_words(bitext: Bitext, tuples: Pieces, lexicon: Lexicon) -> Pieces:
     word, partner = np.repeat(embedded, widths), ranges(around.target, widths)
     fit = lexicon.forward.look_up(source[word], target[partner])
     fit *= lexicon.backward.look_up(target[partner], source[word])
-    ranked = np.lexsort((-fit, word))
-    best = ranked[np.unique(word[ranked], return_index=True)[1]]
+    best = best_rows(word, fit, 1)
     return Pieces(word[best], word[best] + 1, partner[best], partner[best] + 1)

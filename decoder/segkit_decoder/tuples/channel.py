@@ -10,6 +10,7 @@ import numpy as np
 from segkit_decoder.align.lexicon import Glossary
 from segkit_decoder.align.symmetrize import select_links
 from segkit_decoder.phrases.bitext import Bitext
+from segkit_decoder.phrases.ranking import best_rows
 from segkit_decoder.phrases.score import assemble, range_sums
 from segkit_decoder.phrases.table import Table
 from segkit_decoder.sentences import Doubles, Flags
@@ -38,9 +39,8 @@ def _link_probabilities(bitext: Bitext, glossary: Glossary) -> Doubles:
 
 
 def _one_sender_each(bitext: Bitext, glossary: Glossary) -> Bitext:
-    ranked = np.lexsort((-_link_probabilities(bitext, glossary), bitext.source.linked))
-    kept = np.zeros(len(ranked), np.bool_)
-    kept[ranked[np.unique(bitext.source.linked[ranked], return_index=True)[1]]] = True
+    kept = np.zeros(len(bitext.source.linked), np.bool_)
+    kept[best_rows(bitext.source.linked, _link_probabilities(bitext, glossary), 1)] = True
     links = select_links(bitext.links, kept)
     return Bitext(bitext.source.sentences, bitext.target.sentences, links)
 

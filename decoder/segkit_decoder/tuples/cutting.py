@@ -125,7 +125,8 @@ def identify(bitext: Bitext, pieces: Pieces) -> tuple[Ints, Ints]:
 
 
 def count_pieces(bitext: Bitext, pieces: Pieces, seen: Ints) -> tuple[PhraseCounts, Ints]:
-    """The distinct pieces with the sums of their orientations `seen`, and the first of each."""
+    """The distinct pieces with the sums of their orientations `seen`, and the first of each.
+    No piece may have more than 127 words on a side."""
     source_id, target_id = identify(bitext, pieces)
     row, first = number(pair_keys(source_id, target_id))
     summed = np.zeros((len(first), seen.shape[1]), np.int32)
