@@ -31,7 +31,7 @@ def first_fault(engine: Engine, target_words: int) -> str | None:
         return "the target phrases"
     if "units" in streams and not _are_slices(table.units, options, 2**31):
         return "the bilingual units"
-    if not _is(classes, np.int32) or (classes < 0).any() or len(classes) < ("classes" in streams):
+    if not _are_classes(classes, needed="classes" in streams):
         return "the word classes"
     if streams[:1] != ("words",) or not _are_models(models, len(streams)):
         return "the n-gram models"
@@ -68,6 +68,11 @@ def _are_slices(rows: Slices, count: int, words: int) -> bool:
         and tokens.max(initial=0) < words
         and (starts <= np.int32(len(tokens)) - lengths).all()
     )
+
+
+def _are_classes(classes: NDArray[Any], needed: bool) -> bool:
+    is_missing = needed and not classes.size
+    return _is(classes, np.int32) and not is_missing and bool((classes >= 0).all())
 
 
 def _are_models(models: NgramModels, count: int) -> bool:

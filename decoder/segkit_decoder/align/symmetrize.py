@@ -15,6 +15,9 @@ HEURISTICS = (
     "reverse",
 )
 
+_FREE_ENDS = {"grow-diag-final": 1, "grow-diag-final-and": 2, "grow-diag": 3}
+"""How many uncovered words a link needs in the final step. None has three."""
+
 
 def select_links(links: Links, kept: Flags) -> Links:
     return Links(links.source[kept], links.target[kept], offsets_of(kept)[links.offsets])
@@ -30,9 +33,8 @@ def symmetrize(links: Links, forward: Flags, reverse: Flags, heuristic: str) -> 
     links, forward, reverse = select_links(links, union), forward[union], reverse[union]
     kept = forward & reverse
     if heuristic != "intersection":
-        free_ends = {"grow-diag-final": 1, "grow-diag-final-and": 2, "grow-diag": 3}[heuristic]
         longest = max(links.source.max(initial=0), links.target.max(initial=0)) + 1
-        _grow(*links, forward, free_ends, np.zeros((2, longest), np.bool_), kept)
+        _grow(*links, forward, _FREE_ENDS[heuristic], np.zeros((2, longest), np.bool_), kept)
     return select_links(links, kept)
 
 

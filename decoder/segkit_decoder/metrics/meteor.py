@@ -38,9 +38,8 @@ class Meteor:
         continues = (np.diff(partner) == 1) & (np.diff(row) == 0)
         matches = np.bincount(row[partner != _FREE], minlength=hypotheses.size)
         chunks = matches - np.bincount(row[1:][continues], minlength=hypotheses.size)
-        chunks[
-            (chunks == 1) & (matches == hypotheses.lengths) & (matches == references.lengths)
-        ] = 0
+        all_match = (matches == hypotheses.lengths) & (matches == references.lengths)
+        chunks[all_match & (chunks == 1)] = 0
         columns = (matches, chunks, hypotheses.lengths, references.lengths)
         return np.stack(columns, axis=1, dtype=np.float32)
 

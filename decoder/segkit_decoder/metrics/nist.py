@@ -7,6 +7,7 @@ import numpy as np
 
 from segkit_decoder.metrics.metric import Summed, ratio, reference_lengths
 from segkit_decoder.metrics.ngrams import count_matches, ngram_totals
+from segkit_decoder.numbering import pair_keys
 from segkit_decoder.sentences import Doubles, Floats, Ints, Sentences, concatenate
 
 ORDER = 5
@@ -41,10 +42,10 @@ def _information(text: Sentences) -> Floats:
     """For the n-grams that start at each token: how much the last word adds to the others."""
     room = np.repeat(text.offsets[1:], text.lengths) - np.arange(len(text.tokens))
     bits = np.zeros((len(room), ORDER), np.float32)
-    ngram, count = np.zeros(len(room), np.int64), np.full(len(room), len(room))
+    ngram, count = np.zeros(len(room), np.int32), np.full(len(room), len(room))
     for n in range(ORDER):
         starts = np.flatnonzero(room > n)
-        keys = ngram[starts] << 32 | text.tokens[starts + n]
+        keys = pair_keys(ngram[starts], text.tokens[starts + n])
         _, found, counts = np.unique(keys, return_inverse=True, return_counts=True)
         bits[starts, n] = np.log2(count[starts] / counts[found])
         ngram[starts], count[starts] = found, counts[found]

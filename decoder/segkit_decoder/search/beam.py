@@ -95,7 +95,7 @@ def _fill_stack(covered: int, graph: Graph, scorer: Scorer, space: Workspace) ->
 def _try_choices(edge: Any, span: Any, complete: bool, scorer: Scorer, space: Workspace) -> None:
     stacks, arrival, slack = space.stacks, space.arrival[0], scorer.limits.slack
     filling = stacks.filling[0]
-    place = mix(mix(edge.coverage, edge.gap << 32 | span.end), swap_start(edge, span))
+    coverage_key = mix(mix(edge.coverage, edge.gap << 32 | span.end), swap_start(edge, span))
     for number in range(span.first_choice, span.end_choice):
         choice = scorer.choices.records[number]
         if edge.score + edge.outlook + choice.estimate + slack <= filling.threshold:
@@ -108,10 +108,10 @@ def _try_choices(edge: Any, span: Any, complete: bool, scorer: Scorer, space: Wo
             arrival.score, arrival.previous = score + gain, edge.hypothesis
             arrival.span, arrival.choice = edge.span, number
             priority = arrival.score + outlook
-            key = 0 if complete else _state_key(mix(place, choice.forward_code), stacks)
+            key = 0 if complete else _state_key(mix(coverage_key, choice.forward_code), stacks)
             index = admit(stacks, key, priority, arrival)
             if index != NONE:
-                _complete(stacks, index, edge)
+                _copy_state(stacks, index, edge)
                 filling.threshold = max(filling.threshold, priority - scorer.limits.width)
 
 
@@ -154,7 +154,7 @@ def _state_key(key: int, stacks: Stacks) -> int:
 
 
 @inline
-def _complete(stacks: Stacks, index: int, edge: Any) -> None:
+def _copy_state(stacks: Stacks, index: int, edge: Any) -> None:
     hypothesis = stacks.hypotheses[index]
     hypothesis.future, hypothesis.coverage, hypothesis.gap = edge.future, edge.coverage, edge.gap
     for model in range(stacks.states.shape[1]):

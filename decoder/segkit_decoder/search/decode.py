@@ -34,6 +34,7 @@ class Search(NamedTuple):
     """The settings of a search."""
 
     beam: int
+    """Hypotheses kept for each number of covered nodes."""
     distortion_limit: int
     options_per_span: int
     n_best: int = 1
@@ -89,7 +90,6 @@ def _limits(search: Search, weights: Weights) -> Limits:
     generosity = math.log(search.beam + 1)
     slack_per_weight = _SLACK * generosity
     return Limits(
-        beam=search.beam,
         width=_WIDTH * generosity * scale,
         slack=slack_per_weight * ngram_weight,
         slack_per_weight=slack_per_weight,
@@ -112,6 +112,7 @@ def _allocate_paths(count: int, steps: int) -> Paths:
 def _search_batch(
     offsets: Longs, graph: Graph, scorer: Scorer, space: Workspace, trail: Trail, paths: Paths
 ) -> int:
+    """The work is a `step`, to spare it the counting of references."""
     return _search_each(offsets, graph, scorer, space, trail, paths)
 
 

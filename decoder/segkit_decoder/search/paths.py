@@ -28,6 +28,7 @@ LINK = np.dtype(
 )
 
 _LINKS_PER_PATH_AND_NODE = 12
+_USED, _WAITING = range(2)
 
 
 class Trail(NamedTuple):
@@ -37,7 +38,7 @@ class Trail(NamedTuple):
     heap: Ints
     visited: Longs
     sizes: Longs
-    """How many links, and how many heap entries, are in use."""
+    """How many links are _USED, and how many are _WAITING in the heap."""
 
 
 class Paths(NamedTuple):
@@ -72,8 +73,8 @@ def read_paths(
     end, depth = count + wanted, goal // len(stacks.heap) + 1
     root = trail.links[0]
     root.total, root.words, root.previous, root.next = stacks.hypotheses[goal].score, 0, goal, NONE
-    trail.heap[0], trail.sizes[0], trail.sizes[1] = 0, 1, 1
-    while count < end and trail.sizes[1] and trail.sizes[0] + depth <= len(trail.links):
+    trail.heap[0], trail.sizes[_USED], trail.sizes[_WAITING] = 0, 1, 1
+    while count < end and trail.sizes[_WAITING] and trail.sizes[_USED] + depth <= len(trail.links):
         index = _pop(trail)
         while _is_first_visit(trail, trail.links[index]):
             if trail.links[index].previous == 0:
@@ -82,7 +83,7 @@ def read_paths(
                 break
             hypothesis = stacks.hypotheses[trail.links[index].previous]
             rival = hypothesis.rivals
-            while rival != NONE and trail.sizes[0] + 2 * depth <= len(trail.links):
+            while rival != NONE and trail.sizes[_USED] + 2 * depth <= len(trail.links):
                 arc = stacks.arcs[rival]
                 _push(trail, _extend(trail, index, hypothesis, arc, choices, streams))
                 rival = arc.next
@@ -96,8 +97,8 @@ def _extend(
     trail: Trail, index: int, hypothesis: Any, arc: Any, choices: Choices, streams: Streams
 ) -> int:
     """A new link that goes one arc further back than link `index`."""
-    new: int = trail.sizes[0]
-    trail.sizes[0] += 1
+    new: int = trail.sizes[_USED]
+    trail.sizes[_USED] += 1
     link, words = trail.links[new], trail.links[index].words
     option = choices.records[arc.choice].option
     for position in range(streams.offsets[option + 1] - 1, streams.offsets[option] - 1, -1):
@@ -127,7 +128,7 @@ def _is_first_visit(trail: Trail, link: Any) -> bool:
 
 @inline
 def _forget_visits(trail: Trail) -> None:
-    for index in range(trail.sizes[0]):
+    for index in range(trail.sizes[_USED]):
         slot = _visit_slot(trail, trail.links[index])[1]
         while trail.visited[slot]:
             trail.visited[slot] = 0
@@ -148,8 +149,8 @@ def _record(
 
 @inline
 def _push(trail: Trail, index: int) -> None:
-    heap, place, total = trail.heap, trail.sizes[1], trail.links[index].total
-    trail.sizes[1] += 1
+    heap, place, total = trail.heap, trail.sizes[_WAITING], trail.links[index].total
+    trail.sizes[_WAITING] += 1
     while place > 0 and trail.links[heap[(place - 1) >> 1]].total < total:
         heap[place] = heap[(place - 1) >> 1]
         place = (place - 1) >> 1
@@ -158,8 +159,8 @@ def _push(trail: Trail, index: int) -> None:
 
 @inline
 def _pop(trail: Trail) -> int:
-    trail.sizes[1] -= 1
-    links, heap, size = trail.links, trail.heap, trail.sizes[1]
+    trail.sizes[_WAITING] -= 1
+    links, heap, size = trail.links, trail.heap, trail.sizes[_WAITING]
     best, last, place = heap[0], heap[size], 0
     while 2 * place + 1 < size:
         child = 2 * place + 1

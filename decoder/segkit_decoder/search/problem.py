@@ -74,10 +74,8 @@ class Weights(NamedTuple):
 class Limits(NamedTuple):
     """How much of the search space is explored."""
 
-    beam: int
-    """Hypotheses kept for each number of covered nodes."""
     width: float
-    """How far below the best of those a hypothesis may score."""
+    """How far below the best of its stack a hypothesis may score."""
     slack: float
     """How much context may raise an option's n-gram scores above their estimate."""
     slack_per_weight: float

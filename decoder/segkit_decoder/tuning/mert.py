@@ -19,7 +19,8 @@ def minimize_error(problem: Problem, threads: int | None) -> Doubles:
     starts *= _RESTART_DISTANCE / np.sqrt(problem.dimensions)
     starts[0] = 0
     climbs = zip(starts, problem.random.spawn(_RESTARTS), strict=True)
-    return max(map_threads(lambda c: _climb(problem, *c), climbs, threads), key=problem.quality)
+    peaks = map_threads(lambda climb: _climb(problem, *climb), climbs, threads)
+    return max(peaks, key=problem.quality)
 
 
 def _climb(problem: Problem, start: Doubles, random: np.random.Generator) -> Doubles:

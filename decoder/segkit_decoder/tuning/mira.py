@@ -16,7 +16,7 @@ def widen_margins(problem: Problem) -> Doubles:
     lists, weights = problem.lists, problem.origin.copy()
     preconditioner = problem.basis @ problem.basis.T
     total, scratch = np.zeros_like(weights), np.empty((2, len(weights)))
-    averages = [problem.origin]
+    averages = []
     background = problem.chosen_statistics(weights)
     for epoch in range(1, _EPOCHS + 1):
         gains = lists.gains(_MARGIN * lists.size * problem.smooth_score(background)[1])
@@ -26,7 +26,7 @@ def widen_margins(problem: Problem) -> Doubles:
         )
         averages.append(total / (epoch * lists.size))
         background = (background + problem.chosen_statistics(weights)) / 2
-    return max(averages[1:], key=problem.quality)
+    return max(averages, key=problem.quality)
 
 
 @kernel
