@@ -5,6 +5,7 @@ import pytest
 
 from segkit_decoder.metrics.bleu import Bleu
 from segkit_decoder.sentences import RESERVED, from_rows
+from segkit_decoder.tuning import mira
 from segkit_decoder.tuning.expected import expected_score
 from segkit_decoder.tuning.loop import Method, score_best, tune
 from segkit_decoder.tuning.mert import search_line
@@ -34,8 +35,7 @@ class Task:
     def decode(self, weights):
         order = np.lexsort((-self.all.features @ weights, self.all.sentence))
         rows = order.reshape(-1, self.size)[:, :10].ravel()
-        sentence, features, words = self.all
-        return Candidates(sentence[rows], features[rows], words.select(rows))
+        return self.all.select(rows)
 
     def problem(self):
         pool = Pool(self.metric)
@@ -85,6 +85,38 @@ def test_the_pool_holds_each_candidate_once(task):
     assert [pool.add(task.decode(START)) for _ in range(2)] == [800, 0]
     assert pool.add(task.all) == 1600
     assert np.diff(pool.lists().offsets).tolist() == [30] * 80
+
+
+def test_lists_score_and_choose_as_numpy_does(task):
+    lists = task.problem().lists
+    for weights in (START, np.array([0.0, 0, 0, 1, 0])):  # Under the second, many rows are equal.
+        scores = lists.features.astype(float) @ weights
+        assert lists.scores(weights) == pytest.approx(scores)
+        winners = lists.offsets[:-1] + scores.reshape(-1, task.size).argmax(axis=1)
+        assert lists.chosen(weights).tolist() == lists.statistics[winners].tolist()
+
+
+def test_an_epoch_of_mira_follows_its_update_rule(task):
+    problem, random = task.problem(), np.random.default_rng(0)
+    features, _, offsets = problem.lists
+    gains, order = random.normal(size=len(features)) / 10, random.permutation(len(offsets) - 1)
+    preconditioner, expected, visited = problem.basis @ problem.basis.T, problem.origin, []
+    for sentence in order:
+        rows = slice(*offsets[sentence : sentence + 2])
+        own, gain = features[rows].astype(float), gains[rows]
+        hope, fear = (own @ expected + gain).argmax(), (own @ expected - gain).argmax()
+        if hope != fear:
+            difference = own[hope] - own[fear]
+            loss = gain[hope] - gain[fear] - expected @ difference
+            direction = preconditioner @ difference
+            size = np.clip(loss / (direction @ difference), 0, mira._STEP_LIMIT)
+            expected = expected + size * direction
+        visited.append(expected)
+    weights, total, scratch = problem.origin.copy(), np.zeros(5), np.empty((2, 5))
+    mira._run_epoch(features, gains, offsets, order, preconditioner, weights, total, scratch)
+    assert weights == pytest.approx(expected)
+    assert weights != pytest.approx(problem.origin)
+    assert total == pytest.approx(np.sum(visited, axis=0))
 
 
 def test_the_line_search_is_at_least_as_good_as_a_fine_grid(task):
