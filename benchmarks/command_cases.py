@@ -35,7 +35,7 @@ for part in train dev test; do for lang in es en; do
     segkit segment tok es/$part.$lang --fold > es/$part.tok.$lang
 done; done
 segkit segment mada ar/train.ar > ar/marked.ar
-segkit fit bpe --text hr/train.hr -o bpe
+segkit fit bpe --text hr/train.hr -o bpe-hr
 segkit train es/train.es es/train.en -o model
 segkit train es/train.tok.es es/train.tok.en -o standard --tokenized --preset standard
 segkit moses export standard -o exported
@@ -68,6 +68,7 @@ atools -i out/forward -j out/reverse -c grow-diag-final-and > out/links.grow-dia
 """
 _LMPLZ = "lmplz -o 5 -S 1G -T out --discount_fallback < es/train.tok.en > out/lm.arpa"
 _MOSES_TRAINING = f"""{_ALIGN}{_LMPLZ}
+mkdir out/model
 $PEERS/scripts/training/train-model.perl -root-dir $PWD/out -first-step 4 -f es -e en \
     -corpus $PWD/es/train.tok -alignment-file $PWD/out/links -alignment grow-diag-final-and \
     -reordering msd-bidirectional-fe -lm 0:5:$PWD/out/lm.arpa:8 -cores 2 -parallel
@@ -131,7 +132,7 @@ CASES = [
         ),
     ),
     _segment(
-        "bpe",
+        "bpe-hr",
         "hr/train.hr",
         (
             "sentencepiece",
@@ -177,7 +178,7 @@ CASES = [
         "score",
         f"score {_SYSTEMS} --ref ar/test.en",
         f"score({_SYSTEM_LIST}, ['ar/test.en'])",
-        ("sacrebleu", f"sacrebleu ar/test.en -i {_SYSTEMS} -m bleu chrf ter --paired-ar"),
+        ("sacrebleu, 2 metrics", f"sacrebleu ar/test.en -i {_SYSTEMS} -m bleu chrf --paired-ar"),
     ),
     Case(
         "score --metrics bleu",
