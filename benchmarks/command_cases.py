@@ -74,7 +74,8 @@ $PEERS/scripts/training/train-model.perl -root-dir $PWD/out -first-step 4 -f es 
     -reordering msd-bidirectional-fe -lm 0:5:$PWD/out/lm.arpa:8 -cores 2 -parallel
 """
 _BINARIZE = """
-CreateProbingPT --num-scores 4 --num-lex-scores 6 --log-prob --input-pt peers/table --output-dir {0}/pt
+CreateProbingPT --num-scores 4 --num-lex-scores 6 --log-prob \
+    --input-pt peers/table --output-dir {0}/pt
 build_binary exported/lm.arpa.gz {0}/lm.bin
 """
 _SEARCH = "-threads 2 -search-algorithm 1 -cube-pruning-pop-limit 1000"

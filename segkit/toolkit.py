@@ -5,7 +5,13 @@ Importing this module imports numba, so a plugin should do it only when its segm
 
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.kernel import inline, kernel, step, widen
-from segkit_decoder.lm.automaton import advance, compile_model, score_tokens, start_state
+from segkit_decoder.lm.automaton import (
+    advance,
+    compile_model,
+    score_sentences,
+    score_tokens,
+    start_state,
+)
 from segkit_decoder.lm.checks import is_automaton
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.numbering import mix
@@ -23,6 +29,7 @@ __all__ = [
     "is_automaton",
     "kernel",
     "mix",
+    "score_sentences",
     "score_tokens",
     "start_state",
     "step",

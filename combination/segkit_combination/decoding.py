@@ -14,7 +14,7 @@ from segkit_combination.hypotheses import Task
 from segkit_combination.links import link_words
 from segkit_combination.network import EMPTY, Networks, build_networks
 from segkit_combination.search import Scorer, search
-from segkit_decoder.lm.automaton import compile_model, score_tokens
+from segkit_decoder.lm.automaton import compile_model, score_sentences
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import (
@@ -171,7 +171,4 @@ def _arc_scores(chunk: _Chunk, weights: Parts) -> Doubles:
 
 
 def _sentence_scores(model: Ints, words: Sentences) -> Doubles:
-    if not len(model):
-        return np.zeros(words.size)
-    starts = offsets_of(words.lengths + 1)[:-1]
-    return np.add.reduceat(score_tokens(model, words), starts, dtype=np.float64)
+    return score_sentences(model, words) if len(model) else np.zeros(words.size)

@@ -24,6 +24,11 @@ def scramble(values: NDArray[np.integer]) -> Longs:
     return codes
 
 
+def extended(codes: Longs, tokens: Ints | Longs) -> Longs:
+    """The hash codes of sequences with one more token each. That of an empty sequence is 0."""
+    return (codes + tokens + 1) * -0x61C8864680B583EB
+
+
 def row_codes(rows: Sentences) -> Longs:
     """A hash code for each row."""
     places = ranges(np.zeros(rows.size, np.int64), rows.lengths).astype(np.int32)
@@ -33,10 +38,11 @@ def row_codes(rows: Sentences) -> Longs:
 class Numbering:
     """Numbers keys in order of first appearance, over any number of calls."""
 
-    def __init__(self) -> None:
-        self.size = 0
-        self._keys = np.empty(0, np.int64)
-        self._slots = np.empty(0, np.int32)
+    size: int
+
+    def __init__(self, expected: int = 0) -> None:
+        """It grows as needed, but is spared that for the `expected` number of keys."""
+        self._allocate(expected)
 
     @property
     def keys(self) -> Longs:
@@ -45,23 +51,24 @@ class Numbering:
     def add(self, keys: Longs) -> tuple[Ints, Ints]:
         """Each key's number, and the index in `keys` at which each new number first stands."""
         if self.size + len(keys) > len(self._keys):
-            self._grow(self.size + len(keys))
+            known = self.keys
+            self._allocate(self.size + len(keys))
+            self.add(known)
         numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32)
-        known = self.size
-        self.size = _number(keys, self._slots, self._keys, known, numbers, firsts)
-        return numbers, firsts[: self.size - known]
+        before = self.size
+        self.size = _number(keys, self._slots, self._keys, before, numbers, firsts)
+        return numbers, firsts[: self.size - before]
 
-    def _grow(self, needed: int) -> None:
-        keys, capacity = self.keys, 1 << needed.bit_length()
+    def _allocate(self, needed: int) -> None:
+        capacity = 1 << needed.bit_length()
         self._keys = np.empty(capacity, np.int64)
         self._slots = np.full(2 * capacity, _EMPTY, np.int32)
         self.size = 0
-        self.add(keys)
 
 
 def number(keys: Longs) -> tuple[Ints, Ints]:
     """Each key's number, and the index at which each number first stands."""
-    return Numbering().add(keys)
+    return Numbering(len(keys)).add(keys)
 
 
 def pair_keys(left: Ints, right: Ints) -> Longs:

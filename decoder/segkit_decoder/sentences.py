@@ -12,6 +12,7 @@ Longs = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
 
 # Token ids that every vocabulary leaves to the engine.
 UNKNOWN, START, END = 0, 1, 2
@@ -92,3 +93,15 @@ def from_rows(rows: Sequence[Iterable[int]]) -> Sentences:
 def concatenate(parts: Sequence[Sentences]) -> Sentences:
     lengths = np.concatenate([part.lengths for part in parts])
     return Sentences(np.concatenate([part.tokens for part in parts]), offsets_of(lengths))
+
+
+def respell(sentences: Sentences, spellings: Sentences) -> Sentences:
+    """The sentences with row `i` of `spellings` in place of each token `i`."""
+    spelt = spellings.select(sentences.tokens)
+    return Sentences(spelt.tokens, spelt.offsets[sentences.offsets])
+
+
+def chunks_of(offsets: Longs, size: int) -> list[range]:
+    """All rows, in runs of about `size` tokens."""
+    cuts = np.searchsorted(offsets, np.arange(0, offsets[-1], size)).tolist()
+    return [range(*ends) for ends in pairwise(sorted({0, *cuts, len(offsets) - 1}))]

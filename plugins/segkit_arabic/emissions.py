@@ -17,24 +17,9 @@ from segkit_tagging.saved import is_sorted, load_checked, require
 from segkit_tagging.text import Floats, Ints, Longs, SpanKeys, spread
 
 UPOS = [
-    "ADJ",
-    "ADP",
-    "ADV",
-    "AUX",
-    "CCONJ",
-    "DET",
-    "INTJ",
-    "NOUN",
-    "NUM",
-    "PART",
-    "PRON",
-    "PROPN",
-    "PUNCT",
-    "SCONJ",
-    "SYM",
-    "VERB",
-    "X",
-]
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
+    "PUNCT", "SCONJ", "SYM", "VERB", "X",
+]  # fmt: skip
 
 _FORMS_OF_A_POS = 50_000
 """Roughly how many forms the analyzer knows of an open part of speech."""
@@ -112,12 +97,9 @@ class Emissions(NamedTuple):
         kind_sets = _kind_sets(words)
         sets, set_of = np.unique(kind_sets, return_inverse=True)
         table = (_members(sets) @ self.new_stems)[set_of]
-        letters = _letters(words, unknown)
-        scores = toolkit.score_tokens(self.letter_model, letters).astype(float)
         within_kind = np.full(len(table), 1 / _FORMS_OF_A_POS)
-        within_kind[unknown] = np.exp(
-            np.add.reduceat(scores, letters.offsets[:-1] + np.arange(len(unknown)))
-        )
+        letters = _letters(words, unknown)
+        within_kind[unknown] = np.exp(toolkit.score_sentences(self.letter_model, letters))
         table *= within_kind[:, None]
         owner, entry = _matches(self.stem_keys, candidates.stem)
         trust = np.where(kind_sets[owner] == 1 << _OVERRULED, _TRUST_IF_OVERRULED, 1)

@@ -19,9 +19,10 @@ def import_(
         Path, typer.Argument(metavar="INI", help="A moses.ini with text tables and ARPA files.")
     ],
     output: shared.OutputModel,
+    threads: shared.Threads = None,
 ) -> None:
     """Make a model from one of Moses. It takes tokenized text."""
-    segkit.moses_import(ini, output)
+    segkit.moses_import(ini, output, threads=threads)
 
 
 @group.command()
@@ -30,6 +31,8 @@ def export(
     output: shared.OutputFolder,
     plugins: shared.Plugins = None,
     settings: shared.Settings = None,
+    threads: shared.Threads = None,
 ) -> None:
     """Write a model's moses.ini, tables and ARPA files."""
-    segkit.moses_export(model, output, plugins=plugins, options=shared.parse_settings(settings))
+    options = shared.parse_settings(settings)
+    segkit.moses_export(model, output, plugins=plugins, options=options, threads=threads)

@@ -11,7 +11,7 @@ from segkit.text.normalize import fold
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.align.aligner import Aligner
 from segkit_decoder.align.lexicon import Lexicon
-from segkit_decoder.lm.automaton import compile_model, score_tokens
+from segkit_decoder.lm.automaton import compile_model, score_sentences
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.sentences import Doubles, Longs, Sentences
 
@@ -73,8 +73,7 @@ def _encoded(lines: Sequence[str], vocabulary: Vocabulary) -> Sentences:
 def _lm_scores(text: Sentences, sentences: Sentences) -> Doubles:
     if not len(text.tokens):
         raise SegkitError("The text for the filter's language model is empty. Check the file.")
-    scores = score_tokens(compile_model(estimate(text, _ORDER)), sentences)
-    return np.add.reduceat(scores, sentences.offsets[:-1] + np.arange(sentences.size), dtype=float)
+    return score_sentences(compile_model(estimate(text, _ORDER)), sentences)
 
 
 def _held_out_scores(sentences: Sentences) -> Doubles:

@@ -20,9 +20,9 @@ from segkit_decoder.metrics.bleu import Bleu, LengthRatio
 from segkit_decoder.metrics.chrf import Chrf
 from segkit_decoder.metrics.error_rates import Per, Ter, Wer
 from segkit_decoder.metrics.meteor import Meteor
-from segkit_decoder.metrics.metric import Metric, respell
+from segkit_decoder.metrics.metric import Metric
 from segkit_decoder.metrics.nist import Nist
-from segkit_decoder.sentences import Doubles, Sentences
+from segkit_decoder.sentences import Doubles, Sentences, respell
 
 Lines = Sequence[str]
 

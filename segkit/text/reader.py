@@ -30,8 +30,20 @@ MAX_GIGABYTES = 1.0
 
 _BLOCK_BYTES = 1 << 18
 _BATCH_LINES = 2048
+_NAME_THE_ENCODING = (
+    "Name the file's encoding with --encoding (such as windows-1256 or utf-16le), or save it as "
+    "UTF-8."
+)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
-_UNDECODED = re.compile("[\ud800-\udfff]")
+
+
+class NotText(SegkitError):
+    """Bytes that are not in the expected encoding."""
+
+    @property
+    def problem(self) -> str:
+        """The message without its remedy."""
+        return str(self).removesuffix(_NAME_THE_ENCODING).rstrip()
 
 
 def source_name(source: Source) -> str:
@@ -43,9 +55,9 @@ def source_name(source: Source) -> str:
 
 def clean_line(line: str) -> str:
     """The line in NFC, with one space for each run of blanks or control characters."""
-    if not line.isprintable():
-        line = _CONTROL.sub(" ", line).replace("\ufeff", "")
-    return unicodedata.normalize("NFC", " ".join(line.split()))
+    if "  " in line or not line.isprintable():  # The only printable blank is the space.
+        line = " ".join(_CONTROL.sub(" ", line).replace("\ufeff", "").split())
+    return unicodedata.normalize("NFC", line.strip())
 
 
 def read_lines(source: Source, encoding: str = "utf-8", *, raw: bool = False) -> list[str]:
@@ -53,7 +65,7 @@ def read_lines(source: Source, encoding: str = "utf-8", *, raw: bool = False) ->
     limit = _size_limit()
     if isinstance(source, str | os.PathLike) and os.path.isfile(source):  # noqa: PTH113
         # Measure first, so that a refusal takes no memory. A pipe is measured as it is read.
-        for _ in _blocks(source, limit):
+        for _ in _bytes(source, limit):
             pass
     return list(chain.from_iterable(read_batches(source, encoding, raw=raw, limit=limit)))
 
@@ -63,7 +75,8 @@ def read_batches(
 ) -> Iterator[list[str]]:
     """Stream lines in batches. From a pipe, a batch comes as soon as a whole line has arrived."""
     if isinstance(source, str | os.PathLike):
-        batches = _file_batches(source, encoding, limit, MAX_RAW_LINE if raw else MAX_LINE)
+        blocks = read_blocks(source, encoding, limit, MAX_RAW_LINE if raw else MAX_LINE)
+        batches: Iterator[list[str]] = (block[:-1].split("\n") for block in blocks)
     else:
         batches = _given_batches(source)
     for batch in batches:
@@ -104,23 +117,25 @@ def _given_batches(lines: Any) -> Iterator[list[str]]:
         yield batch
 
 
-def _file_batches(path: Any, encoding: str, limit: float, longest: int) -> Iterator[list[str]]:
+def read_blocks(
+    path: Any, encoding: str = "utf-8", limit: float = math.inf, longest: int = MAX_RAW_LINE
+) -> Iterator[str]:
+    """Stream a file's text as it is, in blocks of whole lines that each end with a line feed."""
     name, done, unfinished = source_name(path), 0, io.StringIO(newline="")
     try:
-        for text in _decoded(_blocks(path, limit), encoding):
-            if wrong := _UNDECODED.search(text):
-                raise _not_text(name, done + text.count("\n", 0, wrong.start()) + 1, encoding)
+        for text in _decoded(_bytes(path, limit), encoding):
+            text.encode()  # Fails where the decoder has left a byte undecoded.
             if not done and len(_CONTROL.findall(text, 0, 200)) > max(8, len(text[:200]) // 4):
                 raise _not_text(name, 1, encoding)
-            lines = text.split("\n")
-            unfinished.write(lines[0])
-            if unfinished.tell() > longest:
+            end = text.rfind("\n") + 1
+            if unfinished.tell() + (text.find("\n") if end else len(text)) > longest:
                 raise _too_long(name, done + 1, longest)
-            if len(lines) > 1:
-                lines[0], unfinished = unfinished.getvalue(), io.StringIO(newline="")
-                unfinished.write(lines.pop())
-                done += len(lines)
-                yield lines
+            if end:
+                yield unfinished.getvalue() + text[:end]
+                done, unfinished = done + text.count("\n"), io.StringIO(newline="")
+            unfinished.write(text[end:])
+    except UnicodeEncodeError as error:
+        raise _not_text(name, done + text.count("\n", 0, error.start) + 1, encoding) from error
     except UnicodeError as error:
         raise _not_text(name, done + 1, encoding) from error
     last = unfinished.getvalue()
@@ -130,10 +145,10 @@ def _file_batches(path: Any, encoding: str, limit: float, longest: int) -> Itera
             "Save it with Unix or Windows line ends."
         )
     if last:
-        yield [last]
+        yield last + "\n"
 
 
-def _blocks(path: Any, limit: float) -> Iterator[bytes]:
+def _bytes(path: Any, limit: float) -> Iterator[bytes]:
     name, size = source_name(path), 0
     stream: Any
     try:
@@ -178,8 +193,5 @@ def _too_long(name: str, line: int, longest: int) -> SegkitError:
     )
 
 
-def _not_text(name: str, line: int, encoding: str) -> SegkitError:
-    return SegkitError(
-        f"{name}, line {line}: this is not {encoding} text. Name the file's encoding with "
-        "--encoding (such as windows-1256 or utf-16le), or save it as UTF-8."
-    )
+def _not_text(name: str, line: int, encoding: str) -> NotText:
+    return NotText(f"{name}, line {line}: this is not {encoding} text. {_NAME_THE_ENCODING}")

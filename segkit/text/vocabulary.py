@@ -9,7 +9,7 @@ import numpy as np
 
 from segkit.errors import SegkitError
 from segkit.storage import read_json, write_json
-from segkit_decoder.sentences import RESERVED, UNKNOWN, Sentences, from_rows, offsets_of
+from segkit_decoder.sentences import RESERVED, UNKNOWN, Ints, Sentences, from_rows, offsets_of
 
 
 class Vocabulary:
@@ -36,6 +36,18 @@ class Vocabulary:
         new = [token for token in dict.fromkeys(tokens) if token not in self.ids]
         self.ids.update(zip(new, count(len(self.tokens))))
         self.tokens += new
+
+    def number(self, token: str) -> int:
+        """The token's id, which is added if it is new."""
+        if token not in self.ids:
+            self.ids[token] = len(self.tokens)
+            self.tokens.append(token)
+        return self.ids[token]
+
+    def merge(self, other: "Vocabulary") -> Ints:
+        """Add the other's tokens, and return the id here for each of its ids."""
+        own = self.encode([other.tokens[RESERVED:]], grow=True).tokens
+        return np.concatenate([np.arange(RESERVED, dtype=np.int32), own])
 
     def encode(self, sentences: Sequence[Sequence[str]], *, grow: bool = False) -> Sentences:
         """Number the sentences. A new token is added with `grow`, and UNKNOWN without."""

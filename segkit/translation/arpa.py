@@ -6,6 +6,7 @@ after any number of backslashes, is written with one backslash more.
 
 import re
 from collections.abc import Callable, Sequence
+from functools import reduce
 from itertools import pairwise
 from pathlib import Path
 from typing import IO
@@ -15,11 +16,11 @@ from numpy.typing import NDArray
 
 from segkit.errors import SegkitError
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.table_file import TableFile
+from segkit.translation.table_file import Fields, Words, read_whole
 from segkit_decoder.lm.ngrams import NO_CONTEXT, Ngrams
-from segkit_decoder.lm.rows import LN_10, RowWriter
+from segkit_decoder.lm.rows import LN_10, Spelled, ngram_rows
 from segkit_decoder.lm.tables import order_starts
-from segkit_decoder.numbering import Numbering, pair_keys
+from segkit_decoder.numbering import Numbering, extended
 from segkit_decoder.sentences import END, RESERVED, START, UNKNOWN, Floats, Longs
 
 _SYMBOLS = {"<unk>": UNKNOWN, "<s>": START, "</s>": END}
@@ -35,24 +36,23 @@ def read_arpa(path: Path, vocabulary: Vocabulary, unescape: Callable[[str], str]
     def identify(word: str) -> int:
         if word in _SYMBOLS:
             return _SYMBOLS[word]
-        token = word[1:] if _LIKE_A_SYMBOL.fullmatch(word) else unescape(word)
-        vocabulary.add([token])
-        return vocabulary.ids[token]
+        return vocabulary.number(word[1:] if _LIKE_A_SYMBOL.fullmatch(word) else unescape(word))
 
-    table, rows = TableFile(path), Numbering()
+    table, words = read_whole(path), Words(identify)
+    rows = Numbering(len(table.offsets) + RESERVED)
     orders = [
-        _read_order(table, lines, length, identify, rows)
+        _read_order(table, lines, length, words, rows)
         for length, lines in enumerate(_sections(table), 1)
     ]
     return Ngrams._make(map(np.concatenate, zip(*orders, strict=True)))
 
 
-def _sections(table: TableFile) -> list[Longs]:
+def _sections(table: Fields) -> list[Longs]:
     """The lines of the unigrams, the bigrams and so on, checked against the header's counts."""
     lines = np.flatnonzero(np.diff(table.offsets))
-    header = np.flatnonzero(np.isin(table.offsets[lines], table.spelled("\\data\\")))
+    header = np.flatnonzero(np.isin(table.offsets[lines], table.spelled(b"\\data\\")))
     at, counts = header[0] + 1 if len(header) else len(lines), []
-    while at < len(lines) and (count := _COUNT.fullmatch(table.text(lines[at]))):
+    while at < len(lines) and (count := _COUNT.fullmatch(table.line(lines[at]))):
         counts.append(int(count[1]))
         at += 1
     if not counts:
@@ -65,7 +65,7 @@ def _sections(table: TableFile) -> list[Longs]:
         title = f"\\{length}-grams:" if length <= len(counts) else "\\end\\"
         if at >= len(lines):
             raise SegkitError(f"{table.path} ends before {title}. Copy or make it again.")
-        if table.text(lines[at]) != title:
+        if table.line(lines[at]) != title:
             problem = f"by the header's counts, {title} is expected"
             raise table.error(table.offsets[lines[at]], problem)
         sections.append(lines[at + 1 : at + 1 + size])
@@ -74,9 +74,9 @@ def _sections(table: TableFile) -> list[Longs]:
 
 
 def _read_order(
-    table: TableFile, lines: Longs, length: int, identify: Callable[[str], int], rows: Numbering
+    table: Fields, lines: Longs, length: int, spelled: Words, rows: Numbering
 ) -> Ngrams:
-    """The n-grams of one length, without repeats. `rows` numbers (context, word) in file order."""
+    """The n-grams of one length, without repeats. `rows` numbers their codes in file order."""
     starts = table.offsets[lines]
     extra = table.offsets[lines + 1] - starts - 1 - length
     problem = f"a probability, {length} word(s) and at most a back-off weight are expected"
@@ -84,16 +84,17 @@ def _read_order(
     probabilities, backoffs = table.numbers(starts), np.zeros(len(lines))
     table.require(probabilities <= 0, starts, "a log probability cannot be above 0")
     backoffs[extra == 1] = table.numbers(starts[extra == 1] + 1 + length)
-    *history, words = table.words(starts + np.arange(1, length + 1)[:, None], identify)
+    *history, words = spelled.read(table, starts + np.arange(1, length + 1)[:, None])
     if length == 1:  # Repeats are dropped below, so these count only if the file lacks them.
         words = np.append(words, np.arange(RESERVED, dtype=np.int32))
         probabilities = np.append(probabilities, [_IMPOSSIBLE] * RESERVED)
         backoffs = np.append(backoffs, [0] * RESERVED)
+    codes = reduce(extended, history, np.zeros(len(words), np.int64))
     contexts, known = np.full(len(words), NO_CONTEXT, np.int32), rows.size
-    for earlier in history:
-        contexts = rows.add(pair_keys(contexts, earlier))[0]
+    if history:
+        contexts = rows.add(codes)[0]
         table.require(contexts < known, starts, "this n-gram's context is not in the file")
-    kept = rows.add(pair_keys(contexts, words))[1]
+    kept = rows.add(extended(codes, words))[1]
     return Ngrams(
         contexts[kept], words[kept], _natural(probabilities[kept]), _natural(backoffs[kept])
     )
@@ -107,12 +108,12 @@ def write_arpa(file: IO[bytes], ngrams: Ngrams, tokens: Sequence[str]) -> None:
     """Write the n-grams, whose word ids index `tokens`."""
     spellings = [f"\\{token}" if _LIKE_A_SYMBOL.fullmatch(token) else token for token in tokens]
     spellings[:RESERVED] = sorted(_SYMBOLS, key=_SYMBOLS.__getitem__)
-    rows = RowWriter(ngrams, list(map(str.encode, spellings)))
+    words = Spelled.of(spellings)
     spans = list(pairwise(order_starts(ngrams)))
     file.write(b"\\data\\\n")
     file.writelines(b"ngram %d=%d\n" % (n, end - start) for n, (start, end) in enumerate(spans, 1))
     for length, (start, end) in enumerate(spans, 1):
         file.write(b"\n\\%d-grams:\n" % length)
-        for block in rows.blocks(start, end, length, with_backoff=length < len(spans)):
+        for block in ngram_rows(ngrams, range(start, end), length, length < len(spans), words):
             file.write(block.data)
     file.write(b"\n\\end\\\n")

@@ -15,6 +15,7 @@ from segkit_decoder.search.decode import Batch, Search
 from segkit_decoder.search.features import path_features, path_tokens
 from segkit_decoder.search.paths import Paths
 from segkit_decoder.search.problem import Lattices
+from segkit_decoder.sentences import chunks_of
 
 _CHUNK_NODES = 1000
 
@@ -50,10 +51,7 @@ class Job:
             for token in given.arc_tokens
         ]
         self._stand_ins = self.vocabulary.encode(passed, grow=True)
-        offsets = given.lattices.offsets
-        cuts = np.searchsorted(offsets, np.arange(0, offsets[-1], _CHUNK_NODES))
-        bounds = sorted({*cuts.tolist(), len(offsets) - 1})
-        self.chunks = [range(first, end) for first, end in pairwise(bounds)]
+        self.chunks = chunks_of(given.lattices.offsets, _CHUNK_NODES)
 
     def prepare(self, chunk: range) -> Batch:
         whole = self._given.lattices

@@ -1,82 +1,107 @@
 """Large text tables, such as ARPA files and phrase tables, read into arrays."""
 
+import re
 import unicodedata
+from array import array
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from segkit.errors import SegkitError
-from segkit.text.reader import read_batches
-from segkit_decoder.fields import split_fields
+from segkit.text.reader import NotText, read_blocks
+from segkit_decoder.fields import field_codes, field_values, split_fields
 from segkit_decoder.numbering import Numbering
-from segkit_decoder.sentences import Doubles, Flags, Ints, Longs, offsets_of
+from segkit_decoder.sentences import Doubles, Flags, Ints, Longs
+
+_FIELD = re.compile(rb"[^ \t\r\n]*")
+_WORDS_AT_ONCE = 1 << 16
 
 
-class TableFile:
-    """The blank-separated fields of a file, as numbers that index their `spellings`.
+class Fields:
+    """The blank-separated fields of some lines of a file. A place is a field's number.
 
-    Line `i`, counted from 0, has the fields from `offsets[i]` to `offsets[i + 1]`.
+    Line `i` has the places from `offsets[i]` to `offsets[i + 1]`.
     """
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.spellings = path, list[str]()
-        numbering = Numbering()
-        fields, lengths = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
-        for lines in _utf8_batches(path):
-            text = "\n".join([*lines, ""]).encode()
-            codes, starts, ends, line_ends = split_fields(text)
-            numbers, new = numbering.add(codes)
-            spans = map(slice, starts[new].tolist(), ends[new].tolist())
-            self.spellings += map(bytes.decode, map(text.__getitem__, spans))
-            fields.append(numbers)
-            lengths.append(np.diff(line_ends, prepend=0))
-        self.fields, self.offsets = np.concatenate(fields), offsets_of(np.concatenate(lengths))
+    def __init__(self, path: Path, text: bytes, first_line: int = 1) -> None:
+        self.path, self._first_line = path, first_line
+        self._bytes, self._text = text, np.frombuffer(text, np.uint8)
+        self._starts, self.offsets = split_fields(self._text)
 
-    def text(self, line: int) -> str:
-        fields = self.fields[self.offsets[line] : self.offsets[line + 1]]
-        return " ".join(self.spellings[field] for field in fields)
+    def spellings(self, places: Longs) -> list[str]:
+        fields: Any = (_FIELD.match(self._bytes, start) for start in self._starts[places].tolist())
+        return [field[0].decode() for field in fields]
 
-    def spelled(self, spelling: str) -> Longs:
-        """The places in `fields` of all that are spelled so."""
-        number = self.spellings.index(spelling) if spelling in self.spellings else -1
-        return np.flatnonzero(self.fields == number)
+    def codes(self, places: Longs, counts: Longs | None = None) -> Longs:
+        """A hash of the field at each place, or of `counts` fields from there on."""
+        counts = np.ones_like(places) if counts is None else counts
+        return field_codes(self._text, self._starts[places], counts)
+
+    def numbers(self, places: Longs) -> Doubles:
+        values = field_values(self._text, self._starts[places.ravel()]).reshape(places.shape)
+        unusual = np.isnan(values)
+        values[unusual] = list(map(_number, self.spellings(places[unusual])))
+        self.require(values < np.inf, places, "a number is expected")
+        return values
+
+    def spelled(self, spelling: bytes) -> Longs:
+        """The places of all fields that are spelled so."""
+        places = np.flatnonzero(self._text[self._starts] == spelling[0])
+        code = Fields(self.path, spelling + b"\n").codes(np.zeros(1, np.int64))
+        found: Longs = places[self.codes(places) == code]
+        return found
+
+    def line(self, line: int) -> str:
+        return " ".join(self.spellings(np.arange(*self.offsets[line : line + 2])))
 
     def error(self, place: int, problem: str) -> SegkitError:
-        """An error about the line that holds field `place`."""
+        """An error about the line that holds a place."""
         line = int(np.searchsorted(self.offsets, place, "right")) - 1
-        return SegkitError(f"{self.path}, line {line + 1}: {problem}: {self.text(line):.100}")
+        where = f"{self.path}, line {self._first_line + line}"
+        return SegkitError(f"{where}: {problem}: {self.line(line):.100}")
 
     def require(self, holds: Flags, places: Longs, problem: str) -> None:
         if not holds.all():
             raise self.error(places[~holds].min(), problem)
 
-    def words(self, places: Longs, identify: Callable[[str], int]) -> Ints:
-        """The id of the word at each place. `identify` meets each spelling once, in NFC."""
-        spellings, index = self._distinct(places)
-        ids = [identify(unicodedata.normalize("NFC", spelling)) for spelling in spellings]
-        return np.array(ids, np.int32)[index]
 
-    def numbers(self, places: Longs) -> Doubles:
-        spellings, index = self._distinct(places)
-        values = np.fromiter(map(_number, spellings), np.float64, len(spellings))[index]
-        self.require(values < np.inf, places, "a number is expected")
-        return values
+class Words:
+    """Gives a table's words their ids. `identify` meets each spelling once, in NFC."""
 
-    def _distinct(self, places: Longs) -> tuple[list[str], Ints]:
-        fields, used = self.fields[places], np.zeros(len(self.spellings), np.bool_)
-        used[fields] = True
-        spellings = list(map(self.spellings.__getitem__, np.flatnonzero(used).tolist()))
-        return spellings, (np.cumsum(used, dtype=np.int32) - 1)[fields]
+    def __init__(self, identify: Callable[[str], int]) -> None:
+        self._identify, self._spellings, self._ids = identify, Numbering(), array("i")
+
+    def read(self, fields: Fields, places: Longs) -> Ints:
+        ids = []
+        for part in np.array_split(places.ravel(), places.size // _WORDS_AT_ONCE + 1):
+            numbers, firsts = self._spellings.add(fields.codes(part))
+            new = fields.spellings(part[firsts])
+            self._ids.extend(self._identify(unicodedata.normalize("NFC", word)) for word in new)
+            ids.append(np.frombuffer(self._ids, np.int32)[numbers])
+        return np.concatenate(ids).reshape(places.shape)
 
 
-def _utf8_batches(path: Path) -> Iterator[list[str]]:
+def read_whole(path: Path) -> Fields:
+    return Fields(path, b"".join(_utf8_blocks(path)))
+
+
+def read_in_parts(path: Path) -> Iterator[Fields]:
+    """Whole lines, few enough at a time to stay in the processor's cache."""
+    first_line = 1
+    for block in _utf8_blocks(path):
+        fields = Fields(path, block, first_line)
+        first_line += len(fields.offsets) - 1
+        yield fields
+
+
+def _utf8_blocks(path: Path) -> Iterator[bytes]:
     try:
-        yield from read_batches(path, raw=True)
-    except SegkitError as error:
-        problem, is_encoding, _ = str(error).partition("Name the file's encoding")
+        yield from map(str.encode, read_blocks(path))
+    except NotText as error:
         remedy = "Convert it to UTF-8. A binary model of another tool cannot be read."
-        raise SegkitError(problem + remedy * bool(is_encoding)) from error
+        raise SegkitError(f"{error.problem} {remedy}") from error
 
 
 def _number(spelling: str) -> float:

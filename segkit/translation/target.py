@@ -19,7 +19,7 @@ from segkit.text.normalize import fold
 from segkit.text.reader import read_lines
 from segkit.text.tokenize import detokenize
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.language_model import read_language_model
+from segkit.translation.lm_file import read_language_model
 from segkit.translation.names import with_spellings
 from segkit.translation.settings import TrainingSettings
 from segkit_decoder.lm.automaton import compile_model

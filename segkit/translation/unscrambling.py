@@ -11,8 +11,8 @@ from segkit.text.normalize import fold_case
 from segkit.text.reader import Source, read_lines, source_name
 from segkit.text.tokenize import detokenize, tokenize
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.language_model import read_language_model
 from segkit.translation.lattice import chains
+from segkit.translation.lm_file import read_language_model
 from segkit.translation.settings import SearchSettings, validated
 from segkit_decoder.engine import join_models
 from segkit_decoder.lm.automaton import compile_model

@@ -10,7 +10,17 @@ import numpy as np
 
 from segkit_decoder.kernel import inline, kernel, step, widen
 from segkit_decoder.lm.ngrams import Ngrams
-from segkit_decoder.sentences import END, START, UNKNOWN, Floats, Ints, Longs, Sentences, offsets_of
+from segkit_decoder.sentences import (
+    END,
+    START,
+    UNKNOWN,
+    Doubles,
+    Floats,
+    Ints,
+    Longs,
+    Sentences,
+    offsets_of,
+)
 
 ROOT = 0
 """The state without any history."""
@@ -57,6 +67,12 @@ def score_tokens(model: Ints, sentences: Sentences) -> Floats:
     scores = np.empty(len(sentences.tokens) + sentences.size, np.float32)
     _score(model, sentences.tokens, sentences.offsets, scores)
     return scores
+
+
+def score_sentences(model: Ints, sentences: Sentences) -> Doubles:
+    """The natural log probability of each sentence."""
+    starts = sentences.offsets[:-1] + np.arange(sentences.size)
+    return np.add.reduceat(score_tokens(model, sentences), starts, dtype=np.float64)
 
 
 def known_words(model: Ints) -> Ints:

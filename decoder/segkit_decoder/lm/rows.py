@@ -1,16 +1,14 @@
 """N-grams as the bytes of an ARPA file's rows, of which Python would take seconds to format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from segkit_decoder.kernel import inline, kernel, widen
 from segkit_decoder.lm.automaton import LARGEST_LOG
 from segkit_decoder.lm.ngrams import NO_CONTEXT, Ngrams
-from segkit_decoder.sentences import Longs, offsets_of
-
-Bytes = NDArray[np.uint8]
+from segkit_decoder.sentences import Bytes, Longs, offsets_of
 
 LN_10 = float(np.log(10))
 
@@ -21,24 +19,27 @@ _NUMBER_BYTES = 12
 _BLOCK_BYTES = 1 << 20
 
 
-class RowWriter:
-    def __init__(self, ngrams: Ngrams, spellings: list[bytes]) -> None:
-        self._ngrams, lengths = ngrams, list(map(len, spellings))
-        self._letters, self._offsets = (
-            np.frombuffer(b"".join(spellings), np.uint8),
-            offsets_of(lengths),
-        )
-        self._longest = max(lengths)
+class Spelled(NamedTuple):
+    """Word `i` has the bytes `letters[offsets[i]:offsets[i + 1]]`."""
 
-    def blocks(self, first: int, end: int, length: int, with_backoff: bool) -> Iterator[Bytes]:
-        """The rows `first` to `end`, whose n-grams have `length` words."""
-        widest = 2 * _NUMBER_BYTES + length * (self._longest + 1)
-        while first < end:
-            text = np.empty(_BLOCK_BYTES + widest, np.uint8)
-            first, size = _write(
-                self._ngrams, first, end, with_backoff, self._letters, self._offsets, text
-            )
-            yield text[:size]
+    letters: Bytes
+    offsets: Longs
+
+    @classmethod
+    def of(cls, words: Iterable[str]) -> Self:
+        encoded = list(map(str.encode, words))
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets_of(list(map(len, encoded))))
+
+
+def ngram_rows(
+    ngrams: Ngrams, rows: range, length: int, with_backoff: bool, words: Spelled
+) -> Iterator[Bytes]:
+    """In blocks, the text of `rows`, whose n-grams have `length` words."""
+    first, widest = rows.start, 2 * _NUMBER_BYTES + length * (np.diff(words.offsets).max() + 1)
+    while first < rows.stop:
+        text = np.empty(_BLOCK_BYTES + widest, np.uint8)
+        first, size = _write(ngrams, first, rows.stop, with_backoff, *words, text)
+        yield text[:size]
 
 
 @kernel
@@ -94,13 +95,13 @@ def _put_logarithm(text: Bytes, start: int, natural: float) -> int:
     start += natural < 0
     point = start + 1 + (digits >= 10 ** (_DECIMALS + 1)) + (digits >= 10 ** (_DECIMALS + 2))
     text[point] = _POINT
-    whole = _put_digits(text, point + 1, point + 1 + _DECIMALS, digits)
-    _put_digits(text, start, point, whole)
+    whole = put_digits(text, point + 1, point + 1 + _DECIMALS, digits)
+    put_digits(text, start, point, whole)
     return widen(point + _DECIMALS + 1)
 
 
 @inline
-def _put_digits(text: Bytes, start: int, end: int, number: np.uint32) -> np.uint32:
+def put_digits(text: Bytes, start: int, end: int, number: np.uint32) -> np.uint32:
     """Write the number's last digits, and return those before them."""
     for back in range(end - start):
         text[np.uint64(end - 1 - back)] = _ZERO + number % np.uint32(10)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from segkit_decoder.metrics.metric import Summed, best_statistics, ratio, respell
+from segkit_decoder.metrics.metric import Summed, best_statistics, ratio
 from segkit_decoder.metrics.ngrams import count_matches, ngram_totals
-from segkit_decoder.sentences import Doubles, Floats, Ints, Sentences
+from segkit_decoder.sentences import Doubles, Floats, Ints, Sentences, respell
 
 ORDER = 6
 _BETA_SQUARED = 4

@@ -39,12 +39,6 @@ def best_statistics(metric: Metric, choices: Sequence[Floats]) -> Floats:
     return np.asarray(stacked[metric.score(stacked).argmax(axis=0), np.arange(stacked.shape[1])])
 
 
-def respell(sentences: Sentences, spellings: Sentences) -> Sentences:
-    """The sentences with row `i` of `spellings` in place of each token `i`."""
-    spelt = spellings.select(sentences.tokens)
-    return Sentences(spelt.tokens, spelt.offsets[sentences.offsets])
-
-
 def ratio(numerator: Summed, denominator: Summed) -> Doubles:
     """The quotient in float64, and 0 where the denominator is 0."""
     quotient = np.zeros(np.broadcast_shapes(np.shape(numerator), np.shape(denominator)))

@@ -1,6 +1,5 @@
 """Two phrase tables joined on the phrases of a language that they share (triangulation)."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from segkit_decoder.phrases.ranking import best_rows
 from segkit_decoder.phrases.table import Table
 from segkit_decoder.phrases.trie import ROOT, find_phrases
 from segkit_decoder.search.problem import DISCONTINUOUS, MONOTONE, ORIENTATIONS, SWAP
-from segkit_decoder.sentences import Floats, Ints, Longs, Slices, offsets_of, ranges
+from segkit_decoder.sentences import Floats, Ints, Longs, Slices, chunks_of, offsets_of, ranges
 
 OPTIONS_KEPT = 40
 PROBABILITIES = 4
@@ -38,11 +37,9 @@ def join_tables(first: Table, second: Table, bridge_words: Ints) -> Table:
     The columns are the four probabilities, each summed over the bridge phrases; the logarithm of
     the number of those; and the further features of the likeliest way, from each table in turn.
     """
-    cuts = np.searchsorted(first.groups, np.arange(0, first.groups[-1], _OPTIONS_AT_ONCE))
-    bounds = sorted({0, *cuts.tolist()} - {len(first.trie)})
     parts = [
-        _join_nodes(first, second, bridge_words, *nodes)
-        for nodes in pairwise([*bounds, len(first.trie)])
+        _join_nodes(first, second, bridge_words, nodes.start, nodes.stop)
+        for nodes in chunks_of(first.groups, _OPTIONS_AT_ONCE)
     ]
     joined = _Joined(*map(np.concatenate, zip(*parts, strict=True)))
     groups = offsets_of(np.bincount(joined.node, minlength=len(first.trie)))

@@ -1,6 +1,5 @@
 """Counts phrase pairs chunk by chunk, so that memory follows the distinct pairs alone."""
 
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from segkit_decoder.search.problem import (
     REORDERING_FEATURES,
     SWAP,
 )
-from segkit_decoder.sentences import Flags, Ints, Longs
+from segkit_decoder.sentences import Flags, Ints, Longs, chunks_of
 
 _CHUNK_TOKENS = 50_000
 _LONG_PHRASE = 5
@@ -44,9 +43,9 @@ def count_phrases(
     """With `copies`, that many pairs in a row are one pair in several segmentations, and a
     phrase pair that several of them share counts once."""
     starts = bitext.target.sentences.offsets[::copies]
-    cuts = np.unique(np.searchsorted(starts, np.arange(0, starts[-1], _CHUNK_TOKENS)))
-    bounds = pairwise([*cuts, len(starts) - 1])
-    chunks = [range(first * copies, end * copies) for first, end in bounds]
+    chunks = [
+        range(rows.start * copies, rows.stop * copies) for rows in chunks_of(starts, _CHUNK_TOKENS)
+    ]
 
     def occurrences(pairs: range) -> NDArray[Any]:
         found = extract(bitext, barred, pairs, max_length)

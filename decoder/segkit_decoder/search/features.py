@@ -7,13 +7,13 @@ from segkit_decoder.lm.automaton import score_tokens
 from segkit_decoder.search.decode import Batch
 from segkit_decoder.search.paths import Paths
 from segkit_decoder.search.problem import DISCONTINUOUS, MONOTONE, ORIENTATIONS, SWAP
-from segkit_decoder.sentences import Doubles, Floats, Longs, Sentences
+from segkit_decoder.sentences import Doubles, Floats, Longs, Sentences, respell
 
 
 def path_tokens(batch: Batch, paths: Paths, model: int = 0) -> Sentences:
     """Each path's stream for an n-gram model; by default its target words."""
-    steps = batch.options.streams.select(model * len(batch.options.features) + paths.option)
-    return Sentences(steps.tokens, steps.offsets[paths.offsets])
+    rows = model * len(batch.options.features) + paths.option
+    return respell(Sentences(rows, paths.offsets), batch.options.streams)
 
 
 def path_features(batch: Batch, paths: Paths) -> Floats:

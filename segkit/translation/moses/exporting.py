@@ -7,6 +7,7 @@ bilingual units become models over further target factors. So Moses scores as th
 import logging
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import chain, takewhile
 from pathlib import Path
 from typing import Any
@@ -28,10 +29,11 @@ from segkit.translation.moses.ini import (
     REORDERING,
     TABLE,
 )
-from segkit.translation.moses.tables import write_tables
+from segkit.translation.moses.tables import write_table
 from segkit_decoder.engine import Engine, Stream
 from segkit_decoder.lm.tables import model_ngrams, order_starts
-from segkit_decoder.sentences import Ints, Longs
+from segkit_decoder.parallel import map_threads
+from segkit_decoder.sentences import Ints
 
 _KIND, _FORMAT = "export to Moses", 1
 _PHRASES, _ORIENTATIONS = "phrase-table.gz", "reordering-table.gz"
@@ -43,23 +45,14 @@ def moses_export(
     *,
     plugins: PluginFiles = None,
     options: Mapping[str, Any] | None = None,
+    threads: int | None = None,
 ) -> None:
     """Write moses.ini, the phrase and reordering tables and the ARPA files into `output`."""
     opened = load_model(model, plugins=plugins, options=options)
     _check_exportable(opened)
     factors = _factors(opened.engine)
-    words = _escaped(opened.target.vocabulary.tokens)
-
-    def target_words(places: Longs) -> list[str]:
-        first, *further = (tokens[places].tolist() for tokens in factors.values())
-        columns = [map(words.__getitem__, first), *(map(str, tokens) for tokens in further)]
-        return list(map("|".join, zip(*columns, strict=True)))
-
     with new_folder(output, _KIND, _FORMAT) as draft:
-        sources = _escaped(opened.source.vocabulary.tokens)
-        table = opened.engine.table
-        write_tables(draft / _PHRASES, draft / _ORIENTATIONS, table, sources, target_words)
-        orders = _write_ngram_models(draft, opened, words)
+        orders = _write_files(draft, opened, factors, threads)
         lines = _ini(opened, Path(output).resolve(), list(factors), orders)
         (draft / "moses.ini").write_text("\n".join(lines) + "\n", "utf-8")
     _tell_input(opened, model)
@@ -102,15 +95,30 @@ def _arpa_name(number: int) -> str:
     return f"lm{number or ''}.arpa.gz"
 
 
-def _write_ngram_models(folder: Path, model: TranslationModel, words: list[str]) -> list[int]:
-    """Returns their orders."""
-    (cells, offsets), orders = model.engine.models, []
-    for number, stream in enumerate(model.engine.streams):
+def _write_files(
+    folder: Path, model: TranslationModel, factors: dict[Stream, Ints], threads: int | None
+) -> list[int]:
+    """The tables and the n-gram models, side by side. Returns the orders of those."""
+    table, (cells, offsets), streams, _ = model.engine
+    sources, words = (_escaped(side.vocabulary.tokens) for side in (model.source, model.target))
+    orders = [0] * len(streams)
+
+    def spellings(stream: Stream, tokens: Ints) -> list[str]:
+        return words if stream == "words" else list(map(str, range(tokens.max(initial=0) + 1)))
+
+    def write_model(number: int) -> None:
         ngrams = model_ngrams(cells[offsets[number] : offsets[number + 1]])
-        tokens = words if stream == "words" else list(map(str, range(ngrams.word.max() + 1)))
+        orders[number] = len(order_starts(ngrams)) - 1
         with xopen(folder / _arpa_name(number), "wb", threads=0) as file:
-            write_arpa(file, ngrams, tokens)
-        orders.append(len(order_starts(ngrams)) - 1)
+            write_arpa(file, ngrams, spellings(streams[number], ngrams.word))
+
+    targets = [(tokens, spellings(stream, tokens)) for stream, tokens in factors.items()]
+    jobs = [
+        partial(write_table, folder / _PHRASES, table, table.features, sources, targets),
+        partial(write_table, folder / _ORIENTATIONS, table, table.reordering, sources, targets),
+        *(partial(write_model, number) for number in range(len(streams))),
+    ]
+    map_threads(lambda job: job(), jobs, threads)
     if not all(2 <= order <= 6 for order in orders):
         logging.getLogger("segkit").warning(
             "Moses, as usually built, reads only n-gram models of order 2 to 6. These have: %s.",

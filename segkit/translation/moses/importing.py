@@ -3,9 +3,10 @@
 Further target factors become the engine's streams of classes and of units.
 """
 
-import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,15 +22,18 @@ from segkit.translation.moses.ini import (
     PLAIN_FEATURES,
     REORDERING,
     TABLE,
+    Feature,
     Ini,
 )
-from segkit.translation.moses.tables import Identify, PairTable
+from segkit.translation.moses.tables import PairTable, read_table
 from segkit.translation.source import SourceSide
 from segkit.translation.target import Speller
 from segkit.translation.weights import Weights
 from segkit_decoder.engine import Engine, Stream, join_models
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.estimate import estimate
+from segkit_decoder.lm.ngrams import Ngrams
+from segkit_decoder.parallel import thread_count
 from segkit_decoder.phrases.table import Table, index_options
 from segkit_decoder.search.problem import REORDERING_FEATURES
 from segkit_decoder.sentences import Ints, Sentences, Slices, from_rows
@@ -38,18 +42,26 @@ _ESCAPED = re.compile("|".join(ESCAPES.values()))
 _PLAIN = {escape: character for character, escape in ESCAPES.items()}
 
 
-def moses_import(ini: str | os.PathLike[str], output: Folder | None = None) -> TranslationModel:
+def moses_import(
+    ini: Folder, output: Folder | None = None, *, threads: int | None = None
+) -> TranslationModel:
     """Read a Moses model, and save it to `output` if that is given. It takes tokenized text."""
     config = Ini(Path(ini, "moses.ini") if Path(ini).is_dir() else Path(ini))
     if output is not None:
         check_replaceable(output, KIND)
     source, factors = Vocabulary(), [Vocabulary() for _ in config.target_factors]
-    table, streams, classes = _read_tables(config, source, factors)
+    with ThreadPoolExecutor(thread_count(threads)) as pool:
+        entries = pool.submit(_read_phrases, config, source, factors)
+        orientations = [
+            pool.submit(read_table, config.file(feature), REORDERING_FEATURES, ())
+            for feature in config.of_kind(REORDERING)
+        ]
+        ngram_files = [pool.submit(_read_ngrams, config, one) for one in config.language_models]
+        table, streams, classes = _table(config, entries.result(), orientations)
     models, read = [], list[Stream]()
-    for feature in config.language_models:
-        factor = int(feature.keys.get("factor", 0))
-        ngrams = read_arpa(config.file(feature), factors[factor], _unescaper(config))
-        models.append(compile_model(ngrams))
+    for feature, file in zip(config.language_models, ngram_files, strict=True):
+        factor, (ngrams, own) = int(feature.keys.get("factor", 0)), file.result()
+        models.append(compile_model(ngrams._replace(word=factors[factor].merge(own)[ngrams.word])))
         read.append(streams[factor])
     if not config.language_models:  # The search wants one; its weight is 0.
         models, read = [compile_model(estimate(from_rows([[]]), 1))], ["words"]
@@ -71,37 +83,38 @@ def _unescaper(config: Ini) -> Callable[[str], str]:
     return (lambda word: _ESCAPED.sub(lambda one: _PLAIN[one[0]], word)) if config.escaped else str
 
 
-def _read_tables(
-    config: Ini, source: Vocabulary, factors: list[Vocabulary]
+def _read_ngrams(config: Ini, feature: Feature) -> tuple[Ngrams, Vocabulary]:
+    vocabulary = Vocabulary()
+    return read_arpa(config.file(feature), vocabulary, _unescaper(config)), vocabulary
+
+
+def _read_phrases(config: Ini, source: Vocabulary, factors: list[Vocabulary]) -> PairTable:
+    [feature], unescape = config.of_kind(TABLE), _unescaper(config)
+
+    def identify(vocabulary: Vocabulary, factor: int, count: int, word: str) -> int:
+        parts = word.split("|") if count > 1 else [word]
+        if len(parts) != count:
+            raise config.error(f"{feature.name} has {count} factors, but {word} has not")
+        return vocabulary.number(unescape(parts[factor]))
+
+    identifiers = [partial(identify, source, 0, 1)]
+    identifiers += [partial(identify, own, at, len(factors)) for at, own in enumerate(factors)]
+    return read_table(config.file(feature), len(feature.weights), identifiers)
+
+
+def _table(
+    config: Ini, entries: PairTable, orientations: Sequence[Future[PairTable]]
 ) -> tuple[Table, list[Stream], Ints]:
     """The options, the stream that holds each target factor, and the words' classes."""
-    [feature], unescape = config.of_kind(TABLE), _unescaper(config)
-    entries = PairTable(config.file(feature), len(feature.weights))
-    reordering = np.zeros((len(entries.scores), REORDERING_FEATURES), np.float32)
-    for lexicalized in config.of_kind(REORDERING):
-        reordering = PairTable(config.file(lexicalized), REORDERING_FEATURES).scores_for(entries)
-
-    def identifier(vocabulary: Vocabulary, factor: int, count: int) -> Identify:
-        def identify(word: str) -> int:
-            parts = word.split("|") if count > 1 else [word]
-            if len(parts) != count:
-                raise config.error(f"{feature.name} has {count} factors, but {word} has not")
-            vocabulary.add([token := unescape(parts[factor])])
-            return vocabulary.ids[token]
-
-        return identify
-
-    sources = entries.phrases("source", identifier(source, 0, 1))
+    sources, *targets = entries.phrases
     rows = np.arange(sources.size, dtype=np.int32)
     trie, groups, order = index_options(sources, rows, entries.scores[:, 0], sources.size)
-    words, *further = (
-        entries.phrases("target", identifier(vocabulary, factor, len(factors))).select(order)
-        for factor, vocabulary in enumerate(factors)
-    )
+    words, *further = (factor.select(order) for factor in targets)
     streams, classes, units = _further_streams(config, words, further)
-    table = Table(
-        trie, groups, entries.scores[order], reordering[order], *map(Slices.of, (words, units))
-    )
+    reordering = np.zeros((sources.size, REORDERING_FEATURES), np.float32)
+    for lexicalized in orientations:
+        reordering = lexicalized.result().scores_for(entries)[order]
+    table = Table(trie, groups, entries.scores[order], reordering, *map(Slices.of, (words, units)))
     return table, streams, classes
 
 
