@@ -33,6 +33,8 @@ from .text.memo import Memo as Memo
 from .text.normalize import fold as fold
 from .text.normalize import normalize as normalize
 from .text.reader import read_lines as read_lines
+from .text.stemming import STEMMED_LANGUAGES as STEMMED_LANGUAGES
+from .text.stemming import stemmer as stemmer
 from .translation.alignment import align as align
 from .translation.api import load_model as load_model
 from .translation.api import train as train

@@ -7,12 +7,12 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from segkit.errors import SegkitError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 MANIFEST = "segkit.json"
 
@@ -110,19 +110,23 @@ def new_folder(
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def save_arrays(folder: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
+def save_arrays(folder: Path, arrays: Mapping[str, "NDArray[Any]"]) -> None:
     """Write each array to `folder` as NAME.npy."""
+    import numpy as np  # Commands that meet no array start sooner without it.
+
     folder.mkdir(parents=True, exist_ok=True)
     for name, array in arrays.items():
         np.save(folder / f"{name}.npy", np.ascontiguousarray(array), allow_pickle=False)
 
 
-def load_arrays(folder: Path, *names: str) -> list[NDArray[Any]]:
+def load_arrays(folder: Path, *names: str) -> list["NDArray[Any]"]:
     """Map the named arrays into memory.
 
     They are copy-on-write rather than read-only, because numba would compile every kernel a
     second time for read-only arrays.
     """
+    import numpy as np
+
     arrays = []
     for name in names:
         path = folder / f"{name}.npy"

@@ -11,7 +11,7 @@ from segkit_combination.decoding import Consensus
 from segkit_combination.hypotheses import Method, Task
 from segkit_combination.selection import Selection
 from segkit_decoder.metrics.metric import Metric
-from segkit_decoder.parallel import map_threads
+from segkit_decoder.parallel import map_threads, one_blas_thread
 from segkit_decoder.sentences import Doubles, Floats, Longs, Sentences
 from segkit_decoder.tuning.loop import optimize
 from segkit_decoder.tuning.pool import Lists, Pool
@@ -93,6 +93,7 @@ def train(task: Task, trust: Doubles, references: list[Sentences], seed: int) ->
     return Validated(start._replace(weights=weights), score)
 
 
+@one_blas_thread()
 def _learn_chances(
     task: Task, agreement: Agreement, trust: Doubles, references: list[Sentences], fold: Longs
 ) -> tuple[Doubles, Floats]:

@@ -1,12 +1,17 @@
 """The thread pool under which kernels run."""
 
 import os
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_blas_limits: list[Any] = []
+_blas_lock = threading.Lock()
 
 
 def thread_count(threads: int | None) -> int:
@@ -26,3 +31,20 @@ def map_threads(
         return [function(item) for item in work]
     with ThreadPoolExecutor(workers) as pool:
         return list(pool.map(function, work))
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """On small matrices, a second pool of threads inside numpy only competes with this one.
+
+    The limit is the whole process's, so the last thread to leave restores what the first found.
+    """
+    from threadpoolctl import threadpool_limits
+
+    with _blas_lock:
+        _blas_limits.append(threadpool_limits(1, "blas"))
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_limits.pop().restore_original_limits()

@@ -5,7 +5,7 @@ import json
 import random
 import threading
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
@@ -25,16 +25,20 @@ class _Subwords(segkit.WordSegmenter):
 
     _model: Any = None
 
-    def _pieces(self, word: str) -> Iterable[str]:
+    def _pieces(self, words: list[str]) -> Iterable[Iterable[str]]:
         raise NotImplementedError
 
-    def segment_word(self, word: str) -> list[str]:
-        return cut(word, accumulate(map(len, self._pieces(segkit.fold(word)))))
+    def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
+        return list(map(self._cut, sentences))
+
+    def _cut(self, words: Sequence[str]) -> list[list[str]]:
+        pieces = self._pieces(list(map(segkit.fold, words)))
+        return list(map(cut, words, (accumulate(map(len, own)) for own in pieces)))
 
 
 def _word_counts(data: segkit.TrainingData) -> Counter[str]:
-    words = map(segkit.fold, chain.from_iterable(data.text))
-    return Counter(word for word in words if len(word) <= _LONGEST_WORD)
+    counts = Counter(map(segkit.fold, chain.from_iterable(data.text)))
+    return Counter({word: count for word, count in counts.items() if len(word) <= _LONGEST_WORD})
 
 
 class _SentencePiece(_Subwords):
@@ -72,9 +76,10 @@ class _SentencePiece(_Subwords):
         self._model = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
         return {"pieces": len(self._model)}
 
-    def _pieces(self, word: str) -> Iterable[str]:
-        first, *rest = self._model.encode(word, out_type=str) or [""]
-        return [first[1:], *rest]  # The first piece starts with the sign for a space.
+    def _pieces(self, words: list[str]) -> Iterable[Iterable[str]]:
+        encoded = self._model.encode(words, out_type=str, num_threads=1)
+        # The first piece starts with the sign for a space.
+        return ([pieces[0][1:], *pieces[1:]] if pieces else [] for pieces in encoded)
 
     def save(self, folder: Path) -> None:
         (folder / "pieces.model").write_bytes(self._model.serialized_model_proto())
@@ -133,9 +138,9 @@ class Morfessor(_Subwords):
         morphs = Counter(chain.from_iterable(splits.values()))
         self._model.load_data((count, morph) for morph, count in morphs.items())
 
-    def _pieces(self, word: str) -> Iterable[str]:
-        pieces: list[str] = self._splits.get(word) or self._model.viterbi_segment(word)[0]
-        return pieces
+    def _pieces(self, words: list[str]) -> Iterable[Iterable[str]]:
+        splits, model = self._splits, self._model
+        return (splits.get(word) or model.viterbi_segment(word)[0] for word in words)
 
     def save(self, folder: Path) -> None:
         (folder / "splits.json").write_text(json.dumps(self._splits, ensure_ascii=False), "utf-8")

@@ -12,17 +12,6 @@ _COMBINING = regex.compile(r"\p{M}")
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _IDEOGRAPH = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _IDEOGRAPH_OR_RUN = regex.compile(rf"[{_IDEOGRAPH}]\p{{M}}*|[^{_IDEOGRAPH}]+")
-# Snowball's Serbian rules read the Latin script too, and so serve Croatian and Bosnian.
-_STEMMERS = dict(
-    pair.split(":")
-    for pair in """
-        ar:arabic bs:serbian ca:catalan da:danish de:german el:greek en:english eo:esperanto
-        es:spanish et:estonian eu:basque fi:finnish fr:french ga:irish hi:hindi hr:serbian
-        hu:hungarian hy:armenian id:indonesian it:italian lt:lithuanian nb:norwegian ne:nepali
-        nl:dutch no:norwegian pt:portuguese ro:romanian ru:russian sr:serbian sv:swedish ta:tamil
-        tr:turkish yi:yiddish
-    """.split()  # noqa: SIM905
-)
 
 
 class Tok(segkit.WordSegmenter):
@@ -69,17 +58,17 @@ class Stem(segkit.WordSegmenter):
     reversible = False
 
     def model_post_init(self, _context: object) -> None:
-        if self.lang not in _STEMMERS:
-            raise ValueError(f"--lang must be one of {', '.join(sorted(_STEMMERS))}")
+        if not segkit.stemmer(self.lang):
+            raise ValueError(f"--lang must be one of {', '.join(segkit.STEMMED_LANGUAGES)}")
 
     def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
-        import snowballstemmer
-
-        stem = snowballstemmer.stemmer(_STEMMERS[str(self.lang)]).stemWord
+        stem = segkit.stemmer(self.lang) or str
         return [[[stem(word.lower()) or word] for word in words] for words in sentences]
 
 
 def cut(word: str, offsets: Iterable[int]) -> list[str]:
     """The word cut at rising offsets, but never before a combining mark, with plus marks."""
     inner = [at for at in offsets if 0 < at < len(word) and not _COMBINING.match(word, at)]
+    if not inner:
+        return [word]
     return [("+" if start else "") + word[start:end] for start, end in pairwise([0, *inner, None])]

@@ -3,11 +3,13 @@
 Command modules import nothing heavy at their top, so that `--help` answers at once.
 """
 
+import atexit
+import gc
 import importlib
 import logging
 import os
-import pkgutil
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import typer
@@ -22,6 +24,7 @@ _SECTIONS = {
     "Build one system": ("train", "tune", "translate", "moses"),
     "Study a corpus": ("corpus", "align", "glossary", "lm"),
 }
+_OBJECTS_PER_COLLECTION = 200_000
 
 
 class _Sections(TyperGroup):
@@ -35,7 +38,8 @@ class _Sections(TyperGroup):
                 formatter.write_dl(zip((n.ljust(width) for n in names), summaries, strict=True))
 
 
-def build_app() -> typer.Typer:
+def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
+    """With only the command that `arguments` call, if they call one."""
     app = typer.Typer(
         cls=_Sections,
         help="Compare word segmenters by the translations they lead to, and combine their systems.",
@@ -46,9 +50,9 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_global_options)
-    for module in pkgutil.iter_modules(__path__):
-        if not module.name.startswith("_"):
-            app.add_typer(importlib.import_module(f"{__name__}.{module.name}").app)
+    names = [name for section in _SECTIONS.values() for name in section]
+    for name in set(names).intersection(arguments[:1]) or names:
+        app.add_typer(importlib.import_module(f"{__name__}.{name}").app)
     return app
 
 
@@ -82,10 +86,13 @@ def main(arguments: list[str] | None = None) -> None:
     logger.setLevel(logging.INFO)
     # Kernels run under segkit's own threads; a second pool inside numpy would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and text make millions of objects and few cycles. Seek those seldom, and not at exit.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     try:
-        build_app()(arguments, prog_name="segkit")
+        build_app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="segkit")
     except (SegkitError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)

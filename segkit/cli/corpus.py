@@ -61,6 +61,8 @@ def clean(
     output: shared.OutputFolder,
     max_words: Annotated[int, typer.Option(metavar="N", help="On either side.")] = 100,
     max_ratio: Annotated[float, typer.Option(metavar="R", help="Of the sides' lengths.")] = 9,
+    source_lang: shared.Lang = None,
+    target_lang: shared.Lang = None,
     tokenized: shared.Tokenized = False,
     encoding: shared.Encoding = "utf-8",
 ) -> None:
@@ -71,6 +73,8 @@ def clean(
         output,
         max_words=max_words,
         max_ratio=max_ratio,
+        source_lang=source_lang,
+        target_lang=target_lang,
         tokenized=tokenized,
         encoding=encoding,
     )
@@ -87,6 +91,7 @@ def filter_pairs(
     lm_text: Annotated[
         str | None, typer.Option(metavar="FILE", help="Good target text. Default: TARGET itself.")
     ] = None,
+    tokenized: shared.Tokenized = False,
     encoding: shared.Encoding = "utf-8",
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
@@ -99,6 +104,7 @@ def filter_pairs(
         keep,
         method=method,
         lm_text=lm_text,
+        tokenized=tokenized,
         encoding=encoding,
         seed=seed,
         threads=threads,

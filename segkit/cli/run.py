@@ -1,4 +1,4 @@
-"""`segkit run` and `segkit demo`."""
+"""`segkit run`."""
 
 import os
 import sys
@@ -14,10 +14,10 @@ from segkit.cli import _options as shared
 app = typer.Typer()
 
 _INTERRUPTED = 130
-_Encoding = Annotated[
+Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="Replaces the file's data.encoding.")
 ]
-_Seed = Annotated[int | None, typer.Option(min=0, metavar="N", help="Replaces the file's seed.")]
+Seed = Annotated[int | None, typer.Option(min=0, metavar="N", help="Replaces the file's seed.")]
 
 
 @app.command()
@@ -35,12 +35,12 @@ def run(
         str | None, typer.Option(metavar="ADDRESS", help="Compute on this dask cluster.")
     ] = None,
     plugins: shared.Plugins = None,
-    encoding: _Encoding = None,
-    seed: _Seed = None,
+    encoding: Encoding = None,
+    seed: Seed = None,
     threads: shared.Threads = None,
 ) -> None:
     """Train, combine and compare the systems of an experiment file."""
-    _show(
+    show_results(
         output,
         lambda: segkit.run(
             file,
@@ -57,29 +57,7 @@ def run(
     )
 
 
-@app.command()
-def demo(
-    folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="A new folder, or an earlier demo's.")
-    ] = Path("segkit-demo"),
-    settings: shared.Settings = None,
-    plugins: shared.Plugins = None,
-    encoding: _Encoding = None,
-    seed: _Seed = None,
-    threads: shared.Threads = None,
-) -> None:
-    """Write a small Arabic-English experiment and run it. Start here."""
-    given = shared.parse_settings(settings)
-    _show(
-        folder,
-        lambda: segkit.demo(
-            folder, settings=given, plugins=plugins, encoding=encoding, seed=seed, threads=threads
-        ),
-    )
-    print(f"To try your own corpus, start from {folder / 'experiment.toml'}", file=sys.stderr)
-
-
-def _show(output: Path, work: Callable[[], dict[str, Any]]) -> None:
+def show_results(output: Path, work: Callable[[], dict[str, Any]]) -> None:
     try:
         results = work()
     except KeyboardInterrupt:
@@ -95,5 +73,5 @@ def _show(output: Path, work: Callable[[], dict[str, Any]]) -> None:
             print(f"Combination {name}: {system['figures']['tuning']}", file=sys.stderr)
     for test in results["tests"]:
         table = (output / "tables" / f"{test}.txt").read_text("utf-8")
-        shared.print_batches([["", f"Test set: {test}", "", table]])
+        shared.print_batches([[f"Test set: {test}", "", table]])
     print(f"The report is {output / 'report.html'}", file=sys.stderr)

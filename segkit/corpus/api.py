@@ -17,6 +17,7 @@ from segkit.storage import check_replaceable, new_folder
 from segkit.text.language import language_of
 from segkit.text.paths import is_path, uncompressed_name
 from segkit.text.reader import Source, read_lines, read_parallel, source_name
+from segkit.text.tokenize import tokenize
 
 _KIND, _FORMAT = "cleaned corpus", 1
 
@@ -71,6 +72,8 @@ def corpus_clean(
     *,
     max_words: int = MAX_WORDS,
     max_ratio: float = MAX_RATIO,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
     tokenized: bool = False,
     encoding: str = "utf-8",
 ) -> Cleaning:
@@ -80,9 +83,10 @@ def corpus_clean(
     check_replaceable(output, _KIND)
     names = _output_names(source, target, Path(output))
     texts = read_parallel(source, target, encoding=encoding)
+    langs = language_of(source, source_lang), language_of(target, target_lang)
     source_lengths, target_lengths = (
-        list(map(word_count, Preprocessor("tok", lang, tokenized=tokenized).words(lines)))
-        for lang, lines in zip(map(language_of, (source, target)), texts, strict=True)
+        [word_count(line.split() if tokenized else tokenize(line, lang)) for line in lines]
+        for lang, lines in zip(langs, texts, strict=True)
     )
     cleaning = kept_pairs(source_lengths, target_lengths, max_words, max_ratio)
     _write_pairs(output, names, [compress(lines, cleaning.kept) for lines in texts])
@@ -93,10 +97,11 @@ def corpus_filter(
     source: Source,
     target: Source,
     output: str | os.PathLike[str],
-    keep: float,
+    keep: float = 0.7,
     *,
     method: str = "lm",
     lm_text: Source | None = None,
+    tokenized: bool = False,
     encoding: str = "utf-8",
     seed: int = 0,
     threads: int | None = None,
@@ -113,7 +118,16 @@ def corpus_filter(
     if lm_text is not None:
         _check_outside(lm_text, Path(output))
         text = read_lines(lm_text, encoding)
-    rows = select_pairs(left, right, keep, method=method, lm_text=text, seed=seed, threads=threads)
+    rows = select_pairs(
+        left,
+        right,
+        keep,
+        method=method,
+        lm_text=text,
+        tokenized=tokenized,
+        seed=seed,
+        threads=threads,
+    )
     _write_pairs(output, names, [map(lines.__getitem__, rows) for lines in (left, right)])
     return rows
 

@@ -1,12 +1,15 @@
 """Chooses the best pairs of a corpus, separately for each target length (Banchs and others)."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
 from segkit.corpus.cleaning import kept_pairs
 from segkit.corpus.scripts import PIECE
 from segkit.errors import SegkitError
+from segkit.text.garbage import uncollected
+from segkit.text.memo import Memo
 from segkit.text.normalize import fold
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.align.aligner import Aligner
@@ -28,6 +31,7 @@ def select_pairs(
     *,
     method: str = "lm",
     lm_text: Sequence[str] | None = None,
+    tokenized: bool = False,
     seed: int = 0,
     threads: int | None = None,
 ) -> list[int]:
@@ -39,7 +43,7 @@ def select_pairs(
     if method not in METHODS:
         raise SegkitError(f"There is no filter {method!r}. Choose one of: {', '.join(METHODS)}.")
     vocabulary = Vocabulary()
-    left, right = _encoded(source, Vocabulary()), _encoded(target, vocabulary)
+    left, right = _encoded(source, Vocabulary(), tokenized), _encoded(target, vocabulary, tokenized)
     fit = np.flatnonzero(kept_pairs(left.lengths, right.lengths, _MAX_PIECES).kept)
     if len(fit) < 2:
         raise SegkitError("Fewer than two pairs are fit to train on. Check the files.")
@@ -51,7 +55,7 @@ def select_pairs(
     elif lm_text is None:
         scores = _held_out_scores(right)
     else:
-        scores = _lm_scores(_encoded(lm_text, vocabulary), right)
+        scores = _lm_scores(_encoded(lm_text, vocabulary, tokenized), right)
     standing = np.full(len(source), np.inf)
     standing[fit] = _standing(scores, right.lengths)
     return sorted(np.argsort(standing, kind="stable")[:count].tolist())
@@ -66,8 +70,11 @@ def _count(keep: float, pairs: int) -> int:
     return int(count)
 
 
-def _encoded(lines: Sequence[str], vocabulary: Vocabulary) -> Sentences:
-    return vocabulary.encode([PIECE.findall(fold(line)) for line in lines], grow=True)
+@uncollected()
+def _encoded(lines: Sequence[str], vocabulary: Vocabulary, tokenized: bool) -> Sentences:
+    pieces = Memo(lambda chunk: [chunk] if tokenized else PIECE.findall(fold(chunk))).__getitem__
+    tokens = [list(chain.from_iterable(map(pieces, line.split()))) for line in lines]
+    return vocabulary.encode(tokens, grow=True)
 
 
 def _lm_scores(text: Sentences, sentences: Sentences) -> Doubles:

@@ -1,5 +1,6 @@
 """What a text's script tells where no language or segmenter is at hand."""
 
+import re
 from collections.abc import Sequence
 
 import regex
@@ -11,6 +12,8 @@ PIECE = regex.compile(rf"(?V1)[\w--{UNSPACED_SCRIPTS}]{{1,50}}|\S\p{{M}}*")
 
 _LETTER = regex.compile(r"\p{L}")
 UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}]")
+_FROM_THAI_ON = re.compile("[\u0e00-\u1dff\u2e80-\U0010ffff]")
+"""Holds all of UNSPACED, and is much quicker to look for."""
 
 
 def is_mostly(scripts: str, lines: Sequence[str]) -> bool:
@@ -26,6 +29,6 @@ def direction(lines: Sequence[str]) -> str:
 
 def word_count(tokens: Sequence[str]) -> int:
     """The tokens, where two characters of a script without spaces stand for one."""
-    if not UNSPACED.search("".join(tokens)):
+    if not _FROM_THAI_ON.search("".join(tokens)):
         return len(tokens)
     return sum(max(1, (len(UNSPACED.findall(token)) + 1) // 2) for token in tokens)

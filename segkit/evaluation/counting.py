@@ -13,7 +13,7 @@ import numpy as np
 import sacrebleu
 
 from segkit.corpus.scripts import is_mostly
-from segkit.evaluation.stemming import stemmer
+from segkit.text.stemming import stemmer
 from segkit.text.tokenize import UNSPACED_SCRIPTS
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.metrics.bleu import Bleu, LengthRatio

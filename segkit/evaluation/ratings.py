@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from segkit.errors import SegkitError
-from segkit.evaluation.correlation import correlation
+from segkit.evaluation.correlation import correlation, kappa
 from segkit.evaluation.sheets import CRITERIA, FORMAT, INSTRUCTIONS, KEY, KIND, SHEETS, Key
 from segkit.evaluation.significance import holm, sign_test
 from segkit.evaluation.spreadsheet import read_columns
@@ -191,16 +191,14 @@ def _duels(criterion: str, key: Key, raters: Sequence[Ratings]) -> list[Duel]:
 
 
 def _agreement(raters: Sequence[Ratings], criterion: str) -> RaterAgreement | None:
-    from sklearn.metrics import cohen_kappa_score
-
     same, plain, weighted = [], [], []
     for first, second in combinations((rater[criterion] for rater in raters), 2):
         grades = np.array([(first[code], second[code]) for code in first if code in second]).T
         if grades.size:
             same.append(100 * np.mean(grades[0] == grades[1]))
         if len(np.unique(grades)) > 1:
-            plain.append(cohen_kappa_score(*grades, labels=_GRADES))
-            weighted.append(cohen_kappa_score(*grades, labels=_GRADES, weights="quadratic"))
+            plain.append(kappa(grades[0], grades[1]))
+            weighted.append(kappa(grades[0], grades[1], quadratic=True))
     if not same:
         return None
     return RaterAgreement(same=fmean(same), kappa=_mean(plain), weighted_kappa=_mean(weighted))

@@ -10,9 +10,8 @@ from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import bdtr
 
-from segkit_decoder.parallel import map_threads
+from segkit_decoder.parallel import map_threads, one_blas_thread
 from segkit_decoder.sentences import Doubles
 
 Scorer = Callable[[Doubles], Doubles]
@@ -44,6 +43,7 @@ def random_halves(statistics: Doubles, trials: int, seed: int, threads: int | No
     return _run_trials(tosses, np.asarray, statistics, trials, seed, threads)
 
 
+@one_blas_thread()
 def _run_trials(
     weigh: Callable[[np.random.Generator, int, int], ArrayLike],
     keep: Scorer,
@@ -99,6 +99,8 @@ def sentence_signs(score: Scorer, statistics: Doubles) -> list[float]:
 
 def sign_test(differences: ArrayLike) -> float:
     """The exact binomial test of wins against losses. With neither, p is 1."""
+    from scipy.special import bdtr
+
     signed = np.asarray(differences)
     wins, losses = int((signed > _TIE).sum()), int((signed < -_TIE).sum())
     return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))

@@ -8,8 +8,8 @@ from segkit.evaluation.comparing import compare
 from segkit.evaluation.comparison import METRICS, Comparison, Test
 from segkit.evaluation.outputs import Outputs, read_outputs, short_names
 from segkit.report.content import Evaluation, Report
-from segkit.report.page import check_replaceable_page, write_page
 from segkit.text.language import language_of
+from segkit.text.paths import check_own_page
 from segkit.text.reader import Source, source_name
 
 
@@ -38,7 +38,7 @@ def score(
     if not references:
         raise SegkitError("Scoring needs at least one reference. Name it with --ref.")
     if report is not None:
-        check_replaceable_page(report)
+        check_own_page(report)
     texts = read_outputs(files, systems or {}, references, source, encoding)
     lang = language_of(references[0], lang)
     comparison = compare(
@@ -54,6 +54,8 @@ def score(
         threads=threads,
     )
     if report is not None:
+        from segkit.report.page import write_page  # Most scoring needs no templates.
+
         names = short_names(texts.systems)
         evaluation = Evaluation(
             comparison=comparison.renamed(names),

@@ -18,20 +18,14 @@ from segkit.report.content import Report
 from segkit.report.sentences import differing_sentences
 from segkit.segmentation.marks import OWN_PLUS, split_marks
 from segkit.storage import new_file
-from segkit.text.paths import check_own_file
+from segkit.text.paths import check_own_page
 from segkit.translation.combination.network_view import NETWORK_CSS, render_network
 
-_GENERATOR = b'<meta name="generator" content="segkit">'
 _PACKAGES = ("segkit-mt", "numpy", "numba", "sacrebleu", "scikit-learn", "sklearn-crfsuite")
 
 
-def check_replaceable_page(path: str | os.PathLike[str]) -> None:
-    """Refuse a path that holds anything but an earlier report."""
-    check_own_file(path, _GENERATOR, "report")
-
-
 def write_page(report: Report, path: str | os.PathLike[str]) -> None:
-    check_replaceable_page(path)
+    check_own_page(path)
     versions = {name: version(name) for name in _PACKAGES} | {"Python": platform.python_version()}
     page = _environment().get_template("page.html").render(report=report, versions=versions)
     with new_file(path) as draft:

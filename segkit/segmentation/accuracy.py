@@ -2,9 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, filterfalse, pairwise
 from typing import Any, NamedTuple
 
 import regex
@@ -16,6 +16,7 @@ from segkit.segmentation.marks import MARK, OWN_PLUS, split_marks
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles, load_registry
 from segkit.segmentation.spec import Spec
+from segkit.text.garbage import uncollected
 from segkit.text.normalize import fold, normalize
 from segkit.text.reader import Source, read_lines, source_name
 from segkit.text.tokenize import UNSPACED_LANGUAGES
@@ -54,17 +55,20 @@ class Accuracy:
 
 class _Verdict(NamedTuple):
     word: str
-    gold: Sequence[str]
-    found: Sequence[str]
+    gold: tuple[str, ...]
+    found: tuple[str, ...]
     matches: int
     """How many segments the two share."""
     proposed: int
 
-    @property
-    def right(self) -> bool:
+    def is_right(self) -> bool:
         return self.matches == len(self.gold) == self.proposed
 
+    def is_spelled_right(self) -> bool:
+        return self.is_right() and _folded(self.gold) == _folded(self.found)
 
+
+@uncollected()
 def accuracy(
     segmenter: Spec,
     gold: Source,
@@ -104,31 +108,39 @@ def measure(
         part.lemma for sentence in gold for word in sentence for part in word.parts
     )
     if preprocessor.lang in UNSPACED_LANGUAGES:
-        verdicts = list(_unspaced_verdicts(preprocessor, gold))
+        verdicts = Counter(_unspaced_verdicts(preprocessor, gold))
     else:
-        verdicts = list(_word_verdicts(preprocessor, gold, lemmas))
+        verdicts = _word_verdicts(preprocessor, gold, lemmas)
     if not verdicts:
         raise SegkitError("The gold has no word with a letter. Give CoNLL-U or marked text.")
-    matches = sum(verdict.matches for verdict in verdicts)
-    expected, proposed = sum(len(v.gold) for v in verdicts), sum(v.proposed for v in verdicts)
+
+    def total(figure: Callable[[_Verdict], int], among: Iterable[_Verdict] = verdicts) -> int:
+        return sum(figure(verdict) * verdicts[verdict] for verdict in among)
+
+    words, matches = verdicts.total(), total(lambda one: one.matches)
+    expected, proposed = total(lambda one: len(one.gold)), total(lambda one: one.proposed)
     known = _known(preprocessor, [verdict.word for verdict in verdicts], train)
-    unseen = [
-        verdict.right for verdict, seen in zip(verdicts, known or (), strict=False) if not seen
-    ]
-    spelled = [v.right and _folded(v.gold) == _folded(v.found) for v in verdicts]
-    mistakes = Counter((" ".join(v.gold), " ".join(v.found)) for v in verdicts if not v.right)
+    unseen = [verdict for verdict, seen in zip(verdicts, known or (), strict=False) if not seen]
+    unseen_words = total(lambda _: 1, unseen)
     return Accuracy(
         compared="lemmas" if lemmas else "boundaries",
-        words=len(verdicts),
-        word_accuracy=100 * sum(verdict.right for verdict in verdicts) / len(verdicts),
-        with_spelling=100 * sum(spelled) / len(verdicts),
+        words=words,
+        word_accuracy=100 * total(_Verdict.is_right) / words,
+        with_spelling=100 * total(_Verdict.is_spelled_right) / words,
         precision=100 * matches / proposed,
         recall=100 * matches / expected,
         f1=200 * matches / (expected + proposed),
-        unseen_words=None if known is None else len(unseen),
-        unseen_accuracy=100 * sum(unseen) / len(unseen) if unseen else None,
-        errors=[Mistake(*pair, times) for pair, times in mistakes.most_common(errors)],
+        unseen_words=None if known is None else unseen_words,
+        unseen_accuracy=100 * total(_Verdict.is_right, unseen) / unseen_words if unseen else None,
+        errors=_commonest_mistakes(verdicts, errors),
     )
+
+
+def _commonest_mistakes(verdicts: Counter[_Verdict], count: int) -> list[Mistake]:
+    mistakes: Counter[tuple[str, str]] = Counter()
+    for verdict in filterfalse(_Verdict.is_right, verdicts):
+        mistakes[" ".join(verdict.gold), " ".join(verdict.found)] += verdicts[verdict]
+    return [Mistake(*pair, times) for pair, times in mistakes.most_common(count)]
 
 
 def _script_language(lines: Sequence[str]) -> str | None:
@@ -146,19 +158,23 @@ def _known(preprocessor: Preprocessor, words: list[str], train: Gold | None) -> 
     return [normalize(word) in seen for word in words]
 
 
-def _word_verdicts(preprocessor: Preprocessor, gold: Gold, lemmas: bool) -> Iterator[_Verdict]:
+def _word_verdicts(preprocessor: Preprocessor, gold: Gold, lemmas: bool) -> Counter[_Verdict]:
     """Boundaries are judged on the words that have a letter, and lemmas on all."""
     segmented = preprocessor.segment([[word.form for word in sentence] for sentence in gold])
-    for word, tokens in zip(*map(chain.from_iterable, (gold, segmented)), strict=True):
+    cases = Counter(zip(chain(*gold), map(tuple, chain(*segmented)), strict=True))
+    verdicts: Counter[_Verdict] = Counter()
+    for (word, tokens), times in cases.items():
         found = _bare(tokens)
         if lemmas:
-            wanted = [normalize(part.lemma or part.form) for part in word.parts]
+            wanted = tuple(normalize(part.lemma or part.form) for part in word.parts)
             matches = (Counter(wanted) & Counter(map(normalize, found))).total()
-            yield _Verdict(word.form, wanted, found, matches, len(found))
         elif _LETTER.search(word.form):
-            wanted = [part.form for part in word.parts]
+            wanted = tuple(part.form for part in word.parts)
             matches = len(_spans(word.form, wanted) & _spans(word.form, found))
-            yield _Verdict(word.form, wanted, found, matches, len(found))
+        else:
+            continue
+        verdicts[_Verdict(word.form, wanted, found, matches, len(found))] += times
+    return verdicts
 
 
 def _spans(word: str, segments: Sequence[str]) -> set[tuple[int, int, int]]:
@@ -192,11 +208,11 @@ def _unspaced_verdicts(preprocessor: Preprocessor, gold: Gold) -> Iterator[_Verd
             first, last = bisect_right(cuts, start) - 1, bisect_left(cuts, end)
             right = cuts[first : last + 1] == [start, end]
             begun = last - bisect_left(cuts, start)
-            yield _Verdict(word, [word], found[first:last], right, begun)
+            yield _Verdict(word, (word,), found[first:last], right, begun)
 
 
-def _bare(tokens: Sequence[str]) -> list[str]:
-    return [split_marks(token)[1].replace(OWN_PLUS, MARK) for token in tokens]
+def _bare(tokens: Sequence[str]) -> tuple[str, ...]:
+    return tuple(split_marks(token)[1].replace(OWN_PLUS, MARK) for token in tokens)
 
 
 def _folded(segments: Sequence[str]) -> list[str]:

@@ -16,6 +16,7 @@ from segkit.segmentation.spec import KIND, Spec
 from segkit.segmentation.step import Segmented, Words
 from segkit.storage import check_replaceable
 from segkit.text import normalize
+from segkit.text.garbage import uncollected
 from segkit.text.language import language_of
 from segkit.text.reader import Source, read_batches, read_lines, source_name
 from segkit.text.tokenize import detokenize
@@ -75,20 +76,23 @@ def segment_batches(
     """The output lines of `segkit segment`, as the input arrives."""
     for step in preprocessor.steps:
         step.ready()
-    # An outside program is started once, as it may take seconds to load.
-    whole = not preprocessor.word_aligned
-    done = 0
-    for lines in [read_lines(text, encoding)] if whole else read_batches(text, encoding):
+
+    @uncollected()
+    def written(lines: list[str], first_line: int) -> list[str]:
         words = preprocessor.words(lines)
-        segmented = _tags(preprocessor, words) if tags else preprocessor.segment(words, done + 1)
-        done += len(lines)
+        segmented = _tags(preprocessor, words) if tags else preprocessor.segment(words, first_line)
         if fold:
             segmented = [[list(map(normalize.fold, word)) for word in line] for line in segmented]
         if as_json:
             encode = JSONEncoder(ensure_ascii=False, check_circular=False).encode
-            yield [encode(line).replace(OWN_PLUS, MARK) for line in segmented]
-        else:
-            yield [" ".join(chain.from_iterable(line)) for line in segmented]
+            return [encode(line).replace(OWN_PLUS, MARK) for line in segmented]
+        return [" ".join(chain.from_iterable(line)) for line in segmented]
+
+    # An outside program is started once, as it may take seconds to load.
+    whole, done = not preprocessor.word_aligned, 0
+    for lines in [read_lines(text, encoding)] if whole else read_batches(text, encoding):
+        yield written(lines, done + 1)
+        done += len(lines)
 
 
 def _tags(preprocessor: Preprocessor, sentences: Words) -> Segmented:

@@ -122,7 +122,9 @@ class WordSegmenter(Segmenter):
         return True
 
     def segment_word(self, word: str) -> list[str]:
-        raise NotImplementedError("a WordSegmenter must define segment_word()")
+        if type(self).segment is WordSegmenter.segment:
+            raise NotImplementedError("a WordSegmenter must define segment_word()")
+        return self.segment([[word]])[0][0]
 
     def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
         return [[self.segment_word(word) for word in sentence] for sentence in sentences]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import groupby, islice
 from typing import Any
 
@@ -36,7 +37,8 @@ def parse_gold(lines: Sequence[str], name: str, join: Join | None) -> list[list[
         sentences = list(_conllu_sentences(lines, name))
     else:
         token_lines = (clean_line(line).split() for line in lines)
-        sentences = [_marked_words(tokens, join) for tokens in token_lines if tokens]
+        word_of = cache(partial(_marked_word, join=join))
+        sentences = [list(map(word_of, _marked_groups(tokens))) for tokens in token_lines if tokens]
     if not any(sentences):
         raise SegkitError(f"{name} has no words. Give CoNLL-U or marked text.")
     return sentences
@@ -84,17 +86,18 @@ def _conllu_words(rows: Sequence[tuple[int, Any, GoldPart]], name: str) -> Itera
         yield GoldWord(word.form, tuple(part[2] for part in parts))
 
 
-def _marked_words(tokens: Sequence[str], join: Join | None) -> list[GoldWord]:
+def _marked_groups(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    """Each word's tokens."""
     groups: list[list[str]] = []
     for token in tokens:
         if groups and (_PREFIX.fullmatch(groups[-1][-1]) or _SUFFIX.fullmatch(token)):
             groups[-1].append(token)
         else:
             groups.append([token])
-    return [_marked_word(group, join) for group in groups]
+    return map(tuple, groups)
 
 
-def _marked_word(tokens: list[str], join: Join | None) -> GoldWord:
+def _marked_word(tokens: Sequence[str], join: Join | None) -> GoldWord:
     forms = [token.strip("+") or token for token in tokens] if len(tokens) > 1 else tokens
     written = join(tokens) if join and len(tokens) > 1 else forms
     return GoldWord("".join(written), tuple(map(GoldPart, forms)))

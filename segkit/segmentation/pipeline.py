@@ -1,12 +1,10 @@
 """The way from lines to the engine's tokens and back, through one segmenter or a chain."""
 
-import gc
 import hashlib
 import json
 import os
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self
@@ -18,21 +16,11 @@ from segkit.segmentation.registry import PluginFiles, by_name, load_registry
 from segkit.segmentation.spec import FORMAT, KIND, Spec, build_steps
 from segkit.segmentation.step import Segmented, Setting, Step, Words
 from segkit.storage import new_folder, read_manifest
+from segkit.text.garbage import uncollected
 from segkit.text.language import language_of
+from segkit.text.memo import Memo
 from segkit.text.normalize import fold, fold_case
 from segkit.text.tokenize import tokenize
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Text becomes millions of lists without cycles. Searching them for some is wasted time."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 class Preprocessor:
@@ -89,21 +77,20 @@ class Preprocessor:
         for position, step in enumerate(self.steps):
             if step.folder or not {"text", *["gold"] * bool(gold)} & set(step.learns_from):
                 continue
-            text = self.words(lines) if text is None else text
-            seen = _flat(_through(self.steps[:position], _escaped(text)))
-            bare = [[split_marks(token)[1] for token in tokens] for tokens in seen]
-            if figures := step.fit(TrainingData(bare, gold, seed)):
+            text = _escaped(self.words(lines)) if text is None else text
+            seen = _bare(_through(self.steps[:position], text)) if position else text
+            if figures := step.fit(TrainingData(seen, gold, seed)):
                 self.figures[step.name] = figures
         return self
 
-    @_uncollected()
+    @uncollected()
     def words(self, lines: Iterable[str]) -> list[list[str]]:
         """The lines tokenized and normalized, in their own case."""
         if self.tokenized:
             return [line.split() for line in lines]
         return [tokenize(line, self.lang) for line in lines]
 
-    @_uncollected()
+    @uncollected()
     def segment(self, sentences: Words, first_line: int = 1) -> Segmented:
         """Each word's tokens, in lists that are shared and must not be changed."""
         return _through(self.steps, _escaped(sentences), first_line)
@@ -114,7 +101,7 @@ class Preprocessor:
             tokens = _unescaped(tokens)
         return list(tokens if self.tokenized else map(fold_case if target else fold, tokens))
 
-    @_uncollected()
+    @uncollected()
     def tokens(
         self, lines: Iterable[str], first_line: int = 1, *, target: bool = False
     ) -> list[list[str]]:
@@ -192,20 +179,22 @@ def _escaped(sentences: Words) -> Words:
 
 
 def _unescaped(tokens: Iterable[str]) -> list[str]:
-    return [token.replace(OWN_PLUS, MARK) for token in tokens]
+    listed = list(tokens)
+    if OWN_PLUS not in "".join(listed):
+        return listed
+    return [token.replace(OWN_PLUS, MARK) for token in listed]
 
 
-def _flat(segmented: Segmented) -> list[list[str]]:
-    return [list(chain.from_iterable(sentence)) for sentence in segmented]
+def _bare(segmented: Segmented) -> list[list[str]]:
+    """Each sentence's tokens without their marks."""
+    text_of = Memo(lambda token: split_marks(token)[1]).__getitem__
+    return [list(map(text_of, chain.from_iterable(sentence))) for sentence in segmented]
 
 
 def _through(steps: Sequence[Step], sentences: Words, first_line: int = 1) -> Segmented:
-    if not steps:
-        return [[[word] for word in words] for words in sentences]
     segmented = steps[0].segment(sentences, first_line)
     for step in steps[1:]:
-        bare = [[split_marks(token)[1] for token in tokens] for tokens in _flat(segmented)]
-        finer = step.segment(bare, first_line)
+        finer = step.segment(_bare(segmented), first_line)
         if step.segmenter.word_aligned:
             finer = list(map(_refined, segmented, map(iter, finer)))
         segmented = finer

@@ -1,11 +1,13 @@
 """The Python functions behind `segkit plugins list` and `new`."""
 
 import ast
+import functools
 import inspect
 import keyword
 import os
 import re
 import textwrap
+from collections import ChainMap
 from contextlib import suppress
 from importlib.util import find_spec
 from itertools import pairwise
@@ -14,6 +16,7 @@ from string import Template
 from typing import Any, NamedTuple
 
 from segkit.errors import SegkitError
+from segkit.segmentation.contract import Segmenter
 from segkit.segmentation.registry import Entry, PluginFiles, load_registry
 from segkit.segmentation.step import learns_from, option_fields
 
@@ -47,7 +50,8 @@ def plugins_list(plugins: PluginFiles = None) -> list[Listing]:
 
 def _listing(entry: Entry) -> Listing:
     segmenter = entry.segmenter
-    texts = _attribute_docstrings(segmenter)
+    owners = (base for base in segmenter.__mro__ if base not in Segmenter.__mro__)
+    texts = ChainMap(*map(_attribute_docstrings, owners))
     options = [
         Option(
             name,
@@ -64,16 +68,16 @@ def _listing(entry: Entry) -> Listing:
     )
 
 
-def _attribute_docstrings(segmenter: type) -> dict[str, str]:
+@functools.cache
+def _attribute_docstrings(owner: type) -> dict[str, str]:
     """Read only here: left to pydantic, it would slow the start of every command."""
     texts = {}
-    for base in reversed(segmenter.__mro__):
-        with suppress(OSError, TypeError, SyntaxError):  # A class may have no source to show.
-            definition: Any = ast.parse(textwrap.dedent(inspect.getsource(base))).body[0]
-            for pair in pairwise(definition.body):
-                match pair:
-                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
-                        texts[name] = text
+    with suppress(OSError, TypeError, SyntaxError):  # A class may have no source to show.
+        definition: Any = ast.parse(textwrap.dedent(inspect.getsource(owner))).body[0]
+        for pair in pairwise(definition.body):
+            match pair:
+                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    texts[name] = text
     return texts
 
 
@@ -82,8 +86,10 @@ def plugins_new(name: str, output: str | os.PathLike[str] | None = None) -> Path
     if not re.fullmatch(r"[A-Za-z]([\w-]*[A-Za-z0-9])?", name, re.ASCII):
         raise SegkitError(f"{name!r} cannot name a plugin. Use letters, digits and hyphens.")
     module = "segkit_" + name.lower().replace("-", "_")
-    if name in load_registry().entries or find_spec(module):
+    if name in load_registry().entries:
         raise SegkitError(f"The name {name!r} is taken by an installed plugin. Choose another.")
+    if taken := find_spec(module):
+        raise SegkitError(f"The module name {module} is taken by {taken.origin}. Choose another.")
     folder = Path(output or name)
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise SegkitError(f"{folder} exists already. Choose another folder with --output.")

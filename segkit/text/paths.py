@@ -7,19 +7,21 @@ from typing import TypeGuard
 
 from segkit.errors import SegkitError
 
+FilePath = str | os.PathLike[str]
+
 COMPRESSION = "gz|xz|bz2|zst"
 """The endings of the compressed files that the reader opens, as a pattern."""
 
 
-def is_path(source: object) -> TypeGuard[str | os.PathLike[str]]:
+def is_path(source: object) -> TypeGuard[FilePath]:
     return isinstance(source, str | os.PathLike)
 
 
-def uncompressed_name(path: str | os.PathLike[str]) -> str:
+def uncompressed_name(path: FilePath) -> str:
     return re.sub(rf"(?<=.)\.(?:{COMPRESSION})$", "", Path(path).name)
 
 
-def check_own_file(path: str | os.PathLike[str], mark: bytes, kind: str) -> None:
+def check_own_file(path: FilePath, mark: bytes, kind: str) -> None:
     """Refuse to replace anything but an empty file, or a `kind`, whose start holds `mark`."""
     if not Path(path).exists():
         return
@@ -28,3 +30,7 @@ def check_own_file(path: str | os.PathLike[str], mark: bytes, kind: str) -> None
             if mark in (start := file.read(1024)) or not start:
                 return
     raise SegkitError(f"{path} exists and is not a segkit {kind}. Choose another name.")
+
+
+def check_own_page(path: FilePath) -> None:
+    check_own_file(path, b'<meta name="generator" content="segkit">', "page")

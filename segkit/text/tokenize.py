@@ -5,13 +5,14 @@ as letters, so `C++`, paths and markup stay whole.
 """
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
 import regex
 
+from segkit.text.garbage import uncollected
 from segkit.text.memo import Memo
-from segkit.text.normalize import normalize, without_invisible
+from segkit.text.normalize import fold_case, normalize, without_invisible
 
 UNSPACED_LANGUAGES = frozenset({"zh", "ja", "yue"})
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -40,6 +41,14 @@ _CURRENCY = regex.compile(r"\p{Sc}")
 def tokenize(line: str, lang: str | None = None) -> list[str]:
     """The normalized words and punctuation of a line, in their own case."""
     return list(chain.from_iterable(map(_splitter(lang), line.split())))
+
+
+@uncollected()
+def plain_tokens(lines: Iterable[str], lang: str | None, tokenized: bool) -> list[list[str]]:
+    """What the `tok` segmenter gives a target side, for the commands that take no segmenter."""
+    if tokenized:
+        return [line.split() for line in lines]
+    return [list(map(fold_case, tokenize(line, lang))) for line in lines]
 
 
 @functools.lru_cache(maxsize=8)

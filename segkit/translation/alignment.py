@@ -13,9 +13,9 @@ from segkit.errors import SegkitError
 from segkit.storage import check_replaceable, load_arrays, new_folder, read_manifest, save_arrays
 from segkit.text.language import language_of
 from segkit.text.reader import Source, read_lines, read_parallel, source_name
+from segkit.text.tokenize import plain_tokens
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.stems import productive_prefixes, stem_classes
-from segkit.translation.tokens import plain_tokens
 from segkit_decoder.align.aligner import Aligner, Learned
 from segkit_decoder.align.symmetrize import HEURISTICS
 from segkit_decoder.sentences import Links, Longs, Sentences, offsets_of

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count
 from pathlib import Path
@@ -14,6 +13,7 @@ from segkit.segmentation.registry import PluginFiles
 from segkit.segmentation.spec import Spec
 from segkit.storage import check_replaceable, write_json
 from segkit.text.language import language_of
+from segkit.text.paths import FilePath
 from segkit.text.reader import Source, read_parallel
 from segkit.translation.decoding import Translation
 from segkit.translation.model import KIND, TranslationModel
@@ -25,13 +25,11 @@ from segkit.translation.settings import (
 )
 from segkit.translation.weights import WEIGHTS_FILE
 
-Folder = str | os.PathLike[str]
-
 
 def train(
     source: Source,
     target: Source,
-    output: Folder | None = None,
+    output: FilePath | None = None,
     *,
     source_lang: str | None = None,
     target_lang: str | None = None,
@@ -42,8 +40,8 @@ def train(
     target_options: Mapping[str, Any] | None = None,
     alignment: Source | None = None,
     lm_order: int | None = None,
-    lm_text: Folder | Sequence[Folder] | None = None,
-    lm_file: Folder | None = None,
+    lm_text: FilePath | Sequence[FilePath] | None = None,
+    lm_file: FilePath | None = None,
     tokenized: bool = False,
     plugins: PluginFiles = None,
     encoding: str = "utf-8",
@@ -86,7 +84,7 @@ def train(
 
 
 def load_model(
-    model: Folder | TranslationModel,
+    model: FilePath | TranslationModel,
     *,
     plugins: PluginFiles = None,
     options: Mapping[str, Any] | None = None,
@@ -98,7 +96,7 @@ def load_model(
 
 
 def tune(
-    model: Folder | TranslationModel,
+    model: FilePath | TranslationModel,
     source: Source,
     *references: Source,
     method: str | None = None,
@@ -126,13 +124,13 @@ def tune(
     return tuned.score
 
 
-def translate(model: Folder | TranslationModel, text: Source, **options: Any) -> list[str]:
+def translate(model: FilePath | TranslationModel, text: Source, **options: Any) -> list[str]:
     """The lines that `segkit translate` prints. Options as for `translate_batches`."""
     return list(chain.from_iterable(translate_batches(model, text, **options)))
 
 
 def translate_batches(
-    model: Folder | TranslationModel,
+    model: FilePath | TranslationModel,
     text: Source,
     *,
     beam: int | None = None,

@@ -8,8 +8,8 @@ import numpy as np
 from segkit.errors import SegkitError
 from segkit.text.language import language_of
 from segkit.text.reader import Source, read_lines, source_name
+from segkit.text.tokenize import plain_tokens
 from segkit.translation.alignment import learn_pairs
-from segkit.translation.tokens import plain_tokens
 from segkit_decoder.align.aligner import Learned
 from segkit_decoder.sentences import UNKNOWN, Doubles
 

@@ -10,6 +10,7 @@ import numpy as np
 from segkit.errors import SegkitError
 from segkit.text.language import language_of
 from segkit.text.reader import Source, read_lines, source_name
+from segkit.text.tokenize import plain_tokens
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.lm_file import (
     MAX_ORDER,
@@ -18,7 +19,6 @@ from segkit.translation.lm_file import (
     read_language_model,
     write_language_model,
 )
-from segkit.translation.tokens import plain_tokens
 from segkit_decoder.lm.automaton import compile_model, score_tokens
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.lm.rows import LN_10

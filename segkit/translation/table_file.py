@@ -4,6 +4,7 @@ import re
 import unicodedata
 from array import array
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,8 @@ from segkit_decoder.numbering import Numbering
 from segkit_decoder.sentences import Doubles, Flags, Ints, Longs
 
 _FIELD = re.compile(rb"[^ \t\r\n]*")
-_WORDS_AT_ONCE = 1 << 16
+_BLOCKS_AT_ONCE = 16
+_WORDS_AT_ONCE = 1 << 17
 
 
 class Fields:
@@ -88,10 +90,10 @@ def read_whole(path: Path) -> Fields:
 
 
 def read_in_parts(path: Path) -> Iterator[Fields]:
-    """Whole lines, few enough at a time to stay in the processor's cache."""
-    first_line = 1
-    for block in _utf8_blocks(path):
-        fields = Fields(path, block, first_line)
+    """Some megabytes of whole lines at a time."""
+    blocks, first_line = _utf8_blocks(path), 1
+    while text := b"".join(islice(blocks, _BLOCKS_AT_ONCE)):
+        fields = Fields(path, text, first_line)
         first_line += len(fields.offsets) - 1
         yield fields
 

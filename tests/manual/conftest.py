@@ -4,8 +4,6 @@ import gzip
 import shutil
 
 import pytest
-import scipy.optimize  # noqa: F401 (loads the BLAS that is to be limited)
-from threadpoolctl import threadpool_limits
 
 import segkit
 
@@ -85,6 +83,4 @@ def readers_folder(stock, tmp_path, monkeypatch):
     """A fresh copy of the stock, as the working folder."""
     folder = shutil.copytree(stock, tmp_path / "reader")
     monkeypatch.chdir(folder)
-    # The command keeps BLAS to one thread, but cannot in a process that has loaded numpy.
-    with threadpool_limits(1):
-        yield folder
+    return folder

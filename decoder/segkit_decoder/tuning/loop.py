@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from segkit_decoder.metrics.metric import Metric
+from segkit_decoder.parallel import one_blas_thread
 from segkit_decoder.sentences import Doubles
 from segkit_decoder.tuning.expected import maximize_expectation
 from segkit_decoder.tuning.mert import minimize_error
@@ -68,6 +69,7 @@ def score_best(candidates: Candidates, metric: Metric) -> float:
     return float(metric.score(metric.statistics(best.words, best.sentence).sum(0, np.float64)))
 
 
+@one_blas_thread()
 def optimize(
     lists: Lists,
     metric: Metric,

@@ -8,20 +8,18 @@ from pathlib import Path
 from segkit.errors import SegkitError
 from segkit.storage import new_file
 from segkit.text.language import language_of
-from segkit.text.paths import check_own_file, is_path, uncompressed_name
+from segkit.text.paths import FilePath, check_own_file, check_own_page, is_path, uncompressed_name
 from segkit.text.reader import Source, read_lines, read_parallel, source_name
 from segkit.translation.combination.consensus import (
     apply_combination,
     default_weights,
     tune_combination,
 )
-from segkit.translation.combination.network_view import render_page
 from segkit.translation.combination.settings import CombinationSettings
 from segkit.translation.combination.text import split
 from segkit.translation.combination.weights import Weights
 from segkit.translation.settings import validated
 
-File = str | os.PathLike[str]
 Systems = Sequence[Source] | Mapping[str, Source]
 """Files, which are named after themselves, or lists of lines; or either by the system's name."""
 
@@ -35,15 +33,15 @@ def combine(
     systems: Systems,
     *,
     lang: str | None = None,
-    dev: File | Systems | None = None,
+    dev: FilePath | Systems | None = None,
     dev_ref: Sequence[Source] = (),
-    weights: File | None = None,
-    save_weights: File | None = None,
+    weights: FilePath | None = None,
+    save_weights: FilePath | None = None,
     method: str | None = None,
     metric: str | None = None,
     alignment: str | None = None,
     lm_text: Source | None = None,
-    view: File | None = None,
+    view: FilePath | None = None,
     view_lines: Sequence[int] = (),
     encoding: str = "utf-8",
     seed: int = 0,
@@ -102,7 +100,7 @@ def _named(systems: Systems) -> dict[str, Source]:
 
 
 def _check_options(
-    dev: object, dev_ref: object, weights: object, save_weights: File | None, lm_text: object
+    dev: object, dev_ref: object, weights: object, save_weights: FilePath | None, lm_text: object
 ) -> None:
     if is_path(dev_ref):
         raise SegkitError("dev_ref must be a list of references, each a file or a list of lines.")
@@ -118,18 +116,20 @@ def _check_options(
         check_own_file(save_weights, b'"kind": "combination weights"', "weights file")
 
 
-def _lines_to_view(view: File | None, lines: Sequence[int], size: int) -> list[int]:
+def _lines_to_view(view: FilePath | None, lines: Sequence[int], size: int) -> list[int]:
     if view is None and lines:
         raise SegkitError("--view-line needs a page to write to. Add --view FILE.")
     if view is not None:
-        check_own_file(view, b'name="generator" content="segkit"', "page")
+        check_own_page(view)
     for line in lines:
         if not 1 <= line <= size:
             raise SegkitError(f"--view-line {line}: the files have the lines 1 to {size}.")
     return [] if view is None else [line - 1 for line in lines] or list(range(MAX_VIEWS))
 
 
-def _write_view(path: File, views: Sequence[Mapping[str, object]]) -> None:
+def _write_view(path: FilePath, views: Sequence[Mapping[str, object]]) -> None:
+    from segkit.translation.combination.network_view import render_page
+
     if not views:
         _LOG.warning(f"{path} is not written: none of these lines went through a network.")
         return
@@ -151,7 +151,7 @@ def _read(
     return dict(zip(sources, texts, strict=False)), texts[len(sources) :]
 
 
-def _dev_sources(dev: File | Systems, sources: Mapping[str, Source]) -> dict[str, Source]:
+def _dev_sources(dev: FilePath | Systems, sources: Mapping[str, Source]) -> dict[str, Source]:
     if isinstance(dev, str | os.PathLike):
         if not Path(dev).is_dir():
             raise SegkitError(f"--dev {dev} is not a folder. Name the folder with the outputs.")
@@ -186,7 +186,7 @@ def _check_same_systems(
 
 def _check_fit(
     weights: Weights,
-    path: File,
+    path: FilePath,
     sources: Mapping[str, Source],
     settings: CombinationSettings,
     lang: str | None,

@@ -17,7 +17,8 @@ from xopen import xopen
 from segkit.errors import SegkitError
 from segkit.segmentation.registry import PluginFiles
 from segkit.storage import new_folder
-from segkit.translation.api import Folder, load_model
+from segkit.text.paths import FilePath
+from segkit.translation.api import load_model
 from segkit.translation.arpa import write_arpa
 from segkit.translation.model import TranslationModel
 from segkit.translation.moses.ini import (
@@ -40,8 +41,8 @@ _PHRASES, _ORIENTATIONS = "phrase-table.gz", "reordering-table.gz"
 
 
 def moses_export(
-    model: Folder | TranslationModel,
-    output: Folder,
+    model: FilePath | TranslationModel,
+    output: FilePath,
     *,
     plugins: PluginFiles = None,
     options: Mapping[str, Any] | None = None,

@@ -13,8 +13,8 @@ import numpy as np
 
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.storage import check_replaceable
+from segkit.text.paths import FilePath
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.api import Folder
 from segkit.translation.arpa import read_arpa
 from segkit.translation.model import KIND, TranslationModel
 from segkit.translation.moses.ini import (
@@ -43,7 +43,7 @@ _PLAIN = {escape: character for character, escape in ESCAPES.items()}
 
 
 def moses_import(
-    ini: Folder, output: Folder | None = None, *, threads: int | None = None
+    ini: FilePath, output: FilePath | None = None, *, threads: int | None = None
 ) -> TranslationModel:
     """Read a Moses model, and save it to `output` if that is given. It takes tokenized text."""
     config = Ini(Path(ini, "moses.ini") if Path(ini).is_dir() else Path(ini))
