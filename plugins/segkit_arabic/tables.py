@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import webencodings
 from numpy.typing import NDArray
 
 import segkit
@@ -132,7 +133,7 @@ def loose_keys(letters: Longs) -> SpanKeys:
 
 def _read(path: Path) -> str:
     try:
-        return path.read_text("latin-1").removeprefix("ï»¿")
+        return str(webencodings.decode(path.read_bytes(), "latin1")[0]).replace("\r", "")
     except OSError as error:
         raise segkit.SegkitError(
             f"{path} cannot be read: {error.strerror}. The folder of Buckwalter tables needs "

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from xml.etree import ElementTree
 
 from segkit.errors import SegkitError
+from segkit.text.cells import SEPARATORS, csv_reader, heading_places
 from segkit.text.reader import clean_line, read_lines
 
 Columns = Mapping[str, int | str]
@@ -49,9 +50,8 @@ def _tab_table(lines: Sequence[str]) -> _Rows:
 def _comma_tables(lines: Sequence[str], file: Path) -> list[_Rows]:
     """The file as read with each separator under which its quotes are in order."""
     tables, faults = [], {}
-    for separator in ",;\t":
-        texts = (line.replace("\r", " ") + "\n" for line in lines)
-        reader = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
+    for separator in SEPARATORS:
+        reader = csv_reader(lines, separator, strict=True)
         try:
             rows = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]
         except csv.Error as error:
@@ -82,14 +82,10 @@ def _table_pairs(tables: list[_Rows], columns: list[int | str], file: Path) -> l
 
 def _locate(table: _Rows, columns: list[int | str]) -> tuple[list[int], int, _Rows] | None:
     """The columns' places, the table's width, and the rows under any headings."""
-    names = [column.strip().casefold() for column in columns if isinstance(column, str)]
+    names = [column for column in columns if isinstance(column, str)]
     for number, row in table.items():
-        headings = [cell.strip().casefold() for cell in row]
-        if all(headings.count(name) == 1 for name in names):
-            places = [
-                own - 1 if isinstance(own, int) else headings.index(own.strip().casefold())
-                for own in columns
-            ]
+        if (named := heading_places(row, names)) is not None:
+            places = [own - 1 if isinstance(own, int) else named[own] for own in columns]
             below = {line: cells for line, cells in table.items() if line > number or not names}
             return (places, len(row), below) if max(places) < len(row) else None
     return None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from segkit.errors import SegkitError
+from segkit.text.cells import SEPARATORS, csv_reader, heading_places
 from segkit.text.reader import read_lines
 
 Rows = list[list[str]]
@@ -29,10 +30,8 @@ def read_columns(path: Path, names: Sequence[str], encoding: str) -> dict[int, l
     """The named columns by row number, wherever their headings stand. Blank rows are left out."""
     for rows in _workbook(path) if path.suffix.lower() == ".xlsx" else _delimited(path, encoding):
         for top, row in enumerate(rows, 1):
-            headings = [cell.strip().lower() for cell in row]
-            if all(headings.count(name) == 1 for name in names):
-                columns = [headings.index(name) for name in names]
-                picked = ([_cell(below, column) for column in columns] for below in rows[top:])
+            if places := heading_places(row, names):
+                picked = ([_cell(below, at) for at in places.values()] for below in rows[top:])
                 return {number: own for number, own in enumerate(picked, top + 1) if any(own)}
     raise SegkitError(
         f"{path} has no row with the headings {', '.join(names)}, each once. "
@@ -49,10 +48,9 @@ def _delimited(path: Path, encoding: str) -> Iterator[Rows]:
     if path.suffix.lower() in (".ods", ".xls", ".numbers"):
         raise SegkitError(f"{path} cannot be read in this format. Save it as CSV or .xlsx.")
     lines = read_lines(path, encoding, raw=True)
-    for separator in ",;\t":
-        texts = (line.replace("\r", " ") + "\n" for line in lines)
+    for separator in SEPARATORS:
         try:
-            yield list(csv.reader(texts, delimiter=separator, skipinitialspace=True))
+            yield list(csv_reader(lines, separator))
         except csv.Error as error:
             raise SegkitError(f"{path} is not a table ({error}). Save it again as CSV.") from error
 

@@ -13,6 +13,7 @@ from segkit.experiment.data_config import DEV, MAIN, TEST, TRAIN, Data, FurtherC
 from segkit.experiment.stages.texts import count_lines
 from segkit.experiment.store import Stage
 from segkit.text.paths import COMPRESSION
+from segkit.text.reader import check_line_counts
 
 _ENDING = re.compile(rf"(?:\.(\d+))?(?:\.(?:{COMPRESSION}))?")
 _UNNUMBERED = -1
@@ -186,22 +187,13 @@ class Corpora:
         for group in (group for corpus in self.by_name.values() for group in corpus.parallel):
             for stage in group.values():
                 counts[stage.key] = counts.get(stage.key) or count_lines(stored(stage))
-            _check_counts({name: counts[stage.key] for name, stage in group.items()})
+            named = [(name, counts[stage.key]) for name, stage in group.items()]
+            check_line_counts(named)
+            if not named[0][1]:
+                raise SegkitError(f"{named[0][0]} is empty. Check the file.")
         for test in self._tests:
             for seen in filter(self.main.uses, (TRAIN, DEV)):
                 if self.main[seen].source.key == self.main[test].source.key:
                     logging.getLogger("segkit").warning(
                         f"The test set {test} is the {seen} set, so its scores are too high."
                     )
-
-
-def _check_counts(counts: dict[str, int]) -> None:
-    (first, lines), *others = counts.items()
-    for name, count in others:
-        if count != lines:
-            raise SegkitError(
-                f"{first} has {lines} lines, but {name} has {count}. Look for a missing, split "
-                "or extra blank line."
-            )
-    if not lines:
-        raise SegkitError(f"{first} is empty. Check the file.")

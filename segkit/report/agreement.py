@@ -6,8 +6,8 @@ from itertools import accumulate, chain, product
 from typing import NamedTuple
 
 from segkit.corpus.scripts import UNSPACED
-from segkit.report.content import Segmentation
 from segkit.segmentation.marks import split_marks
+from segkit.segmentation.step import Segmented
 from segkit.text.normalize import fold
 
 _DISPUTED = 10
@@ -35,7 +35,7 @@ class Agreement(NamedTuple):
 
 
 def agreement(
-    words: Sequence[Sequence[str]], segmentations: Mapping[str, Segmentation]
+    words: Sequence[Sequence[str]], segmentations: Mapping[str, Segmented]
 ) -> Agreement | None:
     """Among the segmentations that follow `words`, if there are two."""
     lengths = list(map(len, words))

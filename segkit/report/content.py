@@ -6,9 +6,7 @@ from pydantic import BaseModel
 
 from segkit.corpus.statistics import TextStatistics
 from segkit.evaluation.comparison import Comparison
-
-Segmentation = list[list[list[str]]]
-"""For each sentence, for each word, its tokens."""
+from segkit.segmentation.step import Segmented
 
 
 class System(BaseModel):
@@ -37,7 +35,7 @@ class Evaluation(BaseModel):
     """The segmented source against the system's training text."""
     words: list[list[str]] = []
     """The source's words, which a segmentation follows one by one if it can."""
-    segmentations: dict[str, Segmentation] = {}
+    segmentations: dict[str, Segmented] = {}
     networks: dict[str, dict[int, dict[str, Any]]] = {}
     """For a combination, its network views by the `index` of the comparison's examples."""
 

@@ -21,6 +21,7 @@ from segkit.text.memo import MAX_TYPES
 
 Words = Sequence[Sequence[str]]
 Segmented = list[list[list[str]]]
+"""For each sentence, for each word, its tokens."""
 
 
 class Setting(NamedTuple):

@@ -8,7 +8,7 @@ import re
 import sys
 import unicodedata
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import chain, islice
 from typing import Any
@@ -86,14 +86,18 @@ def read_batches(
 def read_parallel(*sources: Source, encoding: str = "utf-8") -> list[list[str]]:
     """The lines of files that belong together line by line."""
     texts = [read_lines(source, encoding) for source in sources]
-    for source, lines in zip(sources, texts, strict=True):
-        if len(lines) != len(texts[0]):
-            raise SegkitError(
-                f"{source_name(sources[0])} has {len(texts[0])} lines, but {source_name(source)} "
-                f"has {len(lines)}. Line N of one must belong to line N of the other: look for "
-                "a missing, split or extra blank line."
-            )
+    check_line_counts(list(zip(map(source_name, sources), map(len, texts), strict=True)))
     return texts
+
+
+def check_line_counts(counts: Sequence[tuple[str, int]]) -> None:
+    """Refuse texts, given by name, that have different numbers of lines."""
+    for name, count in counts:
+        if count != counts[0][1]:
+            raise SegkitError(
+                f"{counts[0][0]} has {counts[0][1]} lines, but {name} has {count}. Line N of one "
+                "must belong to line N of the other: look for a missing, split or extra blank line."
+            )
 
 
 def _size_limit() -> float:

@@ -7,18 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from segkit.errors import SegkitError
-from segkit.text.vocabulary import Vocabulary
+from segkit.translation.metrics import tuning_metric
 from segkit.translation.model import TranslationModel
 from segkit.translation.settings import TuningSettings
 from segkit.translation.weights import Weights, from_vector, to_vector
-from segkit_decoder.metrics.bleu import Bleu
-from segkit_decoder.metrics.chrf import Chrf
-from segkit_decoder.metrics.error_rates import Ter
-from segkit_decoder.metrics.metric import Metric
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.search.decode import Search
 from segkit_decoder.search.features import path_features, path_tokens
-from segkit_decoder.sentences import Doubles, Sentences, concatenate
+from segkit_decoder.sentences import Doubles, concatenate
 from segkit_decoder.tuning.loop import score_best, tune
 from segkit_decoder.tuning.pool import Candidates
 
@@ -65,7 +61,7 @@ def tune_model(
         )
         return Candidates(np.concatenate(sentence), np.vstack(features), concatenate(words))
 
-    metric = _metric(settings.metric, numbered, job.vocabulary, threads)
+    metric = tuning_metric(settings.metric, numbered, job.vocabulary, threads)
     start = to_vector(model.weights)
     tuned = tune(
         partial(decode, model.search(_BEAM, _N_BEST)),
@@ -83,11 +79,3 @@ def tune_model(
         scored = [(one, score_best(decode(full, one), metric)) for one in (start, vector)]
         vector, score = max(scored, key=lambda pair: metric.sign * pair[1])
     return Tuned(from_vector(vector, model.weights), score)
-
-
-def _metric(
-    name: str, references: list[Sentences], vocabulary: Vocabulary, threads: int | None
-) -> Metric:
-    if name == "chrf":
-        return Chrf(references, vocabulary.spellings(), threads)
-    return Ter(references, threads) if name == "ter" else Bleu(references, threads)

@@ -20,6 +20,7 @@ from segkit.translation.combination.text import (
 )
 from segkit.translation.combination.voters import blocks, choose_voters, in_text_order, sample
 from segkit.translation.combination.weights import SystemWeights, Validation, Weights
+from segkit.translation.metrics import tuning_metric
 from segkit_combination.chances import CLUES
 from segkit_combination.combiner import (
     FOLDS,
@@ -34,9 +35,6 @@ from segkit_combination.decoding import Consensus, Trace
 from segkit_combination.hypotheses import Task
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.estimate import estimate
-from segkit_decoder.metrics.bleu import Bleu
-from segkit_decoder.metrics.chrf import Chrf
-from segkit_decoder.metrics.error_rates import Ter
 from segkit_decoder.metrics.metric import Metric
 from segkit_decoder.sentences import Doubles, Floats, Sentences
 from segkit_decoder.tuning.mixture import Mixture
@@ -71,12 +69,10 @@ class _Encoder:
         return Task(hypotheses, self.vocabulary.spellings(), *choices, self._text_lm, self._threads)
 
     def metric(self, references: Sequence[Sentences]) -> Metric:
-        metrics: dict[str, Metric] = {
-            "bleu": Bleu(references, self._threads),
-            "chrf": Chrf(references, self.vocabulary.spellings(), self._threads),
-            "ter": Ter(references, self._threads),
-        }
-        return Mixture([metrics[name] for name in self._settings.metric.split("+")])
+        names = self._settings.metric.split("+")
+        return Mixture(
+            [tuning_metric(n, references, self.vocabulary, self._threads) for n in names]
+        )
 
 
 def tune_combination(
