@@ -1,10 +1,11 @@
 """Folders of arrays and JSON: written whole or not at all, and opened without running code."""
 
+import hashlib
 import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -135,3 +136,12 @@ def load_arrays(folder: Path, *names: str) -> list["NDArray[Any]"]:
         except (OSError, ValueError, EOFError) as error:
             raise _damaged(path, error) from error
     return arrays
+
+
+def content_hash(paths: Sequence[Path]) -> str:
+    """Of these files, and of the files in these folders."""
+    digest = hashlib.sha256()
+    for path in paths:
+        for file in filter(Path.is_file, [path, *sorted(path.rglob("*"))]):
+            digest.update(hashlib.sha256(file.read_bytes()).digest())
+    return digest.hexdigest()[:20]

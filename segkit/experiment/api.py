@@ -11,9 +11,10 @@ from segkit.experiment.context import Context
 from segkit.experiment.loading import load_experiment
 from segkit.experiment.output import Output
 from segkit.experiment.plan import Plan
+from segkit.experiment.stage import Stage, with_needs
 from segkit.experiment.stages import PUBLISHED
 from segkit.experiment.stages.texts import TEXT
-from segkit.experiment.store import Stage, Store, with_needs
+from segkit.experiment.store import Store
 from segkit.segmentation.registry import PluginFiles, plugin_list
 from segkit.storage import new_file, read_json
 from segkit_decoder.parallel import thread_count

@@ -11,7 +11,8 @@ from typing import Any
 from segkit.errors import SegkitError
 from segkit.experiment.context import Context
 from segkit.experiment.progress import StageProgress, named_failure
-from segkit.experiment.store import Stage, Store, file_digest, read_timing
+from segkit.experiment.stage import Stage, file_digest
+from segkit.experiment.store import Store, read_timing
 from segkit.storage import new_file
 from segkit_decoder.parallel import thread_count
 

@@ -6,7 +6,7 @@ from typing import Any
 from segkit.experiment.config import Experiment
 from segkit.experiment.corpus import Corpora
 from segkit.experiment.data_config import DEV
-from segkit.experiment.store import Stage
+from segkit.experiment.stage import Stage
 from segkit.experiment.systems import Entry
 from segkit.experiment.training import part_of, run_name, run_seed
 from segkit.translation.combination.settings import CombinationSettings

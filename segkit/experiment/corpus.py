@@ -10,8 +10,8 @@ from typing import NamedTuple
 from segkit.errors import SegkitError
 from segkit.experiment.config import Experiment
 from segkit.experiment.data_config import DEV, MAIN, TEST, TRAIN, Data, FurtherCorpus, Text
+from segkit.experiment.stage import Stage
 from segkit.experiment.stages.texts import count_lines
-from segkit.experiment.store import Stage
 from segkit.text.paths import COMPRESSION
 from segkit.text.reader import check_line_counts
 

@@ -9,7 +9,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from segkit.errors import SegkitError
-from segkit.experiment.store import Stage, Store, with_needs
+from segkit.experiment.stage import Stage, with_needs
+from segkit.experiment.store import Store
 from segkit.storage import MANIFEST, new_file, read_manifest, write_manifest
 
 _KIND, _FORMAT = "experiment", 1

@@ -5,7 +5,7 @@ from functools import cached_property
 from segkit.experiment.config import Link, Pivot, System
 from segkit.experiment.corpus import Corpora, Corpus, Split
 from segkit.experiment.data_config import DEV, TRAIN
-from segkit.experiment.store import Stage
+from segkit.experiment.stage import Stage
 from segkit.experiment.training import Task, Trainer, Translator
 from segkit.translation.settings import LanguageModelSettings
 

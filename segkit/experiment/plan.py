@@ -13,8 +13,8 @@ from segkit.experiment.corpus import Corpora, concatenated, joined_split
 from segkit.experiment.data_config import DEV, JOINED, MAIN, TRAIN
 from segkit.experiment.loading import Loaded
 from segkit.experiment.segmenters import Fitted, Segmenters
+from segkit.experiment.stage import Stage, with_needs
 from segkit.experiment.stages import translation_file
-from segkit.experiment.store import Stage, with_needs
 from segkit.experiment.systems import Entry, Systems
 
 _log = logging.getLogger("segkit")

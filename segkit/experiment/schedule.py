@@ -13,8 +13,9 @@ import psutil
 
 from segkit.experiment.context import Context
 from segkit.experiment.progress import StageProgress, named_failure
+from segkit.experiment.stage import Stage
 from segkit.experiment.stages.texts import TEXT
-from segkit.experiment.store import Stage, Store
+from segkit.experiment.store import Store
 
 _MEMORY_PER_TEXT_BYTE = 200
 """Training's peak over the size of its source text. No other stage needs more."""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from segkit.errors import SegkitError
 from segkit.experiment.config import Experiment, Link, System
 from segkit.experiment.context import Context, Recipe
-from segkit.experiment.store import Stage
+from segkit.experiment.stage import Stage
 from segkit.segmentation.pipeline import Preprocessor
 
 _TOK = [Link(name="tok")]

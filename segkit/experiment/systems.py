@@ -10,8 +10,8 @@ from segkit.experiment.corpus import Corpora, Split, joined_split, taken
 from segkit.experiment.data_config import DEV, TRAIN
 from segkit.experiment.pivoting import Legs
 from segkit.experiment.segmenters import Fitted, Segmenters
+from segkit.experiment.stage import Stage
 from segkit.experiment.stages import KEPT
-from segkit.experiment.store import Stage
 from segkit.experiment.training import Task, Trainer
 
 Files = TypeVar("Files")

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from segkit.experiment.config import Experiment, System
 from segkit.experiment.corpus import Split
 from segkit.experiment.segmenters import Fitted, Segmenters
-from segkit.experiment.store import Stage
+from segkit.experiment.stage import Stage
 from segkit.translation.settings import TrainingSettings, TuningSettings
 
 _TARGET_SETTINGS = ("lm", "preset", "mask_digits")

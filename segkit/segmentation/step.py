@@ -1,6 +1,5 @@
 """One segmenter as the framework runs it: configured, given its model, cached and checked."""
 
-import hashlib
 import json
 import os
 import shlex
@@ -17,6 +16,7 @@ import pydantic
 from segkit.errors import SegkitError
 from segkit.segmentation.contract import Segmenter, TrainingData, WordSegmenter
 from segkit.segmentation.registry import Registry, describe_error
+from segkit.storage import content_hash
 from segkit.text.memo import MAX_TYPES
 
 Words = Sequence[Sequence[str]]
@@ -195,15 +195,6 @@ def _are_tokens(tokens: set[Any]) -> bool:
         return False
     text = "".join(tokens)
     return not text or text.split() == [text]
-
-
-def content_hash(paths: Sequence[Path]) -> str:
-    """Of these files, and of the files in these folders."""
-    digest = hashlib.sha256()
-    for path in paths:
-        for file in filter(Path.is_file, [path, *sorted(path.rglob("*"))]):
-            digest.update(hashlib.sha256(file.read_bytes()).digest())
-    return digest.hexdigest()[:20]
 
 
 def _configured(

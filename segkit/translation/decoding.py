@@ -7,7 +7,7 @@ import numpy as np
 
 from segkit.text.masking import restore_digits
 from segkit.translation.source import Input
-from segkit.translation.target import Speller
+from segkit.translation.speller import Speller
 from segkit.translation.weights import Weights, from_vector, to_vector
 from segkit_decoder.engine import Engine
 from segkit_decoder.parallel import map_threads

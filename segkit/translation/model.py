@@ -17,7 +17,7 @@ from segkit.text.vocabulary import Vocabulary
 from segkit.translation.decoding import Job, Translation
 from segkit.translation.settings import SearchSettings, validated
 from segkit.translation.source import SourceSide
-from segkit.translation.target import Speller
+from segkit.translation.speller import Speller
 from segkit.translation.weights import (
     WEIGHTS_FILE,
     Weights,

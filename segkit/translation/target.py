@@ -9,19 +9,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from segkit.segmentation.marks import MARK, split_marks
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles
 from segkit.storage import load_arrays, new_folder, read_manifest, save_arrays
 from segkit.text.casing import Truecaser
 from segkit.text.masking import mask_digits
-from segkit.text.normalize import fold
 from segkit.text.reader import read_lines
-from segkit.text.tokenize import detokenize
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.lm_file import read_language_model
-from segkit.translation.names import with_spellings
 from segkit.translation.settings import TrainingSettings
+from segkit.translation.speller import Speller
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.classes import cluster
 from segkit_decoder.lm.estimate import estimate
@@ -31,60 +28,6 @@ from segkit_decoder.sentences import Ints, Sentences, concatenate
 _KIND, _FORMAT = "target side", 1
 _CLASSES = 100
 _CLASS_ORDER = 6
-
-
-@dataclass(frozen=True)
-class Speller:
-    """Turns the engine's target tokens into text."""
-
-    preprocessor: Preprocessor
-    vocabulary: Vocabulary
-    truecaser: Truecaser | None
-    """None where tokens are taken as they are."""
-
-    def finish(
-        self, tokens: Sequence[str], source_words: Sequence[str], names: Sequence[Sequence[str]]
-    ) -> str:
-        if self.truecaser is None:
-            return " ".join(self.preprocessor.join(tokens))
-        if MARK in "".join(tokens):
-            tokens = self._without_source_marks(tokens, source_words)
-        words = self.truecaser.apply(self.preprocessor.join(tokens), source_words)
-        return detokenize(with_spellings(words, names) if names else words, self.preprocessor.lang)
-
-    def _without_source_marks(
-        self, tokens: Sequence[str], source_words: Sequence[str]
-    ) -> list[str]:
-        """Untranslated pieces lose their marks, and those of one source word are joined again."""
-        words, mended = set(map(fold, source_words)), list[str]()
-        is_open = False
-        for token in tokens:
-            if token in self.vocabulary.ids or token in words:
-                mended.append(token)
-                is_open = False
-                continue
-            before, bare, after = split_marks(token)
-            joined = mended[-1] + bare if mended and (before or is_open) else None
-            if joined and any(joined in word for word in words):
-                mended[-1] = joined
-            else:
-                mended.append(bare)
-            is_open = bool(after)
-        return mended
-
-    def save(self, folder: Path) -> None:
-        self.preprocessor.save(folder / "target")
-        self.vocabulary.save(folder / "target-words.json")
-        if self.truecaser:
-            self.truecaser.save(folder / "casing.json")
-
-    @classmethod
-    def load(
-        cls, folder: Path, plugins: PluginFiles, options: Mapping[str, Any] | None = None
-    ) -> Self:
-        preprocessor = Preprocessor.load(folder / "target", plugins, options=options)
-        truecaser = None if preprocessor.tokenized else Truecaser.load(folder / "casing.json")
-        return cls(preprocessor, Vocabulary.load(folder / "target-words.json"), truecaser)
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.text.reader import Source
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.alignment import align_tokens, read_links
+from segkit.translation.alignment import align_tokens
 from segkit.translation.builders import BUILDERS, AlignedText
+from segkit.translation.links import read_links
 from segkit.translation.model import TranslationModel
 from segkit.translation.names import fixed_tokens, latin_is_foreign
 from segkit.translation.settings import TrainingSettings

@@ -9,7 +9,8 @@ import pytest
 
 from segkit.experiment.context import Context
 from segkit.experiment.schedule import compute_here
-from segkit.experiment.store import Stage, Store, with_needs
+from segkit.experiment.stage import Stage, with_needs
+from segkit.experiment.store import Store
 
 
 @pytest.mark.parametrize("threads", [1, 2, 5])

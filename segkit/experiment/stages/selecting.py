@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from segkit.corpus.filtering import select_pairs
-from segkit.corpus.formats import Columns, read_pairs
+from segkit.corpus.formats import read_pairs
 from segkit.corpus.splitting import split_pairs
+from segkit.corpus.tables import Columns
 from segkit.experiment.config import Filter
 from segkit.experiment.context import Context
 from segkit.experiment.data_config import Parts

@@ -27,7 +27,7 @@ from segkit.translation.moses.ini import (
 )
 from segkit.translation.moses.tables import PairTable, read_table
 from segkit.translation.source import SourceSide
-from segkit.translation.target import Speller
+from segkit.translation.speller import Speller
 from segkit.translation.weights import Weights
 from segkit_decoder.engine import Engine, Stream, join_models
 from segkit_decoder.lm.automaton import compile_model

@@ -1,0 +1,69 @@
+"""A model's target side: from the engine's tokens to text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from segkit.segmentation.marks import MARK, split_marks
+from segkit.segmentation.pipeline import Preprocessor
+from segkit.segmentation.registry import PluginFiles
+from segkit.text.casing import Truecaser
+from segkit.text.normalize import fold
+from segkit.text.tokenize import detokenize
+from segkit.text.vocabulary import Vocabulary
+from segkit.translation.names import with_spellings
+
+
+@dataclass(frozen=True)
+class Speller:
+    """Turns the engine's target tokens into text."""
+
+    preprocessor: Preprocessor
+    vocabulary: Vocabulary
+    truecaser: Truecaser | None
+    """None where tokens are taken as they are."""
+
+    def finish(
+        self, tokens: Sequence[str], source_words: Sequence[str], names: Sequence[Sequence[str]]
+    ) -> str:
+        if self.truecaser is None:
+            return " ".join(self.preprocessor.join(tokens))
+        if MARK in "".join(tokens):
+            tokens = self._without_source_marks(tokens, source_words)
+        words = self.truecaser.apply(self.preprocessor.join(tokens), source_words)
+        return detokenize(with_spellings(words, names) if names else words, self.preprocessor.lang)
+
+    def _without_source_marks(
+        self, tokens: Sequence[str], source_words: Sequence[str]
+    ) -> list[str]:
+        """Untranslated pieces lose their marks, and those of one source word are joined again."""
+        words, mended = set(map(fold, source_words)), list[str]()
+        is_open = False
+        for token in tokens:
+            if token in self.vocabulary.ids or token in words:
+                mended.append(token)
+                is_open = False
+                continue
+            before, bare, after = split_marks(token)
+            joined = mended[-1] + bare if mended and (before or is_open) else None
+            if joined and any(joined in word for word in words):
+                mended[-1] = joined
+            else:
+                mended.append(bare)
+            is_open = bool(after)
+        return mended
+
+    def save(self, folder: Path) -> None:
+        self.preprocessor.save(folder / "target")
+        self.vocabulary.save(folder / "target-words.json")
+        if self.truecaser:
+            self.truecaser.save(folder / "casing.json")
+
+    @classmethod
+    def load(
+        cls, folder: Path, plugins: PluginFiles, options: Mapping[str, Any] | None = None
+    ) -> Self:
+        preprocessor = Preprocessor.load(folder / "target", plugins, options=options)
+        truecaser = None if preprocessor.tokenized else Truecaser.load(folder / "casing.json")
+        return cls(preprocessor, Vocabulary.load(folder / "target-words.json"), truecaser)
