@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test models
+.PHONY: demo test bench models
 
 demo: $(VENV)/.installed
 	$(BIN)/segkit demo build/demo
@@ -13,6 +13,10 @@ test: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q
+
+# Times every command and its function on the corpora in $(SEGKIT_DATA); with PEERS, the peers too.
+bench: $(VENV)/.installed-dev
+	PATH="$(abspath $(BIN)):$$PATH" python benchmarks/commands.py $(if $(PEERS),--peers $(PEERS))
 
 # Trains the bundled models again from the treebanks in $(SEGKIT_DATA)/morphology.
 models: $(VENV)/.installed

@@ -8,14 +8,13 @@ FOLDER/bin holds fast_align, atools and eflomal-align.
 import argparse
 import os
 import re
-import subprocess
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import DATA, shell
 
 import segkit
 
-DATA = Path(os.environ["SEGKIT_DATA"])
 FAST_ALIGN = "fast_align -i both -d -o -v"
 SYMMETRIZE = "atools -i forward -j reverse -c grow-diag-final-and"
 COMMANDS = {
@@ -53,18 +52,9 @@ def measure(name, peers, scratch):
     if peers:
         environment["PATH"] += f"{os.pathsep}{peers.resolve() / 'bin'}"
     for tool in COMMANDS if peers else ["segkit"]:
-        start = time.perf_counter()
-        done = subprocess.run(
-            COMMANDS[tool],
-            shell=True,
-            cwd=scratch,
-            env=environment,
-            capture_output=True,
-            check=True,
-        )
-        seconds, gold = time.perf_counter() - start, segkit.read_lines(folder / "test.align")
-        rate = error_rate(gold, done.stdout.decode().splitlines(), *texts)
-        print(f"{name}, {tool}: error rate {rate:.1f}, {seconds:.1f} s", flush=True)
+        done = shell(COMMANDS[tool], cwd=scratch, env=environment)
+        rate = error_rate(segkit.read_lines(folder / "test.align"), done.lines, *texts)
+        print(f"{name}, {tool}: error rate {rate:.1f}, {done.seconds:.1f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -5,20 +5,17 @@ SEGKIT_DATA=... python benchmarks/combination.py {untuned,speed,optimizers}
 """
 
 import argparse
-import os
 import statistics
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 
 import sacrebleu
+from measuring import DATA, run
 
 import segkit
 from segkit.translation.settings import TuningSettings
 from segkit.translation.tuning import tune_model
-
-DATA = Path(os.environ["SEGKIT_DATA"])
 
 
 def systems(folder, part):
@@ -35,8 +32,7 @@ def tuning_options(folder):
 
 
 def run_combine(folder, *options):
-    command = ["segkit", "combine", *systems(folder, "test"), *options]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.decode().splitlines()
+    return run("segkit", "combine", *systems(folder, "test"), *options)
 
 
 def compare(folder, lines):
@@ -53,23 +49,13 @@ def compare(folder, lines):
         print(f"{folder.name}: {ours.name} {ours.score:.2f}, {gain}", flush=True)
 
 
-def timed(function, *arguments, **options):
-    start = time.perf_counter()
-    function(*arguments, **options)
-    return f"{time.perf_counter() - start:.1f} s"
-
-
 def speed():
     folder = DATA / "combination/wmt10-de-en"
     with tempfile.TemporaryDirectory() as scratch:
-        weights, files = Path(scratch, "weights.json"), systems(folder, "test")
+        weights = Path(scratch, "weights.json")
         tuning = [*tuning_options(folder), "--save-weights", weights]
-        print("command, with tuning:", timed(run_combine, folder, *tuning))
-        print("command, saved weights:", timed(run_combine, folder, "--weights", weights))
-        few = {path.stem: segkit.read_lines(path)[:10] for path in files}
-        segkit.combine(few, weights=weights)
-        print("API, 10 lines:", timed(segkit.combine, few, weights=weights))
-        print("API, all lines:", timed(segkit.combine, files, weights=weights))
+        print(f"command, with tuning: {run_combine(folder, *tuning).seconds:.1f} s")
+        print(f"command, saved weights: {run_combine(folder, '--weights', weights).seconds:.1f} s")
 
 
 def optimizers():
@@ -104,7 +90,7 @@ def main():
         return
     for folder in sorted(DATA.glob(f"combination/{arguments.set}/")):
         tuning = tuning_options(folder) if arguments.job == "quality" else []
-        compare(folder, run_combine(folder, *tuning, *options))
+        compare(folder, run_combine(folder, *tuning, *options).lines)
 
 
 if __name__ == "__main__":

@@ -12,8 +12,6 @@ import argparse
 import os
 import shlex
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -21,33 +19,13 @@ from itertools import product
 from pathlib import Path
 
 import sacrebleu
+from measuring import DATA, REFERENCE, run, timed
 
 import segkit
 from segkit.translation.weights import to_vector
 
-DATA = Path(os.environ["SEGKIT_DATA"])
-REFERENCE = DATA.parent / "reference"
 MOSES_MODEL = REFERENCE / "moses-model"
 TWO = ("--threads", "2")
-
-
-def run(*command, stdin=os.devnull, **options):
-    """Seconds, peak gigabytes and output of a whole process."""
-    start = time.perf_counter()
-    with Path(stdin).open("rb") as given, tempfile.TemporaryFile() as output:
-        quiet = {"stdin": given, "stdout": output, "stderr": subprocess.DEVNULL}
-        _, status, usage = os.wait4(subprocess.Popen(map(str, command), **quiet, **options).pid, 0)
-        seconds = time.perf_counter() - start
-        if status:
-            sys.exit(f"failed: {shlex.join(map(str, command))}")
-        output.seek(0)
-        return seconds, usage.ru_maxrss / 1e6, output.read().decode().splitlines()
-
-
-def timed(function, *arguments, **options):
-    start = time.perf_counter()
-    result = function(*arguments, **options)
-    return time.perf_counter() - start, result
 
 
 def bleu(lines, corpus, tokenize="none", **options):

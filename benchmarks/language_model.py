@@ -7,24 +7,18 @@ FOLDER/bin holds lmplz.
 """
 
 import argparse
-import os
-import subprocess
 import tempfile
-import time
 import timeit
 from functools import partial
 from pathlib import Path
+
+from measuring import DATA, REFERENCE, run, timed
 
 import segkit
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.lm.estimate import estimate
 
-DATA = Path(os.environ["SEGKIT_DATA"])
-CORPUS = DATA.parent / "reference/bible-ar-en"
-
-
-def run(*command):
-    return subprocess.run(command, check=True, capture_output=True).stdout
+CORPUS = REFERENCE / "bible-ar-en"
 
 
 def measure(programs, scratch):
@@ -41,11 +35,6 @@ def measure(programs, scratch):
         "estimate, from token ids": partial(estimate, encoded(), 5),
         "lm_train, own format": partial(segkit.lm_train, text, scratch / "own", tokenized=True),
         "lm_train, ARPA": partial(segkit.lm_train, text, ours, tokenized=True),
-        "segkit lm train, ARPA": partial(
-            run, "segkit", "lm", "train", text, "-o", ours, "--tokenized"
-        ),
-        "lm_score, own format": partial(segkit.lm_score, scratch / "own", CORPUS / "test.en.gz"),
-        "lm_score, ARPA": partial(segkit.lm_score, ours, CORPUS / "test.en.gz"),
     }
     for name, job in jobs.items():
         print(f"{name}: {min(timeit.repeat(job, number=1, repeat=3)):.2f} s", flush=True)
@@ -61,9 +50,8 @@ def unscramble(scratch):
         )
         segkit.lm_train(train, scratch / name, order=3, tokenized=True)
         short = [line for line in test if len(line.split()) <= 10]
-        start = time.perf_counter()
-        found = segkit.lm_unscramble(scratch / name, short)
-        seconds, exact = time.perf_counter() - start, sum(map(str.__eq__, found, short))
+        seconds, found = timed(segkit.lm_unscramble, scratch / name, short)
+        exact = sum(map(str.__eq__, found, short))
         own, true = (segkit.lm_score(scratch / name, lines).lines for lines in (found, short))
         missed = sum(theirs > ours + 1e-4 for ours, theirs in zip(own, true, strict=True))
         print(

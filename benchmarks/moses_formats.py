@@ -1,4 +1,4 @@
-"""Whether Moses2 decodes exported models as segkit does, and what exporting and importing cost.
+"""Whether Moses2 decodes exported models as segkit does.
 
 SEGKIT_DATA=... python benchmarks/moses_formats.py --peers FOLDER
 
@@ -6,23 +6,23 @@ FOLDER/bin holds moses2.
 """
 
 import argparse
-import os
-import subprocess
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import REFERENCE, run
 
 import segkit
 from segkit.translation.moses.ini import ESCAPES
 
-CORPUS = Path(os.environ["SEGKIT_DATA"]).parent / "reference/tatoeba-ar-en"
+CORPUS = REFERENCE / "tatoeba-ar-en"
 
 
 def moses_best(moses, folder, lines):
     """Each line's best translation and its score."""
     command = [moses, "-f", folder / "moses.ini", "-n-best-list", folder / "lists", "1"]
     text = "\n".join(lines).translate(str.maketrans(ESCAPES)) + "\n"
-    subprocess.run(command, input=text.encode(), check=True, capture_output=True)
+    (folder / "input").write_text(text, "utf-8")
+    run(*command, stdin=folder / "input")
     best = {}
     for line in segkit.read_lines(folder / "lists"):
         number, words, _, score = line.split("|||")
@@ -33,19 +33,14 @@ def moses_best(moses, folder, lines):
 def measure(moses, folder, preset, unknown):
     corpus = CORPUS / "train.ar.gz", CORPUS / "train.en.gz"
     model = segkit.train(*corpus, tokenized=True, preset=preset)
-    start = time.perf_counter()
     segkit.moses_export(model, folder)
-    exported = time.perf_counter()
-    segkit.moses_import(folder)
-    print(f"{preset}: {len(model.engine.table.features):,} pairs, ", end="")
-    print(f"export {exported - start:.1f} s, import {time.perf_counter() - exported:.1f} s")
     lines = segkit.read_lines(CORPUS / "dev.ar.gz")
     ours = model.n_best(lines, 1, unknown=unknown)
     words = scores = 0
     for [own], (text, score) in zip(ours, moses_best(moses, folder, lines), strict=True):
         words += own.text.translate(str.maketrans(ESCAPES)) == text
         scores += abs(own.score - score) < 2e-3
-    print(f"of {len(lines)} lines, Moses2 gives {words} the same words and {scores} the same score")
+    print(f"{preset}, {len(lines)} lines: {words} with the same words, {scores} the same score")
 
 
 if __name__ == "__main__":

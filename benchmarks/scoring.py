@@ -4,33 +4,22 @@ SEGKIT_DATA=... python benchmarks/scoring.py {equal,speed,simulate}
 """
 
 import argparse
-import gc
-import os
 import random
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import sacrebleu
+from measuring import DATA, run, timed
 
 import segkit
 from segkit.evaluation.comparing import compare, corpus_score
 from segkit.evaluation.comparison import ALPHA, TEST_NAMES
 
-DATA = Path(os.environ["SEGKIT_DATA"])
 PEERS = {"bleu": sacrebleu.BLEU, "chrf": sacrebleu.CHRF, "ter": sacrebleu.TER}
 
 
 def raw_lines(path):
     return path.read_bytes().decode().removesuffix("\n").split("\n")
-
-
-def timed(function, *arguments, **options):
-    gc.collect()
-    start = time.perf_counter()
-    function(*arguments, **options)
-    return time.perf_counter() - start
 
 
 def equal():
@@ -53,16 +42,13 @@ def speed():
     first, second = (segkit.read_lines(folder / f"systems/{name}.txt") for name in ("kit", "rwth"))
     for metric, make in PEERS.items():
         corpus_score(first, references, "en", metric)
-        ours = timed(corpus_score, second, references, "en", metric)
-        theirs = timed(make().corpus_score, second, references)
+        ours = timed(corpus_score, second, references, "en", metric)[0]
+        theirs = timed(make().corpus_score, second, references)[0]
         print(f"{metric}, one thread: {ours:.3f} s; sacrebleu {theirs:.3f} s, {theirs / ours:.0f}x")
     with tempfile.TemporaryDirectory() as scratch:
         reference, *files = _twelve_systems(Path(scratch))
-        for label, chosen in (("1 system", files[:1]), ("12 systems", files)):
-            command = ["segkit", "score", *chosen, "--ref", reference, "--lang", "en"]
-            by_command = timed(subprocess.run, command, check=True, capture_output=True)
-            by_function = timed(segkit.score, chosen, [reference], lang="en")
-            print(f"{label} x 2,000 lines: command {by_command:.2f} s, API {by_function:.2f} s")
+        seconds = run("segkit", "score", *files, "--ref", reference, "--lang", "en").seconds
+        print(f"12 systems of 2,000 lines: {seconds:.2f} s")
 
 
 def _twelve_systems(scratch):

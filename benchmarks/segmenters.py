@@ -6,17 +6,18 @@ SEGKIT_DATA=... python benchmarks/segmenters.py {accuracy,round-trip,speed,memor
 import argparse
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
-import time
 from itertools import chain, pairwise, product
 from pathlib import Path
+
+from measuring import DATA, run, shell
 
 import segkit
 from segkit.segmentation.gold import read_gold
 
-DATA = Path(os.environ["SEGKIT_DATA"])
 MORPHOLOGY = DATA / "morphology"
 METHODS = ("fst", "svm", "crf", "hmm", "mada")
 SPLITS = ("train", "dev", "test")
@@ -108,16 +109,12 @@ def treebank_text(treebank, space, folder):
     return path, sum(map(len, gold))
 
 
-def seconds(command, text, **options):
-    start = time.perf_counter()
-    subprocess.run(command, input=text, capture_output=True, check=True, **options)
-    return time.perf_counter() - start
-
-
 def report_command(name, command, path, words, **options):
-    start_up = seconds(command, "وكتابه 你好\n".encode(), **options)
-    speed = words / (seconds(command, path.read_bytes(), **options) - start_up)
-    print(f"{name} by command: start-up {start_up:.2f} s, then {speed:,.0f} words/s")
+    """Of a process that reads from a pipe."""
+    (short := path.with_name("short")).write_text("وكتابه 你好\n", "utf-8")
+    line = f"cat | {shlex.join(map(str, command))}"
+    start_up, whole = (shell(line, stdin=file, **options).seconds for file in (short, path))
+    print(f"{name} by command: start-up {start_up:.2f} s, then {words / (whole - start_up):,.0f}/s")
 
 
 def speed(arguments):
@@ -128,7 +125,7 @@ def speed(arguments):
         peers = [("jieba", "zh")] * arguments.jieba
         for name, lang in [*product(METHODS, ["ar"]), ("crf", "zh"), *peers]:
             path, words = texts[lang]
-            spent = float(subprocess.check_output([sys.executable, "-c", TIMED, name, lang, path]))
+            spent = float(run(sys.executable, "-c", TIMED, name, lang, path).lines[0])
             print(f"{name} {lang} by API: {words / spent:,.0f} words/s")
             if name != "jieba":
                 report_command(

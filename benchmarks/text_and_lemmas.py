@@ -1,17 +1,13 @@
-"""The text layer, the segmenters that need no Arabic, and Croatian lemmas against simplemma.
+"""The text layer, and Croatian lemmas against simplemma.
 
 SEGKIT_DATA=... python benchmarks/text_and_lemmas.py text
-SEGKIT_DATA=... python benchmarks/text_and_lemmas.py commands [SEGMENTER...]
 SEGKIT_DATA=... python benchmarks/text_and_lemmas.py lemmas [FITTED_FOLDER...]
 """
 
 import argparse
-import os
-import subprocess
-import tempfile
-import time
 from itertools import chain
-from pathlib import Path
+
+from measuring import DATA, timed
 
 import segkit
 from segkit.segmentation.gold import read_gold
@@ -20,15 +16,7 @@ from segkit.text.casing import Truecaser
 from segkit.text.normalize import fold_case, normalize
 from segkit.text.tokenize import detokenize
 
-DATA = Path(os.environ["SEGKIT_DATA"])
 BIBLE = DATA / "parallel/bible-hr-en/train.hr"
-LEARNERS = ("bpe", "unigram", "morfessor")
-
-
-def timed(function, *arguments, **options):
-    start = time.perf_counter()
-    result = function(*arguments, **options)
-    return result, time.perf_counter() - start
 
 
 def percent(flags):
@@ -47,7 +35,7 @@ def text(_):
             segkit.read_lines(DATA / f"parallel/{corpus}/{split}.{lang}")
             for split in ("train", "test")
         )
-        sentences, seconds = timed(tokenized, train, lang)
+        seconds, sentences = timed(tokenized, train, lang)
         truecaser, words = Truecaser.fit(sentences), tokenized(test, lang)
         plain = (" ".join(map(normalize, line.split())) for line in test)
         back = (detokenize(sentence, lang) for sentence in words)
@@ -57,30 +45,6 @@ def text(_):
             f"lines back {percent(map(str.__eq__, plain, back))}, "
             f"case right {percent(map(str.__eq__, chain(*words), chain(*cased)))}"
         )
-
-
-def run_segment(segmenter, file):
-    command = ["segkit", "segment", segmenter, file, "--lang", "hr"]
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-
-
-def commands(names):
-    lines = segkit.read_lines(BIBLE)
-    tokens = sum(map(len, tokenized(lines, "hr")))
-    with tempfile.TemporaryDirectory() as scratch:
-        (one := Path(scratch, "one")).write_text(lines[0], "utf-8")
-        for name in names or ("tok", "truncate", "stem", *LEARNERS, "simplemma", "lemma"):
-            segmenter, fitting = name, 0
-            if name in LEARNERS:
-                segmenter = Path(scratch, name)
-                _, fitting = timed(segkit.fit, name, segmenter, text=BIBLE)
-            _, start_up = timed(run_segment, segmenter, one)
-            _, seconds = timed(run_segment, segmenter, BIBLE)
-            print(
-                f"{name}: fit {fitting:.1f} s, one line {start_up:.2f} s, {tokens} tokens "
-                f"{seconds:.2f} s",
-                flush=True,
-            )
 
 
 def lemmas(folders):
@@ -106,18 +70,18 @@ def speed(name, sentences):
             from simplemma import Lemmatizer
 
             lemmatize = Lemmatizer().lemmatize
-            _, seconds = timed(lambda f=lemmatize: [[f(w, "hbs") for w in s] for s in sentences])
+            seconds, _ = timed(lambda f=lemmatize: [[f(w, "hbs") for w in s] for s in sentences])
         else:
             segmenter = Preprocessor(name, "hr")
             segmenter.segment([["."]])
-            _, seconds = timed(segmenter.segment, sentences)
+            seconds, _ = timed(segmenter.segment, sentences)
         best = max(best, sum(map(len, sentences)) / seconds)
     return best
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["text", "commands", "lemmas"])
+    parser.add_argument("part", choices=["text", "lemmas"])
     parser.add_argument("segmenters", nargs="*")
     arguments = parser.parse_args()
     globals()[arguments.part](arguments.segmenters)

@@ -27,6 +27,11 @@ def read_lexicon(path: Path) -> Lexicon:
             lexicon[form.lower()] = (*known, lemma)
     if not lexicon:
         raise segkit.SegkitError(f"The lexicon {path} has no entries.")
+    if len(set(lemmas)) > 2 * len(lexicon) + 10:
+        raise segkit.SegkitError(
+            f"The lexicon {path} has {len(lexicon):,} forms and {len(set(lemmas)):,} lemmas, so it "
+            "seems to give the lemma first, as UniMorph does. Swap its first two columns."
+        )
     return lexicon
 
 

@@ -31,19 +31,9 @@ def translate(
     threads: shared.Threads = None,
 ) -> None:
     """Translate text, line by line."""
-    from segkit.translation.api import translate_batches
+    from segkit.translation.api import load_model, translate_batches
 
+    opened = load_model(model, plugins=plugins, options=shared.parse_settings(settings))
     shared.print_batches(
-        translate_batches(
-            model,
-            file,
-            beam=beam,
-            n_best=n_best,
-            trace=trace,
-            unknown=unknown,
-            plugins=plugins,
-            options=shared.parse_settings(settings),
-            encoding=encoding,
-            threads=threads,
-        )
+        translate_batches(opened, file, beam, n_best, trace, unknown, encoding, threads)
     )

@@ -38,27 +38,33 @@ def train(
     lattice: Sequence[Spec] = (),
     options: Mapping[str, Any] | None = None,
     target_options: Mapping[str, Any] | None = None,
+    model: str | None = None,
+    preset: str | None = None,
     alignment: Source | None = None,
     lm_order: int | None = None,
     lm_text: FilePath | Sequence[FilePath] | None = None,
     lm_file: FilePath | None = None,
+    phrase_length: int | None = None,
+    distortion_limit: int | None = None,
+    mask_digits: bool = False,
     tokenized: bool = False,
     plugins: PluginFiles = None,
     encoding: str = "utf-8",
     seed: int = 0,
     threads: int | None = None,
-    **settings: Any,
 ) -> TranslationModel:
     """Train a model on parallel text, and save it to `output` if that is given.
 
     `options` go to the source segmenter. `lattice` names further source segmenters, whose
-    segmentations are searched together with its own. `settings` are those of `TrainingSettings`.
+    segmentations are searched together with its own.
     """
     from segkit.translation.target import prepare_target
     from segkit.translation.training import train_model
 
     lm = validated(LanguageModelSettings, {"order": lm_order, "text": lm_text, "file": lm_file})
-    training = validated(TrainingSettings, {"lm": lm, **settings})
+    limits = {"phrase_length": phrase_length, "distortion_limit": distortion_limit}
+    choices = {"model": model, "preset": preset, "mask_digits": mask_digits}
+    training = validated(TrainingSettings, {"lm": lm, **limits, **choices})
     if output is not None:
         check_replaceable(output, KIND)
     if lattice and alignment is not None:
@@ -77,10 +83,12 @@ def train(
         preprocessor.fit(source_lines, seed=seed)
     speller.fit(target_lines, seed=seed)
     side = prepare_target(target_lines, speller, training, threads, encoding)
-    model = train_model(source_lines, sources, side, training, alignment=alignment, threads=threads)
+    trained = train_model(
+        source_lines, sources, side, training, alignment=alignment, threads=threads
+    )
     if output is not None:
-        model.save(output)
-    return model
+        trained.save(output)
+    return trained
 
 
 def load_model(
@@ -124,12 +132,7 @@ def tune(
     return tuned.score
 
 
-def translate(model: FilePath | TranslationModel, text: Source, **options: Any) -> list[str]:
-    """The lines that `segkit translate` prints. Options as for `translate_batches`."""
-    return list(chain.from_iterable(translate_batches(model, text, **options)))
-
-
-def translate_batches(
+def translate(
     model: FilePath | TranslationModel,
     text: Source,
     *,
@@ -141,11 +144,27 @@ def translate_batches(
     options: Mapping[str, Any] | None = None,
     encoding: str = "utf-8",
     threads: int | None = None,
+) -> list[str]:
+    """The lines that `segkit translate` prints: plain, n-best lines, or with `trace` JSON."""
+    opened = load_model(model, plugins=plugins, options=options)
+    batches = translate_batches(opened, text, beam, n_best, trace, unknown, encoding, threads)
+    return list(chain.from_iterable(batches))
+
+
+def translate_batches(
+    model: TranslationModel,
+    text: Source,
+    beam: int | None,
+    n_best: int | None,
+    trace: bool,
+    unknown: str | None,
+    encoding: str,
+    threads: int | None,
 ) -> Iterator[list[str]]:
-    """Stream translations: plain, as Moses's n-best lines, or with `trace` as JSON objects."""
+    """The output lines of `segkit translate`, as the input arrives."""
     if trace and n_best is not None:
         raise SegkitError("--trace and --n-best are two output formats. Choose one.")
-    batches = load_model(model, plugins=plugins, options=options).stream(
+    batches = model.stream(
         text,
         1 if n_best is None else n_best,
         beam=beam,

@@ -77,7 +77,4 @@ def validated(kind: type[Kind], values: Mapping[str, Any]) -> Kind:
     except pydantic.ValidationError as error:
         fault = error.errors()[0]
         key = ".".join(map(str, fault["loc"]))
-        if fault["type"] == "extra_forbidden":
-            known = ", ".join(kind.model_fields)
-            raise SegkitError(f"There is no setting {key}. The settings are {known}.") from error
         raise SegkitError(f"{key} cannot be {fault['input']!r}. {fault['msg']}.") from error

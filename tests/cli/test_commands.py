@@ -1,5 +1,6 @@
 """The commands as a whole: their help and their shared options."""
 
+import inspect
 import re
 import subprocess
 import sys
@@ -50,9 +51,27 @@ def test_a_shared_option_is_the_same_everywhere(flag):
     assert len(forms) == 1
 
 
+ONLY_FOR_PRINTING = {"as_json", "form", "lines"}
+IN_PYTHON = {"view_line": "view_lines", "settings": "options"}
+
+
 @pytest.mark.parametrize("name", COMMANDS)
-def test_a_command_has_a_function(name):
-    assert name.replace(" ", "_") in dir(segkit)
+def test_a_command_has_a_function_with_its_options_and_defaults(name):
+    function = segkit.run if name == "demo" else getattr(segkit, name.replace(" ", "_"))
+    keywords = inspect.signature(function).parameters
+    for option in COMMANDS[name].params:
+        if option.opts[0].startswith("-") and option.name not in ONLY_FOR_PRINTING:
+            own = keywords.get(option.name) or keywords[IN_PYTHON[option.name]]
+            if isinstance(own.default, int | float | str):
+                assert own.default == option.default, option.name
+
+
+def test_a_command_without_kernels_loads_no_arrays():
+    code = "import sys, atexit, segkit.cli; atexit.register(lambda: print(*sys.modules)); "
+    code += "segkit.cli.main(['segment', 'tok'])"
+    loaded = subprocess.check_output([sys.executable, "-c", code], input="a b", text=True).split()
+    assert loaded[:2] == ["a", "b"]
+    assert not {"numpy", "segkit.cli.train"} & set(loaded)
 
 
 def parse(arguments):

@@ -66,3 +66,23 @@ def test_stats_for_each_segmentation():
     found = segkit.corpus_stats([["cat sat"], ["cats"]], segmenters=["tok", "chars"], lang="en")
     assert [row.statistics.tokens for row in found] == [2, 1, 6, 4]
     assert found[1].statistics.unknown_rate == 100 > found[3].statistics.unknown_rate
+
+
+def test_clean_counts_words_by_the_given_language(cli, tmp_path):
+    (tmp_path / "a").write_text("l'homme\n")
+    (tmp_path / "b").write_text("man\n")
+    arguments = "corpus", "clean", tmp_path / "a", tmp_path / "b", "--max-words", 1
+    assert "Kept 1 of 1" in cli(*arguments, "-o", tmp_path / "any").err
+    assert "1 too long" in cli(*arguments, "-o", tmp_path / "fr", "--source-lang", "fr").err
+
+
+def test_filter_takes_given_tokens_whole(tmp_path):
+    source, target = ["a+b+c+d+e+f", "a", "b"], ["x", "y", "z"]
+    assert segkit.corpus_filter(source, target, tmp_path / "raw", 2, method="random") == [1, 2]
+    kept = (
+        segkit.corpus_filter(
+            source, target, tmp_path / "x", 2, method="random", tokenized=True, seed=n
+        )
+        for n in range(5)
+    )
+    assert any(0 in rows for rows in kept)

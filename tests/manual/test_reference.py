@@ -90,5 +90,5 @@ def test_every_public_name_is_named():
 @pytest.mark.parametrize("name", [n for n in PUBLIC if inspect.isfunction(getattr(segkit, n))])
 def test_a_function_is_shown_with_its_parameters(name):
     shown = re.search(rf"(?m)^\| `{name}\((.*?)\)` \|", prose("docs/python.md"))
-    own = set(inspect.signature(getattr(segkit, name)).parameters) - SHARED_KEYWORDS
-    assert set(re.findall(r"\w+", shown[1])) == own
+    own = set(inspect.signature(getattr(segkit, name)).parameters)
+    assert own - SHARED_KEYWORDS <= set(re.findall(r"\w+", shown[1])) <= own

@@ -6,7 +6,7 @@ import pytest
 
 import segkit
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.alignment import format_links, read_links
+from segkit.translation.links import format_links, read_links
 from segkit.translation.stems import productive_prefixes, stem_classes
 
 NOUNS = {"casa": "house", "flor": "flower", "mesa": "table", "|||": "<s>"}

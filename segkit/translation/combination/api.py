@@ -120,7 +120,7 @@ def _lines_to_view(view: FilePath | None, lines: Sequence[int], size: int) -> li
     if view is None and lines:
         raise SegkitError("--view-line needs a page to write to. Add --view FILE.")
     if view is not None:
-        check_own_page(view)
+        check_own_page(view, "page")
     for line in lines:
         if not 1 <= line <= size:
             raise SegkitError(f"--view-line {line}: the files have the lines 1 to {size}.")

@@ -108,3 +108,10 @@ def test_accuracy_of_the_bundled_model(data):
 def test_a_lexicon_with_a_spreadsheets_quotes(tmp_path):
     (tmp_path / "lexicon.tsv").write_text('"\t"\n"mice"\t"mouse"\n')
     assert read_lexicon(tmp_path / "lexicon.tsv") == {'"': ('"',), "mice": ("mouse",)}
+
+
+def test_a_lexicon_with_the_lemma_first_is_refused(tmp_path):
+    rows = (f"stem{lemma}\tstem{lemma}{ending}\tN" for lemma in "abcde" for ending in "aeiouy")
+    (tmp_path / "unimorph").write_text("\n".join(rows))
+    with pytest.raises(segkit.SegkitError, match="Swap its first two columns"):
+        read_lexicon(tmp_path / "unimorph")

@@ -21,9 +21,7 @@ def test_segmenters_that_learn_nothing(name, lang, line, expected):
 
 
 def test_every_stemmer_exists():
-    from segkit_subword.plain import _STEMMERS
-
-    assert all(segkit.segment("stem", ["a"], lang=lang) == ["a"] for lang in _STEMMERS)
+    assert all(segkit.segment("stem", ["a"], lang=lang) == ["a"] for lang in segkit.STEMMED_LANGUAGES)
 
 
 @pytest.mark.parametrize(
@@ -47,3 +45,7 @@ def test_a_small_text_leaves_pieces_for_new_words(tmp_path):
     segkit.fit("bpe", tmp_path / "model", text=TEXT)
     [*seen, new] = segkit.segment(tmp_path / "model", [*TEXT, "walkers cooked readings"])
     assert set(new.split()) <= set(" ".join(seen).split())
+
+
+def test_a_segmenter_of_batches_also_splits_one_word():
+    assert segkit.load_segmenter("stem", "en").segment_word("Walking") == ["walk"]
