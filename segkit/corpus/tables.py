@@ -20,16 +20,22 @@ def table_pairs(
     lines: Sequence[str], columns: list[int | str], file: Path, *, commas: bool
 ) -> list[list[str]]:
     """Each row's cells in `columns`. Without `commas`, only tabs separate."""
-    return _table_pairs(
-        _comma_tables(lines, file) if commas else [_tab_table(lines)], columns, file
-    )
+    if not commas and any(lines) and not any("\t" in line for line in lines):
+        raise SegkitError(f"{file} has no tabs. If commas or semicolons separate, name it .csv.")
+    tables = _comma_tables(lines, file) if commas else [_tab_table(lines)]
+    return _table_pairs(tables, columns, file)
 
 
 def _tab_table(lines: Sequence[str]) -> _Rows:
-    """Quotes are text, unless every cell that has one is quoted as a spreadsheet does it."""
+    """Quotes are text, unless they stand as a spreadsheet puts them: around every cell with a
+    letter, or around just the cells that hold quotes of their own."""
     rows = {number: line.split("\t") for number, line in enumerate(lines, 1) if line.strip()}
-    quoted = [cell for row in rows.values() for cell in row if '"' in cell]
-    if not (all(map(_QUOTED.fullmatch, quoted)) and any('""' in cell for cell in quoted)):
+    cells = [cell for row in rows.values() for cell in row]
+    quoted = [cell for cell in cells if '"' in cell]
+    deliberate = any('""' in cell for cell in quoted) or not any(
+        '"' not in cell and any(map(str.isalpha, cell)) for cell in cells
+    )
+    if not (deliberate and all(map(_QUOTED.fullmatch, quoted))):
         return rows
     return {
         number: [cell[1:-1].replace('""', '"') if '"' in cell else cell for cell in row]

@@ -34,6 +34,7 @@ _NAME_THE_ENCODING = (
     "Name the file's encoding with --encoding (such as windows-1256 or utf-16le), or save it as "
     "UTF-8."
 )
+_NO_TEXT = re.compile("\ufeff|\x1b\\[[0-9;]*[mK]")  # Byte order marks and a terminal's colours.
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
 
@@ -56,7 +57,7 @@ def source_name(source: Source) -> str:
 def clean_line(line: str) -> str:
     """The line in NFC, with one space for each run of blanks or control characters."""
     if "  " in line or not line.isprintable():  # The only printable blank is the space.
-        line = " ".join(_CONTROL.sub(" ", line).replace("\ufeff", "").split())
+        line = " ".join(_CONTROL.sub(" ", _NO_TEXT.sub("", line)).split())
     return unicodedata.normalize("NFC", line.strip())
 
 

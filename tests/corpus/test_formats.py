@@ -57,3 +57,14 @@ def test_quotes_in_a_tsv_file_never_join_lines(tmp_path):
 def test_a_file_that_could_be_misread_is_refused(tmp_path, name, text, columns, message):
     with pytest.raises(SegkitError, match=message):
         read(tmp_path, name, text, columns)
+
+
+def test_a_tab_table_with_all_text_in_quotes(tmp_path):
+    (tmp_path / "pairs.tsv").write_text('"id"\t"hr"\t"en"\n1\t"pas"\t"dog"\n')
+    assert read_pairs(tmp_path / "pairs.tsv", ["hr", "en"]) == [["pas"], ["dog"]]
+
+
+def test_a_tab_table_with_commas_names_the_cause(tmp_path):
+    (tmp_path / "pairs.tsv").write_text("hr,en\npas,dog\n")
+    with pytest.raises(SegkitError, match="has no tabs"):
+        read_pairs(tmp_path / "pairs.tsv", ["hr", "en"])

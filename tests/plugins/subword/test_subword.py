@@ -21,7 +21,9 @@ def test_segmenters_that_learn_nothing(name, lang, line, expected):
 
 
 def test_every_stemmer_exists():
-    assert all(segkit.segment("stem", ["a"], lang=lang) == ["a"] for lang in segkit.STEMMED_LANGUAGES)
+    assert all(
+        segkit.segment("stem", ["a"], lang=lang) == ["a"] for lang in segkit.STEMMED_LANGUAGES
+    )
 
 
 @pytest.mark.parametrize(
