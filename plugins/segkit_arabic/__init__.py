@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import segkit
-from segkit_arabic.schemes import SCHEMES, join
+from segkit_arabic.schemes import SCHEMES, join, join_if_arabic
 from segkit_arabic.segmenters import MODELS, Fst, Hmm, Mada
 from segkit_tagging.language import Labelling, Language, Settings
 
@@ -15,7 +15,7 @@ def segkit_segmenters() -> list[type[segkit.Segmenter]]:
 
 @segkit.hookimpl
 def segkit_join(lang: str | None) -> Callable[[Sequence[str]], list[str]] | None:
-    return join if lang == "ar" else None
+    return join if lang == "ar" else None if lang else join_if_arabic
 
 
 @segkit.hookimpl

@@ -44,6 +44,7 @@ _WRITTEN = {
     for (written, enclitic), host in FUSED.items()
     for spelled in (host, host.replace("ى", "ي"))
 }
+_BEYOND_ARABIC = re.compile("[\u0679-\u06d5]")  # Letters of Persian, Urdu and their like.
 # After ل these keep their alef, since their ال is no article: لالتزام.
 _KEEPS_ALEF = re.compile(
     "ال(تزام|تقا[ءط]|تحاق|تماس|تهاب|تهام|تفا[فت]|تباس|تصاق|غاء|قاء|زام|حاق|ماني|ف)(ا|ات)?"
@@ -96,6 +97,11 @@ def join(tokens: Sequence[str]) -> list[str]:
         elif position and tokens[position - 1] == "ل+" and token.startswith(ARTICLE):
             written[position] = _after_lam(token, "".join(tokens[position + 1 : position + 2]))
     return segkit.join_marked(filter(None, written))
+
+
+def join_if_arabic(tokens: Sequence[str]) -> list[str]:
+    """For a line of no known language. `join` changes only what is in Arabic script."""
+    return (segkit.join_marked if _BEYOND_ARABIC.search("".join(tokens)) else join)(tokens)
 
 
 def _before_enclitic(stem: str, enclitic: str) -> str:

@@ -6,7 +6,6 @@ Command modules import nothing heavy at their top, so that `--help` answers at o
 import atexit
 import gc
 import importlib
-import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ import typer
 from typer.core import TyperGroup
 
 from segkit.errors import SegkitError
+from segkit.messages import show_messages
 
 _SECTIONS = {
     "Compare segmenters": ("demo", "run", "store"),
@@ -72,18 +72,8 @@ def _global_options(
     """Options that come before the command."""
 
 
-class _StandardError(logging.Handler):
-    """Looks `sys.stderr` up for each message, because a progress bar redirects it."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        label = "Warning: " if record.levelno >= logging.WARNING else ""
-        print(label + record.getMessage(), file=sys.stderr)
-
-
 def main(arguments: list[str] | None = None) -> None:
-    logger = logging.getLogger("segkit")
-    logger.handlers = [_StandardError()]
-    logger.setLevel(logging.INFO)
+    show_messages()
     # Kernels run under segkit's own threads; a second pool inside numpy would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and text make millions of objects and few cycles. Seek those seldom, and not at exit.

@@ -27,7 +27,6 @@ def demo(
     """Write a small Arabic-English experiment and run it. Start here."""
     given = shared.parse_settings(settings)
     show_results(
-        folder,
         lambda: segkit.demo(
             folder, settings=given, plugins=plugins, encoding=encoding, seed=seed, threads=threads
         ),

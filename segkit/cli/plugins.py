@@ -63,8 +63,7 @@ def check(
     report = segkit.plugins_check(
         name, lang=lang, options=options, plugins=plugins, text=text, gold=gold, encoding=encoding
     )
-    for title, fault in report.faults.items():
-        print(f"FAILED  {title}: {fault}" if fault else f"ok      {title}")
+    print(report)
     if not report.passed:
         raise typer.Exit(1)
     basis = text or "a small sample, repeated; for a realistic figure, give --text"

@@ -41,7 +41,6 @@ def run(
 ) -> None:
     """Train, combine and compare the systems of an experiment file."""
     show_results(
-        output,
         lambda: segkit.run(
             file,
             output,
@@ -57,7 +56,7 @@ def run(
     )
 
 
-def show_results(output: Path, work: Callable[[], dict[str, Any]]) -> None:
+def show_results(work: Callable[[], Any]) -> None:
     try:
         results = work()
     except KeyboardInterrupt:
@@ -68,10 +67,5 @@ def show_results(output: Path, work: Callable[[], dict[str, Any]]) -> None:
         if results.get("missing") == []:
             print("Nothing is missing.", file=sys.stderr)
         return
-    for name, system in results["systems"].items():
-        if "tuning" in system["figures"]:
-            print(f"Combination {name}: {system['figures']['tuning']}", file=sys.stderr)
-    for test in results["tests"]:
-        table = (output / "tables" / f"{test}.txt").read_text("utf-8")
-        shared.print_batches([[f"Test set: {test}", "", table]])
-    print(f"The report is {output / 'report.html'}", file=sys.stderr)
+    print(results, flush=True)
+    print(f"The report is {results.report}", file=sys.stderr)

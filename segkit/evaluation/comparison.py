@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel
+
+from segkit.errors import SegkitError
+
+Item = TypeVar("Item")
 
 Test = Literal["randomization", "bootstrap", "sign"]
 TEST_NAMES: dict[Test, str] = {
@@ -88,7 +92,7 @@ class Comparison(BaseModel):
     """The sentences on which the systems differ most, in that order."""
 
     def __repr_args__(self) -> list[tuple[str, dict[str, float]]]:
-        """A notebook shows the scores alone, not every interval and example."""
+        """Show the scores alone, not every interval and example."""
         return [
             (
                 name,
@@ -115,11 +119,11 @@ class Comparison(BaseModel):
         return METRICS[metric].label + stages
 
     def value(self, system: str, metric: str) -> float:
-        return self.systems[system][metric].value
+        return _named(_named(self.systems, system, "system"), metric, "metric").value
 
     def gain(self, system: str, other: str, metric: str) -> float:
         """By how much `system` is better than `other`; negative where it is worse."""
-        return METRICS[metric].sign * (self.value(system, metric) - self.value(other, metric))
+        return (self.value(system, metric) - self.value(other, metric)) * METRICS[metric].sign
 
     def ranking(self, metric: str) -> list[str]:
         """The systems, best first."""
@@ -169,3 +173,9 @@ class Comparison(BaseModel):
         for example in content["examples"]:
             example["chrf"] = {names[name]: value for name, value in example["chrf"].items()}
         return Comparison.model_validate(content)
+
+
+def _named(known: Mapping[str, Item], name: str, kind: str) -> Item:
+    if name not in known:
+        raise SegkitError(f"There is no {kind} {name!r}. Choose one of: {', '.join(known)}.")
+    return known[name]

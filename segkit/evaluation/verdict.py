@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from segkit.evaluation.comparison import METRICS, TEST_NAMES, Comparison
 
+_USUAL_LENGTHS = 0.8, 1.2
 _STANDINGS = {"better": "Better than", "worse": "Worse than", "level": "Not told apart from"}
 
 
@@ -25,7 +26,15 @@ def verdict(comparison: Comparison) -> list[str]:
         value, low, high = (format_score(x, metric) for x in (score.value, score.low, score.high))
         label = METRICS[metric].label
         return [f"{comparison.baseline} scores {value} {label} (95% interval {low} to {high})."]
-    parts = (_winner, _against_baseline, _combinations, _ties, _tuning_noise, _other_metrics)
+    parts = (
+        _winner,
+        _against_baseline,
+        _combinations,
+        _ties,
+        _tuning_noise,
+        _other_metrics,
+        _lengths,
+    )
     return [sentence for part in parts for sentence in part(comparison, metric)]
 
 
@@ -73,7 +82,11 @@ def _combinations(comparison: Comparison, metric: str) -> Iterator[str]:
         change = f"{'loses' if gain < 0 else 'gains'} {format_score(abs(gain), metric)}"
         weight = "significant" if comparison.differ(name, singles[0], metric) else "not significant"
         best = f"the best single system, {singles[0]}"
-        result = f"{change} on {best} ({weight})" if gain else f"scores the same as {best}"
+        result = (
+            f"{change} on {best} ({weight})"
+            if round(gain, METRICS[metric].digits)
+            else f"scores the same as {best}"
+        )
         yield f"Combination {name} {result}."
 
 
@@ -117,3 +130,10 @@ def _other_metrics(comparison: Comparison, metric: str) -> Iterator[str]:
         rival = comparison.ranking(other)[0]
         if comparison.standing(rival, best, other) == "better":
             yield f"{METRICS[other].label} disagrees: it puts {rival} significantly above {best}."
+
+
+def _lengths(comparison: Comparison, _metric: str) -> Iterator[str]:
+    for name in comparison.systems if "length_ratio" in comparison.metrics else ():
+        ratio = comparison.value(name, "length_ratio")
+        if not _USUAL_LENGTHS[0] <= ratio <= _USUAL_LENGTHS[1]:
+            yield f"The output of {name} is {ratio:.2f} times as long as the references."

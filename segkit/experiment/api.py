@@ -15,14 +15,33 @@ from segkit.experiment.stage import Stage, with_needs
 from segkit.experiment.stages import PUBLISHED
 from segkit.experiment.stages.texts import TEXT
 from segkit.experiment.store import Store
-from segkit.segmentation.registry import PluginFiles, plugin_list
+from segkit.segmentation.registry import PluginFiles, by_name, plugin_list
 from segkit.storage import new_file, read_json
 from segkit_decoder.parallel import thread_count
 
 _SAMPLE = Path(__file__).with_name("sample")
 _DEMO_FILE = "experiment.toml"
 
+_UNLIKELY_UNKNOWN_RATE = 50
 _log = logging.getLogger("segkit")
+
+
+class Results(dict[str, Any]):
+    """The content of `results.json`. It prints, and shows in a notebook, as its tables."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(read_json(folder / "results.json"))
+        tables = {test: folder / "tables" / f"{test}.txt" for test in self["tests"]}
+        self._tables = "\n".join(
+            f"Test set: {test}\n\n{file.read_text('utf-8')}" for test, file in tables.items()
+        )
+        self.report = folder / "report.html"
+
+    def __str__(self) -> str:
+        return self._tables
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(f"{self}\nThe report is {self.report}")
 
 
 def run(
@@ -45,9 +64,12 @@ def run(
     With `dry_run`, nothing is written, and it lists the stages to compute as "missing".
     `scheduler` is the address of a dask cluster.
     """
-    given = {"data.encoding": encoding, "seed": seed}
-    given = {key: value for key, value in given.items() if value is not None}
-    loaded = load_experiment(file, {**(settings or {}), **given})
+    given = {}
+    for key, value in (settings or {}).items():
+        given[key], plugins = by_name(value, plugins)
+    replaced = {"data.encoding": encoding, "seed": seed}
+    given |= {key: value for key, value in replaced.items() if value is not None}
+    loaded = load_experiment(file, given)
     out = Output(output)
     files = [*loaded.experiment.plugins, *plugin_list(plugins)]
     context = Context(thread_count(threads), loaded.folder, files)
@@ -64,7 +86,22 @@ def run(
             publish({name: out.store[stage] / TEXT for name, stage in texts.items()})
             return {"prepared": [str(out.folder / name) for name in texts]}
         publish(_results(goals[0], out.store))
-        return dict(read_json(out.folder / "results.json"))
+        results = Results(out.folder)
+    _comment_on(results)
+    return results
+
+
+def _comment_on(results: Results) -> None:
+    for name, system in results["systems"].items():
+        if "tuning" in system["figures"]:
+            _log.info("Combination %s: %s", name, system["figures"]["tuning"])
+    for name, test in results["tests"].items():
+        rates = [row["unknown_rate"] for row in test["scores"].values() if row["unknown_rate"]]
+        if rates and rates[0] > _UNLIKELY_UNKNOWN_RATE:
+            _log.warning(
+                f"The training text lacks {rates[0]:.0f}% of the tokens of the set {name}. Unless "
+                "it is tiny, check that the files' endings match their languages."
+            )
 
 
 def _missing(goals: list[Stage], store: Store) -> list[Stage]:

@@ -151,17 +151,23 @@ def _find(path: Path, key: str) -> list[Path]:
     """Only references may start at number 0: training text in numbered pieces would be misread."""
     found = _versions(path)
     if _UNNUMBERED not in found and (0 not in found or key.endswith(TRAIN)):
-        beside = sorted(file.name for file in path.parent.glob(f"{glob.escape(path.stem)}.*"))
         raise SegkitError(
             f"{path}: no such file. Its name is made of the corpus's root, {key} and the "
-            "language code. "
-            + (
-                f"The folder has {', '.join(beside[:6])}: check the keys source and target."
-                if beside
-                else "The root starts at the experiment file."
-            )
+            f"language code. {_remedy(path, key)}"
         )
     return [found[number] for number in sorted(found)]
+
+
+def _remedy(missing: Path, key: str) -> str:
+    stems = missing.parent.glob(f"{glob.escape(missing.stem)}.*")
+    if beside := sorted(file.name for file in stems):
+        return f"The folder has {', '.join(beside[:6])}: check the keys source and target."
+    if key.endswith(TRAIN) or not missing.parent.is_dir():
+        return "The root starts at the experiment file."
+    table = key.rpartition(".")[0]
+    return f"To take dev and test out of the training text, add split = {{}} to [{table}]." + (
+        " With tuning.runs = 0, no dev set is needed." * key.endswith(DEV)
+    )
 
 
 class Corpora:

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -12,6 +13,7 @@ import pydantic
 from segkit.errors import SegkitError
 from segkit.experiment import config, data_config
 from segkit.experiment.config import Experiment
+from segkit.text.paths import is_path
 from segkit.text.reader import read_lines
 from segkit.translation.settings import LanguageModelSettings
 
@@ -46,13 +48,16 @@ def load_experiment(file: str | os.PathLike[str], settings: Mapping[str, Any]) -
 
     A path in `settings` that exists in the current folder means that one, as it does in a shell.
     """
-    content = _parse("\n".join(read_lines(file, raw=True)), f"{file}")
+    if not is_path(file):
+        raise SegkitError("Give the path of an experiment file, and change its values by settings.")
+    lines = read_lines(file, raw=True)
+    content = _parse("\n".join(lines), f"{file}")
     typed = {Path(str(leaf)) for key in settings for leaf in _set(content, key, settings[key])}
     try:
         experiment = Experiment.model_validate(content)
     except pydantic.ValidationError as error:
         fault = min(error.errors(), key=_cause_first)
-        raise SegkitError(f"{file}: {_explain(fault)}") from error
+        raise SegkitError(f"{file}{_line_of(fault, lines)}: {_explain(fault)}") from error
     folder = Path(file).absolute().parent
 
     def locate(path: Path) -> Path:
@@ -68,7 +73,8 @@ def _parse(text: str, name: str) -> dict[str, Any]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise SegkitError(
             f"{name} is not valid TOML: {error}. Text needs straight quotes, as in "
-            'source = "ar", a path needs / for \\, and each key may be given once.'
+            'source = "ar", a path needs / for \\, true and false are in lower case, and each '
+            "key may be given once."
         ) from error
 
 
@@ -132,15 +138,34 @@ def _explain(fault: Mapping[str, Any]) -> str:
     key = ".".join(parts)
     if fault["type"] == "extra_forbidden":
         known = _keys_beside(fault["loc"])
-        close = difflib.get_close_matches(str(fault["loc"][-1]).lower(), known, 1)
-        guess = "".join(f"Did you mean {match}? " for match in close)
-        return f"unknown key {key}. {guess}The keys there are {', '.join(known)}."
+        return f"unknown key {key}. {_guess(parts, known)}The keys there are {', '.join(known)}."
     if fault["type"] == "missing":
         return f"the key {key} is missing. Add it."
     if fault["type"] == "value_error":
         return f"{key}{': ' * bool(key)}{fault['ctx']['error']}."
     why = "It should be a table" if fault["type"] in ("model_type", "dict_type") else fault["msg"]
     return f"{key} cannot be {fault['input']!r}. {why}."
+
+
+def _line_of(fault: Mapping[str, Any], lines: list[str]) -> str:
+    """Where the faulty key is written, if that is in just one line."""
+    if fault["type"] != "extra_forbidden":
+        return ""
+    written = re.compile(rf"[^#]*(?<![\w-]){re.escape(fault['loc'][-1])}\s*[=.\]]")
+    numbers = [number for number, line in enumerate(lines, 1) if written.match(line)]
+    return f", line {numbers[0]}" if len(numbers) == 1 else ""
+
+
+def _guess(parts: list[str], known: list[str]) -> str:
+    """What was meant by an unknown key."""
+    key = parts[-1]
+    if close := difflib.get_close_matches(key.lower(), known, 1, 0.7):
+        return f"Did you mean {close[0]}? "
+    if key in Experiment.model_fields:
+        return "It belongs at the top of the file, above all tables. "
+    if parts[0] == "systems" and len(parts) == 3:
+        return f"An option of the segmenter is written options = {{ {key} = ... }}. "
+    return ""
 
 
 def _keys_beside(location: tuple[str | int, ...]) -> list[str]:

@@ -2,15 +2,27 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from segkit.errors import SegkitError
 from segkit.evaluation.comparing import compare
 from segkit.evaluation.comparison import METRICS, Comparison, Test
 from segkit.evaluation.outputs import Outputs, read_outputs, short_names
 from segkit.report.content import Evaluation, Report
+from segkit.report.tables import terminal
 from segkit.text.language import language_of
 from segkit.text.paths import check_own_page
 from segkit.text.reader import Source, source_name
+
+
+class Scores(Comparison):
+    """A comparison that prints, and shows in a notebook, as the command's table."""
+
+    def __str__(self) -> str:
+        return terminal(self.renamed(short_names(self.systems))).rstrip()
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))
 
 
 def score(
@@ -29,7 +41,7 @@ def score(
     encoding: str = "utf-8",
     seed: int = 0,
     threads: int | None = None,
-) -> Comparison:
+) -> Scores:
     """Score outputs, and test their differences. The first is the baseline.
 
     Each output and each reference is a whole text: a path or a list of lines. `systems` adds
@@ -71,4 +83,4 @@ def score(
             settings={"references": list(map(source_name, references)), "seed": seed},
         )
         write_page(content, report)
-    return comparison
+    return Scores(**dict(comparison))

@@ -1,5 +1,6 @@
 """Verifies a segmenter against the contract: `segkit plugins check`."""
 
+import logging
 import tempfile
 import time
 from collections.abc import Callable, Mapping
@@ -60,6 +61,15 @@ class CheckReport(NamedTuple):
     def passed(self) -> bool:
         return not any(self.faults.values())
 
+    def __str__(self) -> str:
+        verdicts = self.faults.items()
+        return "\n".join(
+            f"FAILED  {name}: {why}" if why else f"ok      {name}" for name, why in verdicts
+        )
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))
+
 
 def plugins_check(
     segmenter: str | type[Segmenter],
@@ -85,6 +95,11 @@ def plugins_check(
 
     lang = language_of(text, lang) or _first_accepted(build)
     lines = given or _SAMPLES.get(lang or "") or list(chain.from_iterable(_SAMPLES.values()))
+    if not given and lang and lang not in _SAMPLES:
+        logging.getLogger("segkit").warning(
+            f"The sample has no {lang!r} text, so these checks hardly touch the segmenter's own "
+            "rules. Check it again with --text FILE."
+        )
     checks = _Checks(lambda: build(lang).fit(lines, annotated), lines, plugins, options)
     return checks.run(lang)
 

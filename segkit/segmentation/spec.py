@@ -62,6 +62,12 @@ def _plans(registry: Registry, link: Link, root: Path) -> list[_Plan]:
         raise SegkitError(
             f"{link} is a plugin's file. Give the segmenter's name here, and add --plugin {link}."
         )
+    if folder.is_file():
+        raise SegkitError(f"{link} is a file, where a segmenter's name or folder must come first.")
+    if (folder / "pyproject.toml").is_file():
+        raise SegkitError(
+            f"{link} is a package. Run `pip install -e {link}`, and name its segmenter."
+        )
     if isinstance(link, str) and NAME.fullmatch(link) and not folder.is_dir():
         return [_Plan(name=link)]
     manifest = read_manifest(folder, KIND, FORMAT)

@@ -31,8 +31,12 @@ MAX_GIGABYTES = 1.0
 _BLOCK_BYTES = 1 << 18
 _BATCH_LINES = 2048
 _NAME_THE_ENCODING = (
-    "Name the file's encoding with --encoding (such as windows-1256 or utf-16le), or save it as "
-    "UTF-8."
+    "Save it as UTF-8, or name the encoding of all input files with --encoding (such as "
+    "windows-1256 or utf-16le)."
+)
+_PASS_TEXT = (
+    "To pass text itself, pipe it in or give a list of lines; where several texts are wanted, a "
+    "list of such lists."
 )
 _NO_TEXT = re.compile("\ufeff|\x1b\\[[0-9;]*[mK]")  # Byte order marks and a terminal's colours.
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
@@ -169,10 +173,10 @@ def _bytes(path: Any, limit: float) -> Iterator[bytes]:
                     )
                 yield block
     except FileNotFoundError as error:
-        hint = (
-            "" if "." in name[:-1] else " To pass text itself, pipe it in or give a list of lines."
-        )
+        hint = "" if "." in name[:-1] and name.count(" ") < 4 else f" {_PASS_TEXT}"
         raise SegkitError(f"{name}: no such file. Check the path.{hint}") from error
+    except IsADirectoryError as error:
+        raise SegkitError(f"{name} is a folder. Name the file or files in it.") from error
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         reason = getattr(error, "strerror", None) or error
         raise SegkitError(f"{name:.200} cannot be read: {reason}. Check the file.") from error

@@ -85,7 +85,7 @@ def _aligned_pairs(
     if not len(kept):
         raise SegkitError(f"There is nothing to train on. {cleaning} Check the training files.")
     if len(kept) < len(lines):
-        logging.getLogger("segkit").info("%s", cleaning)
+        logging.getLogger("segkit").info("With %s: %s", source.preprocessors[0].name, cleaning)
     rows = (kept[:, None] + len(lines) * np.arange(copies)).ravel()
     tokens, offsets = concatenate(versions).select(rows)
     used, inverse = np.unique(tokens, return_inverse=True)

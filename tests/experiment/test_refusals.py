@@ -11,6 +11,9 @@ SYSTEM = "systems.x="
         ("data.root=nowhere", "nowhere/test.ar: no such file"),
         ("data.test=held-out", "held-out.ar: no such file"),
         ("data.dev=tuning", "tuning.ar: no such file"),
+        ("data.dev=tuning", "add split = {} to [data]. With tuning.runs = 0, no dev set is needed"),
+        ("systems.tail.length=3", "written options = { length = ... }"),
+        ('systems.tail.plugins=["a.py"]', "It belongs at the top of the file"),
         ("data.gold=gold.conllu", "gold.conllu: no such file"),
         ("systems.tok.lm.text=more.en", "more.en: no such file"),
         ('plugins=["gone.py"]', "gone.py: no such file"),
@@ -88,3 +91,10 @@ def test_a_folder_that_segkit_did_not_make_is_left_alone(study):
     (study.out / "report.html").write_text("mine")
     assert "is not a segkit experiment" in study.refusal()
     assert [path.read_text() for path in study.out.iterdir()] == ["mine"]
+
+
+def test_an_unknown_key_is_named_with_its_line(cli, tmp_path):
+    (tmp_path / "x.toml").write_text('source = "ar"\ntarget = "en"\n[tuning]\nrun = 3  # runs\n')
+    assert (
+        "x.toml, line 4: unknown key" in cli("run", tmp_path / "x.toml", "-o", tmp_path / "o").err
+    )

@@ -7,6 +7,7 @@ import sacrebleu
 
 import segkit
 from segkit.translation.combination.consensus import apply_combination
+from segkit.translation.combination.references import is_unrelated
 from segkit.translation.combination.settings import CombinationSettings
 
 WORDS = [a + b + c for a in "bdfgklmnprst" for b in "aeiou" for c in ("n", "rk", "sh", "llow")]
@@ -259,3 +260,17 @@ def test_a_string_is_no_list_and_a_book_is_no_line():
             segkit.combine(systems, **options)
     with pytest.raises(segkit.SegkitError, match="line 1: this has over 5000"):
         segkit.combine([["word " * 5001]])
+
+
+def test_a_reference_of_another_text_is_refused():
+    with pytest.raises(segkit.SegkitError, match="next to nothing in common"):
+        segkit.combine(SYSTEMS, dev=DEV_SYSTEMS, dev_ref=[TEST])
+
+
+@pytest.mark.parametrize("name", ["wmt10-de-en", "wmt22-en-hr", "wmt22-zh-en"])
+def test_only_the_real_reference_belongs_to_real_outputs(data, name):
+    folder = data / "combination" / name
+    outputs = {file.name: segkit.read_lines(file) for file in folder.glob("dev/systems/*")}
+    files = "dev/ref.A.txt", "test/ref.A.txt", "dev/source.txt"
+    verdicts = [is_unrelated(segkit.read_lines(folder / file), outputs) for file in files]
+    assert verdicts == [False, True, True]

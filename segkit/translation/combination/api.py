@@ -15,8 +15,9 @@ from segkit.translation.combination.consensus import (
     default_weights,
     tune_combination,
 )
+from segkit.translation.combination.references import is_unrelated
 from segkit.translation.combination.settings import CombinationSettings
-from segkit.translation.combination.text import split
+from segkit.translation.combination.text import Outputs, split
 from segkit.translation.combination.weights import Weights
 from segkit.translation.settings import validated
 
@@ -65,6 +66,7 @@ def combine(
         _check_fit(chosen, weights, sources, settings, lang, bool(text))
     elif dev is not None:
         tuning, references = _read(_dev_sources(dev, sources), dev_ref, encoding)
+        _check_references(dev_ref, references, tuning)
         chosen = tune_combination(
             tuning, references, settings, lm_text=text, seed=seed, threads=threads
         )
@@ -149,6 +151,17 @@ def _read(
                     "marks. Give each sentence a line of its own."
                 )
     return dict(zip(sources, texts, strict=False)), texts[len(sources) :]
+
+
+def _check_references(
+    sources: Sequence[Source], references: list[list[str]], outputs: Outputs
+) -> None:
+    for source, lines in zip(sources, references, strict=True):
+        if any(map(any, outputs.values())) and is_unrelated(lines, outputs):
+            raise SegkitError(
+                f"{source_name(source)} has next to nothing in common with the systems' tuning "
+                "outputs, line by line. Give --dev-ref a translation of that same set."
+            )
 
 
 def _dev_sources(dev: FilePath | Systems, sources: Mapping[str, Source]) -> dict[str, Source]:

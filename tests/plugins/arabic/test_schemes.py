@@ -79,3 +79,8 @@ def test_normalizing_is_an_option(cli):
     arguments = "segment", "hmm", "--set", "normalize=true"
     assert cli(*arguments, stdin="وإلى معناه").out == "و+ الي معنا +ه\n"
     assert cli(*arguments[:2], stdin="وإلى معناه").out == "و+ إلى معنى +ه\n"
+
+
+def test_without_a_language_arabic_is_joined_by_its_rules_and_persian_is_not():
+    lines = ["ل+ الطالب في مدرسة +هم", "هوا +ها گرم", "walk +ing"]
+    assert segkit.desegment(lines) == ["للطالب في مدرستهم", "هواها گرم", "walking"]
