@@ -6,7 +6,7 @@ from segkit.text.reader import clean_line
 
 def test_the_quick_way_for_plain_words_changes_no_result():
     """A soft hyphen sends a word the long way, and is dropped there."""
-    for word in (f"a{chr(point)}" for point in range(0xA100)):
+    for word in (f"a{chr(point)}" for point in [*range(0xA100), *range(0xFF00, 0xFFF0)]):
         assert normalize(word) == normalize(f"\xad{word}")
 
 
