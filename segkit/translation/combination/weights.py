@@ -75,7 +75,8 @@ class Weights(pydantic.BaseModel):
             return f"The tuning set has too little to combine. The output is {best}, its best."
         scores = (
             f"Cross-validated {self.settings.metric} on the tuning set: {combined:.2f} combined, "
-            f"{self.validation.best_score:.2f} for the best single system, {best}."
+            f"{self.validation.best_score:.2f} for choosing one system. "
+            f"On the whole set, {best} is best."
         )
         return scores + (
             f" Combining shows no gain, so the output is {best}." if self.single else ""
