@@ -11,7 +11,7 @@ _INVISIBLE = re.compile("[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufb06\ufb50-\ufdf9\ufe70-\ufefc]+")
 # Short vowels, shadda, sukun, Quranic signs and tatweel.
 _ARABIC_MARKS = re.compile("[\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06dc\u06df-\u06e8]")
-# Latin, Cyrillic, Arabic and Han letters and their usual punctuation, of which none is ever changed.
+# Latin, Cyrillic, Arabic and Han letters and their usual punctuation, which never change.
 _PLAIN = re.compile(
     "[\0-\xac\xae-\u02ff\u0400-\u0482\u060c\u061f\u0621-\u063f\u0641-\u064a\u2010-\u2027"
     "\u3001-\u3011\u4e00-\u9fff\uff01-\uff5e]*"
