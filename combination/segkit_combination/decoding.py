@@ -26,6 +26,7 @@ from segkit_decoder.sentences import (
     Sentences,
     concatenate,
     offsets_of,
+    places_in_groups,
 )
 from segkit_decoder.tuning.pool import Candidates
 
@@ -126,12 +127,12 @@ class Consensus:
         scores = found.scores + _weigh(self._votes[rows], weights.skeleton)
         order = np.lexsort((-scores, self._sentence[rows]))
         order = order[np.isfinite(scores[order])]
-        order = order[_ranks(self._sentence[rows[order]]) < _LIST_SIZE]
+        order = order[places_in_groups(self._sentence[rows[order]]) < _LIST_SIZE]
         paths, sentence = Sentences(*found[:2]).select(order), self._sentence[rows[order]]
         flaws = self._flaws.count(self._spoken(chunk, paths)[1], sentence)
-        fewest = np.minimum.reduceat(flaws, np.flatnonzero(_ranks(sentence) == 0))
+        fewest = np.minimum.reduceat(flaws, np.flatnonzero(places_in_groups(sentence) == 0))
         kept = np.flatnonzero(flaws == fewest[sentence - sentence[0]])
-        kept = kept[_ranks(sentence[kept]) < size]
+        kept = kept[places_in_groups(sentence[kept]) < size]
         return paths.select(kept), order[kept] // (1 + _RIVALS)
 
     def _spoken(self, chunk: _Chunk, paths: Sentences) -> tuple[Sentences, Sentences]:
@@ -153,11 +154,6 @@ class Consensus:
         )
         features = np.column_stack(columns).astype(np.float32)
         return Candidates(self._sentence[networks.skeleton[network]], features, words)
-
-
-def _ranks(sentence: Ints) -> Longs:
-    """Each row's place among those of its sentence, which follow each other."""
-    return np.arange(len(sentence)) - np.searchsorted(sentence, sentence)
 
 
 def _weigh(features: Floats, weights: Doubles) -> Doubles:

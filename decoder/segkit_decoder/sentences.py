@@ -105,3 +105,8 @@ def chunks_of(offsets: Longs, size: int) -> list[range]:
     """All rows, in runs of about `size` tokens."""
     cuts = np.searchsorted(offsets, np.arange(0, offsets[-1], size)).tolist()
     return [range(*ends) for ends in pairwise(sorted({0, *cuts, len(offsets) - 1}))]
+
+
+def places_in_groups(groups: NDArray[np.integer]) -> Longs:
+    """Each row's place, from 0, among the rows of its group. `groups` must ascend."""
+    return np.arange(len(groups)) - np.searchsorted(groups, groups)

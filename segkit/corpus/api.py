@@ -57,7 +57,7 @@ def corpus_stats(
         preprocessor.check()
     described = []
     for spec, preprocessor, ((name, lines), *tests) in jobs:
-        label = os.fspath(spec) if isinstance(spec, str | os.PathLike) else preprocessor.name
+        label = os.fspath(spec) if is_path(spec) else preprocessor.name
         train = preprocessor.fit(lines, seed=seed).tokens(lines)
         described.append(Described(name, label, describe(train)))
         for name, lines in tests:

@@ -16,7 +16,7 @@ from segkit_decoder.align.aligner import Aligner
 from segkit_decoder.align.lexicon import Lexicon
 from segkit_decoder.lm.automaton import compile_model, score_sentences
 from segkit_decoder.lm.estimate import estimate
-from segkit_decoder.sentences import Doubles, Longs, Sentences
+from segkit_decoder.sentences import Doubles, Longs, Sentences, places_in_groups
 
 METHODS = ("lm", "lexicon", "random")
 _ORDER = 3
@@ -103,7 +103,7 @@ def _lexicon_scores(source: Sentences, target: Sentences, threads: int | None) -
 def _standing(scores: Doubles, lengths: Longs) -> Doubles:
     """Each pair's place among those of its length, from near 0 for the best to near 1."""
     order = np.lexsort((-scores, lengths))
-    place = np.arange(len(order)) - np.searchsorted(lengths[order], lengths[order])
+    place = places_in_groups(lengths[order])
     standing = np.empty(len(order))
     standing[order] = (place + 0.5) / np.bincount(lengths)[lengths[order]]
     return standing

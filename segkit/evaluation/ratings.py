@@ -17,6 +17,7 @@ from segkit.evaluation.sheets import CRITERIA, FORMAT, INSTRUCTIONS, KEY, KIND, 
 from segkit.evaluation.significance import holm, sign_test
 from segkit.evaluation.spreadsheet import read_columns
 from segkit.storage import read_json, read_manifest
+from segkit.text.paths import is_path
 
 Ratings = dict[str, dict[str, int]]
 """One rater's grades, by criterion and item."""
@@ -73,7 +74,7 @@ def judge_results(
     encoding: str = "utf-8",
 ) -> Judgement:
     """Sum up `sheets`, one for each rater, or else the sheets in the study's own folder."""
-    if isinstance(sheets, str | os.PathLike):
+    if is_path(sheets):
         raise SegkitError("Give the sheets as a list of files.")
     key = _read_key(Path(study))
     paths = {path.resolve(): path for path in map(Path, sheets or _own_sheets(Path(study)))}

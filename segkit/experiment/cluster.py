@@ -1,7 +1,6 @@
 """Runs stages on a `dask.distributed` cluster whose workers see the store under the same path."""
 
 import logging
-import os
 import shutil
 from dataclasses import replace
 from importlib.util import find_spec
@@ -14,6 +13,7 @@ from segkit.experiment.progress import StageProgress, named_failure
 from segkit.experiment.stage import Stage, file_digest
 from segkit.experiment.store import Store, read_timing
 from segkit.storage import new_file
+from segkit.text.paths import is_path
 from segkit_decoder.parallel import thread_count
 
 _CONNECT_SECONDS = 10
@@ -57,7 +57,7 @@ def compute_on_cluster(
 
 def _shared(plugin: Any, store: Store) -> Any:
     """A plugin's file, copied to where the workers can read it."""
-    if not isinstance(plugin, str | os.PathLike):
+    if not is_path(plugin):
         return plugin
     copy = store.root / "plugins" / file_digest(Path(plugin))[:20] / Path(plugin).name
     with new_file(copy) as draft:

@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from segkit_decoder.sentences import Longs
+from segkit_decoder.sentences import Longs, places_in_groups
 
 
 def best_rows(groups: NDArray[np.integer], merit: NDArray[Any], limit: int) -> Longs:
     """Up to `limit` rows of each group, by group, then by falling merit; of equals, the first."""
     ranked = np.lexsort((-merit, groups))
-    ascending = groups[ranked]
-    return ranked[np.arange(len(ranked)) - np.searchsorted(ascending, ascending) < limit]
+    return ranked[places_in_groups(groups[ranked]) < limit]
