@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test bench models
+.PHONY: demo test test-lowest bench models
 
 demo: $(VENV)/.installed
 	$(BIN)/segkit demo build/demo
@@ -14,6 +14,14 @@ test: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q
 
+# Runs the tests with the oldest release of each dependency that pyproject.toml allows.
+test-lowest: | $(BIN)/pip
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
+	$(BIN)/uv pip install --quiet --python build/lowest --resolution lowest-direct --editable '.[all]'
+	$(BIN)/uv pip install --quiet --python build/lowest playwright pytest
+	build/lowest/bin/pytest -q
+
 # Times every command and its function on the corpora in $(SEGKIT_DATA); with PEERS, the peers too.
 bench: $(VENV)/.installed-dev
 	PATH="$(abspath $(BIN)):$$PATH" python benchmarks/commands.py $(if $(PEERS),--peers $(PEERS))
@@ -22,8 +30,6 @@ bench: $(VENV)/.installed-dev
 models: $(VENV)/.installed
 	$(BIN)/pip install --quiet jieba==0.42.1
 	$(BIN)/python plugins/train_models.py $(SEGKIT_DATA)
-	$(BIN)/segkit fit lemma --lang hr --gold $(SEGKIT_DATA)/morphology/hr-set/train.conllu -o $(VENV)/hr
-	cp $(VENV)/hr/1/* plugins/segkit_lemma/models/hr/
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -1,4 +1,4 @@
-"""Train the bundled Arabic and Chinese models again: `make models`."""
+"""Train the bundled models again: `make models`."""
 
 import argparse
 import importlib.util
@@ -13,8 +13,8 @@ from segkit.segmentation.pipeline import Preprocessor
 from segkit_arabic.schemes import join
 
 Gold = list[list[segkit.GoldWord]]
-PACKAGES = {"ar": "segkit_arabic", "zh": "segkit_tagging"}
-MODELS = ("ar/fst", "ar/svm", "ar/crf", "ar/hmm", "ar/mada", "zh/crf")
+PACKAGES = {"ar": "segkit_arabic", "zh": "segkit_tagging", "hr": "segkit_lemma"}
+MODELS = ("ar/fst", "ar/svm", "ar/crf", "ar/hmm", "ar/mada", "zh/crf", "hr/lemma")
 
 
 def padt_with_features(morphology: Path) -> Gold:
@@ -42,10 +42,20 @@ def everyday_words() -> Gold:
     return gold * 3
 
 
+def croatian_news_and_web(morphology: Path) -> Gold:
+    """The parts under CC BY-NC-SA. SETimes.HR is under CC BY-SA, and the two cannot be mixed."""
+    path = morphology / "hr-set/train.conllu"
+    parts = re.findall(r"^# sent_id = (\w+)-", path.read_text("utf-8"), re.M)
+    sentences = zip(parts, read_gold(path), strict=True)
+    return [sentence for part, sentence in sentences if part in ("news", "web")]
+
+
 def train(model: str, morphology: Path) -> None:
     lang, name = model.split("/")
     if lang == "ar":
         gold, options = padt_with_features(morphology) + everyday_words(), {}
+    elif lang == "hr":
+        gold, options = croatian_news_and_web(morphology), {}
     else:
         gold = read_gold(morphology / "zh-gsdsimp/train.conllu")
         jieba = importlib.util.find_spec("jieba")
@@ -57,7 +67,7 @@ def train(model: str, morphology: Path) -> None:
     started = time.process_time()
     segmenter.fit(segkit.TrainingData(gold=gold))
     print(f"{model}: {time.process_time() - started:.1f} s")
-    folder = Path(__file__).parent / PACKAGES[lang] / "models" / name
+    folder = Path(__file__).parent / PACKAGES[lang] / "models" / (lang if name == "lemma" else name)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     segmenter.save(folder)

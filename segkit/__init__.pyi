@@ -27,8 +27,8 @@ from .segmentation.marks import join_marked as join_marked
 from .segmentation.marks import split_marks as split_marks
 from .segmentation.plugins import plugins_list as plugins_list
 from .segmentation.plugins import plugins_new as plugins_new
-from .storage import load_arrays as load_arrays
-from .storage import save_arrays as save_arrays
+from .storage.files import load_arrays as load_arrays
+from .storage.files import save_arrays as save_arrays
 from .text.memo import Memo as Memo
 from .text.normalize import fold as fold
 from .text.normalize import normalize as normalize

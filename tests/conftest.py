@@ -19,6 +19,14 @@ def data():
     return Path(os.environ["SEGKIT_DATA"])
 
 
+@pytest.fixture(scope="session")
+def moses_reference(data):
+    """Moses's own inputs and outputs, which lie beside the corpora."""
+    if not (data.parent / "reference").is_dir():
+        pytest.skip("there is no folder `reference` beside SEGKIT_DATA")
+    return data.parent / "reference"
+
+
 class Outcome(NamedTuple):
     code: int
     out: str
@@ -76,3 +84,16 @@ def damage():
             path.write_text(json.dumps(damaged_json(json.loads(path.read_bytes()), random)))
 
     return rewrite
+
+
+@pytest.fixture
+def drop_checksums():
+    """Turns a folder into format 1, so that damage meets the checks behind the checksums."""
+
+    def drop(folder):
+        for path in folder.rglob("segkit.json"):
+            manifest = json.loads(path.read_bytes())
+            del manifest["checksum"], manifest["checksums"]
+            path.write_text(json.dumps(manifest | {"format": 1}))
+
+    return drop

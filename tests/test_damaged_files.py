@@ -1,4 +1,7 @@
-"""Damaged tables, links, aligners, n-gram models and segmenters work or are refused."""
+"""Every change to what segkit stores is refused or harmless.
+
+Other tools' text formats and format 1 have no checksums. Damage to those must not lead to a crash.
+"""
 
 import gzip
 import zipfile
@@ -8,6 +11,7 @@ import numpy as np
 import pytest
 
 import segkit
+from segkit.translation.combination.weights import Weights
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -63,6 +67,15 @@ def fuzz(files, spoil, use, rounds):
     assert worked < len(files)
 
 
+def cut(path, random):
+    content = path.read_bytes()
+    path.write_bytes(content[: random.integers(len(content))])
+
+
+def delete(path, _random):
+    path.unlink()
+
+
 def stored(folder):
     return [*folder.rglob("*.npy"), *folder.rglob("*.json")]
 
@@ -72,7 +85,7 @@ def score_and_order(model):
     assert sorted(segkit.lm_unscramble(model, ["x q z"], beam=5)[0].split()) == ["q", "x", "z"]
 
 
-@pytest.mark.parametrize(("name", "spoil"), [("lm.arpa", mangle), ("lm.arpa", flip), ("lm", flip)])
+@pytest.mark.parametrize(("name", "spoil"), [("lm.arpa", mangle), ("lm.arpa", flip)])
 def test_language_model_files(tmp_path, name, spoil):
     segkit.lm_train(TARGET, model := tmp_path / name, order=3)
     fuzz([model], spoil, lambda: score_and_order(model), 200)
@@ -111,8 +124,9 @@ def test_links(tmp_path):
     fuzz([links], mangle, lambda: segkit.train(SOURCE, TARGET, alignment=links), 100)
 
 
-def test_an_aligner(tmp_path, damage):
+def test_an_aligner_of_format_1(tmp_path, damage, drop_checksums):
     segkit.align(SOURCE, TARGET, save=tmp_path)
+    drop_checksums(tmp_path)
 
     def align():
         assert len(segkit.align([*SOURCE, "d"], [*TARGET, "w"], model=tmp_path)) == 5
@@ -121,12 +135,13 @@ def test_an_aligner(tmp_path, damage):
 
 
 @pytest.mark.parametrize("name", ["bpe", "morfessor", "lemma", "pseudo-lemma"])
-def test_a_fitted_segmenter(tmp_path, damage, name):
+def test_a_fitted_segmenter_of_format_1(tmp_path, damage, drop_checksums, name):
     folder, text, options = tmp_path / "model", ["saw dogs", "saw Eggs and rats", ""], {}
     if "lemma" in name:
         (lexicon := tmp_path / "lexicon").write_text("rats\trat\n")
         options = {"gold": TREEBANK, "options": {"lexicon": lexicon}}
     segkit.fit(name, folder, lang="en", text=text, **options)
+    drop_checksums(folder)
 
     def segment():
         assert len(segkit.segment(folder, [*text, "bats"])) == 4
@@ -134,3 +149,56 @@ def test_a_fitted_segmenter(tmp_path, damage, name):
     fuzz(stored(folder), damage, segment, 15)
     if name == "bpe":
         fuzz(folder.rglob("pieces.model"), flip, segment, 100)
+
+
+def saved_model(path):
+    segkit.train(SOURCE, TARGET, path, segmenter="bpe")
+    return lambda: segkit.translate(path, [*SOURCE, "d a"], n_best=3)
+
+
+def saved_segmenter(path):
+    segkit.fit("lemma", path, lang="en", gold=TREEBANK)
+    return lambda: segkit.segment(path, ["saw Eggs and bats"])
+
+
+def saved_aligner(path):
+    segkit.align(SOURCE, TARGET, save=path)
+    return lambda: segkit.align(SOURCE, TARGET, model=path)
+
+
+def saved_language_model(path):
+    segkit.lm_train(TARGET, path, order=3)
+    return lambda: segkit.lm_score(path, [*TARGET, "q"]).lines
+
+
+def saved_weights(path):
+    segkit.combine([TARGET, [*TARGET[:3], "z y"]], save_weights=path)
+    return lambda: Weights.load(path)
+
+
+def saved_study(path):
+    [sheet] = segkit.judge_sheets([TARGET], path, reference=SOURCE, raters=1)
+    sheet.write_text(sheet.read_text("utf-8").replace('"","",""', "4,3,"), "utf-8")
+    return lambda: segkit.judge_results(path)
+
+
+@pytest.mark.parametrize(
+    "save",
+    [saved_model, saved_segmenter, saved_aligner, saved_language_model, saved_weights, saved_study],
+)
+def test_every_change_is_refused_or_harmless(tmp_path, save):
+    use, random = save(tmp_path / "saved"), np.random.default_rng(0)
+    expected, refused = use(), 0
+    files = [path for path in sorted(tmp_path.rglob("*")) if path.is_file()]
+    # A model's weights and a study's sheets are there to be edited.
+    files = [path for path in files if path.name != "weights.json" and path.parent.name != "sheets"]
+    for path in files:
+        content = path.read_bytes()
+        for spoil in [delete, cut, *[flip] * (400 // len(files))]:
+            spoil(path, random)
+            try:
+                assert use() == expected, path
+            except segkit.SegkitError:
+                refused += 1
+            path.write_bytes(content)
+    assert refused > 100

@@ -10,6 +10,14 @@ from typing import Any, ClassVar
 import segkit
 
 _INNER_PLUS = re.compile(r"(?<=[^+])\+(?=[^+])")
+_QUOTED_OR_ESCAPED = re.compile(
+    r"""
+    '[^']*' | "(?:\\.|[^"\\])*"
+    | (?P<windows_path> (?<![^\s=]) \\\\ (?=[\w.-]+\\\w) | \\ (?=[\w.]) )
+    | \\.
+    """,
+    re.VERBOSE,
+)
 
 
 class Command(segkit.Segmenter):
@@ -24,7 +32,7 @@ class Command(segkit.Segmenter):
     """The program and its arguments, quoted as in a shell, but run without one."""
 
     def model_post_init(self, _context: object) -> None:
-        name = next(iter(shlex.split(self.program)), "")
+        name = next(iter(_arguments(self.program)), "")
         if not shutil.which(self.base_folder.resolve() / name if "/" in name else name):
             raise ValueError(f"there is no program {name!r}. Check its path and that it may run")
 
@@ -36,7 +44,7 @@ class Command(segkit.Segmenter):
 
     def _run(self, lines: list[str]) -> list[str]:
         text = "".join(f"{line}\n" for line in lines).encode()
-        arguments = shlex.split(self.program)
+        arguments = _arguments(self.program)
         ran = subprocess.run(arguments, input=text, capture_output=True, cwd=self.base_folder)
         said = f"Segmenter 'command': {self.program}"
         if ran.returncode:
@@ -53,6 +61,13 @@ class Command(segkit.Segmenter):
                 "for each, and its messages to standard error."
             )
         return segkit.read_lines(output)
+
+
+def _arguments(program: str) -> list[str]:
+    """Split as a shell does, but keep the backslashes of a Windows path, which escape nothing."""
+    return shlex.split(
+        _QUOTED_OR_ESCAPED.sub(lambda found: found[0] + (found["windows_path"] or ""), program)
+    )
 
 
 def _tokens(written: str) -> list[str]:

@@ -15,8 +15,8 @@ _MODELS = Path(__file__).with_name("models")
 
 class Lemmatizer(segkit.Segmenter):
     credit = (
-        "Croatian model: trained on the SETimes.HR, news and web corpora of the NLP group at FF "
-        "Zagreb (Agić, Ljubešić and others), CC BY-NC-SA 4.0: non-commercial use only."
+        "Croatian model: trained on the news and web corpora of the NLP group at FF Zagreb "
+        "(Agić, Ljubešić and others), CC BY-NC-SA 4.0: non-commercial use only."
     )
     learns_from = ("gold", "text")
     reversible = False

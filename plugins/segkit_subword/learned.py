@@ -3,7 +3,6 @@
 import io
 import json
 import random
-import threading
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain
@@ -16,7 +15,8 @@ import segkit
 from segkit_subword.plain import cut
 
 _USUAL_SIZE = 8000
-_MORFESSOR_LOCK = threading.Lock()
+_LEAST_GAIN = 0.005
+"""For each word: Morfessor stops after a pass that lowers its cost by less."""
 _LONGEST_WORD = 100  # Longer ones are not learned from: Morfessor's time grows with their square.
 
 
@@ -117,18 +117,24 @@ class Morfessor(_Subwords):
     _splits: dict[str, list[str]]
 
     def fit(self, data: segkit.TrainingData) -> Mapping[str, Any]:
-        from unittest.mock import patch
-
         import morfessor
 
         model = morfessor.BaselineModel(corpusweight=self.corpus_weight)
         model.load_data((1, word) for word in _word_counts(data))
-        # Morfessor shuffles by the global generator, which other threads share, and prints dots.
-        own_generator = patch("morfessor.baseline.random", random.Random(data.seed))
-        with _MORFESSOR_LOCK, own_generator, patch("morfessor.utils.show_progress_bar", False):
-            model.train_batch(max_epochs=self.epochs)
+        self._train(model, random.Random(data.seed))
         self._use({word: morphs for _, word, morphs in model.get_segmentations()})
         return {"morphs": len(model.get_constructions())}
+
+    def _train(self, model: Any, chance: random.Random) -> None:
+        """Morfessor's own loop shuffles by the generator that all threads share, and prints."""
+        words, cost = list(model.get_compounds()), model.get_cost()
+        for epoch in range(self.epochs):
+            chance.shuffle(words)
+            for word in words:
+                model._recursive_optimize(word)
+            cost, earlier = model.get_cost(), cost
+            if epoch and cost >= earlier - _LEAST_GAIN * len(words):
+                return
 
     def _use(self, splits: dict[str, list[str]]) -> None:
         import morfessor

@@ -1,13 +1,16 @@
 """Train with scikit-learn or sklearn-crfsuite, and export the weights."""
 
+import tempfile
 from collections.abc import Sequence
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import sklearn_crfsuite
 from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
 
+import segkit
 from segkit_tagging.linear import (
     ALLOWED,
     DECISION,
@@ -27,6 +30,7 @@ PREVIOUS_TAGS = [(DECISION, distance) for distance in range(-5, 0)]
 """The paper's features."""
 
 _ITERATIONS = 80
+_SPARE_BYTES = 1 << 16
 _SMALLEST_WEIGHT = 0.004
 
 
@@ -102,12 +106,37 @@ def train_crf(
     free_before = np.concatenate(([0], np.cumsum(_has_choice(rows.allowed))))
     spans = np.stack([rows.starts, rows.ends], axis=1)
     spans = spans[free_before[rows.ends] > free_before[rows.starts]].tolist()
-    crf = sklearn_crfsuite.CRF(c1=penalties[0], c2=penalties[1], max_iterations=_ITERATIONS)
-    crf.fit(
-        (items[start:end] for start, end in spans),
-        (list(map(str, labels[start:end].tolist())) for start, end in spans),
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch, "model")
+        crf = sklearn_crfsuite.CRF(
+            c1=penalties[0], c2=penalties[1], max_iterations=_ITERATIONS, model_filename=str(file)
+        )
+        crf.fit(
+            (items[start:end] for start, end in spans),
+            (list(map(str, labels[start:end].tolist())) for start, end in spans),
+        )
+        _check_written(file)
+        return _exported(crf, compiled, follows, keys)
+
+
+def _check_written(file: Path) -> None:
+    """CRFsuite ignores failed writes, and then crashes as it reads its model back."""
+    try:
+        with file.open("r+b") as model:
+            header, size = model.read(8), file.stat().st_size
+            model.seek(size)
+            model.write(bytes(_SPARE_BYTES))  # If there is room for more, there was for the model.
+    except OSError as error:
+        raise _no_space(file) from error
+    if header != b"lCRF" + size.to_bytes(4, "little"):
+        raise _no_space(file)
+
+
+def _no_space(file: Path) -> segkit.SegkitError:
+    return segkit.SegkitError(
+        f"There is no space left in the temporary folder {file.parents[1]}, which training a CRF "
+        "needs. Free some, or name another folder in the variable TMPDIR."
     )
-    return _exported(crf, compiled, follows, keys)
 
 
 def _exported(crf: sklearn_crfsuite.CRF, templates: Longs, follows: Longs, keys: Longs) -> Linear:

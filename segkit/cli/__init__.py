@@ -8,7 +8,8 @@ import gc
 import importlib
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import typer
@@ -16,6 +17,7 @@ from typer.core import TyperGroup
 
 from segkit.errors import SegkitError
 from segkit.messages import show_messages
+from segkit.text.garbage import OBJECTS_PER_COLLECTION
 
 _SECTIONS = {
     "Compare segmenters": ("demo", "run", "store"),
@@ -24,7 +26,6 @@ _SECTIONS = {
     "Build one system": ("train", "tune", "translate", "moses"),
     "Study a corpus": ("corpus", "align", "glossary", "lm"),
 }
-_OBJECTS_PER_COLLECTION = 200_000
 
 
 class _Sections(TyperGroup):
@@ -72,17 +73,38 @@ def _global_options(
     """Options that come before the command."""
 
 
+@contextmanager
+def _own_standard_output() -> Iterator[None]:
+    """Results get a private copy of the stream, and the process's own goes to standard error.
+
+    That catches what a plugin's compiled code or child processes write, even at exit.
+    """
+    shared = sys.stdout
+    with os.fdopen(os.dup(shared.fileno()), "w", encoding="utf-8", newline="\n") as private:
+        sys.stdout = private
+        os.dup2(sys.stderr.fileno(), shared.fileno())
+        try:
+            yield
+        finally:
+            sys.stdout = shared
+
+
 def main(arguments: list[str] | None = None) -> None:
     show_messages()
     # Kernels run under segkit's own threads; a second pool inside numpy would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and text make millions of objects and few cycles. Seek those seldom, and not at exit.
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     atexit.register(gc.freeze)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     try:
-        build_app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="segkit")
+        app = build_app(sys.argv[1:] if arguments is None else arguments)
+        is_whole_process = arguments is None and sys.stdout is sys.__stdout__ and sys.stderr
+        with _own_standard_output() if is_whole_process else nullcontext():
+            app(arguments, prog_name="segkit")
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        sys.exit(1)
     except (SegkitError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)

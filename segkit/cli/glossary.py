@@ -41,6 +41,12 @@ def glossary(
     threads: shared.Threads = None,
 ) -> None:
     """List the words of a parallel text that translate each other."""
+    from segkit.text.cells import as_text
+
+    def cell(word: str) -> str:
+        """In a spreadsheet, a quote at the start of a cell would swallow the rows below."""
+        return f"'{word}" if word.startswith('"') else as_text(word)
+
     entries = segkit.glossary(
         source,
         target,
@@ -54,5 +60,9 @@ def glossary(
         encoding=encoding,
         threads=threads,
     )
-    rows = ("{}\t{}\t{:.2f}\t{:.3f}\t{:.1f}".format(*entry) for entry in entries)
+    rows = (
+        f"{cell(entry.source)}\t{cell(entry.target)}\t{entry.information:.2f}\t"
+        f"{entry.probability:.3f}\t{entry.links:.1f}"
+        for entry in entries
+    )
     shared.print_batches([["source\ttarget\tinformation\tprobability\tlinks"], rows])

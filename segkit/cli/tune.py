@@ -26,6 +26,10 @@ def tune(
     rounds: Annotated[
         int | None, typer.Option(metavar="N", help="Rounds of decoding and optimizing.")
     ] = None,
+    keep_overlap: Annotated[
+        bool,
+        typer.Option("--keep-overlap", help="Also tune on lines that the model was trained on."),
+    ] = False,
     settings: shared.Settings = None,
     plugins: shared.Plugins = None,
     encoding: shared.Encoding = "utf-8",
@@ -40,6 +44,7 @@ def tune(
         method=method,
         metric=metric,
         rounds=rounds,
+        keep_overlap=keep_overlap,
         plugins=plugins,
         options=shared.parse_settings(settings),
         encoding=encoding,

@@ -11,15 +11,16 @@ from segkit.corpus.scripts import word_count
 from segkit.corpus.statistics import TextStatistics, describe
 from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.registry import PluginFiles
+from segkit.segmentation.registry import PluginFiles, plugin_list
 from segkit.segmentation.spec import Spec
-from segkit.storage import check_replaceable, new_folder
+from segkit.storage import formats
+from segkit.storage.folders import check_replaceable, new_folder
 from segkit.text.language import language_of
-from segkit.text.paths import is_path, uncompressed_name
-from segkit.text.reader import Source, read_lines, read_parallel, source_name
+from segkit.text.paths import is_path, source_name, split_field, uncompressed_name
+from segkit.text.reader import Source, read_lines, read_sides
+from segkit.text.structured.fields import in_role
+from segkit.text.structured.formats import has_structured_ending
 from segkit.text.tokenize import tokenize
-
-_KIND, _FORMAT = "cleaned corpus", 1
 
 
 class Described(NamedTuple):
@@ -45,9 +46,13 @@ def corpus_stats(
         raise SegkitError("Give the files and the segmenters as lists.")
     by_language: dict[str | None, list[tuple[str, list[str]]]] = {}
     for file in files:
-        text = (source_name(file), read_lines(file, encoding))
+        text = (source_name(file), read_lines(in_role(file, None, lang), encoding))
         by_language.setdefault(language_of(file, lang), []).append(text)
-    shared: dict[str, Any] = {"options": options, "plugins": plugins, "threads": threads}
+    shared: dict[str, Any] = {
+        "options": options,
+        "plugins": plugin_list(plugins),
+        "threads": threads,
+    }
     jobs = [
         (spec, Preprocessor(spec, language, tokenized=tokenized, **shared), texts)
         for language, texts in by_language.items()
@@ -80,10 +85,10 @@ def corpus_clean(
     """Write the pairs that are fit to train on into the folder `output`, under the same names."""
     if max_words < 1 or not max_ratio >= 1:
         raise SegkitError("--max-words and --max-ratio must be at least 1.")
-    check_replaceable(output, _KIND)
+    check_replaceable(output, formats.CLEANED_CORPUS)
     names = _output_names(source, target, Path(output))
-    texts = read_parallel(source, target, encoding=encoding)
     langs = language_of(source, source_lang), language_of(target, target_lang)
+    texts = read_sides(source, [target], langs, encoding)
     source_lengths, target_lengths = (
         [word_count(line.split() if tokenized else tokenize(line, lang)) for line in lines]
         for lang, lines in zip(langs, texts, strict=True)
@@ -111,9 +116,9 @@ def corpus_filter(
 
     if lm_text is not None and method != "lm":
         raise SegkitError("--lm-text serves only --method lm. Leave one of them out.")
-    check_replaceable(output, _KIND)
+    check_replaceable(output, formats.CLEANED_CORPUS)
     names = _output_names(source, target, Path(output))
-    left, right = read_parallel(source, target, encoding=encoding)
+    left, right = read_sides(source, [target], (None, None), encoding)
     text = None
     if lm_text is not None:
         _check_outside(lm_text, Path(output))
@@ -135,17 +140,14 @@ def corpus_filter(
 def _write_pairs(
     output: str | os.PathLike[str], names: list[str], texts: Sequence[Iterable[str]]
 ) -> None:
-    with new_folder(output, _KIND, _FORMAT) as draft:
+    with new_folder(output, formats.CLEANED_CORPUS) as draft:
         for name, lines in zip(names, texts, strict=True):
             (draft / name).write_text("".join(f"{line}\n" for line in lines), "utf-8", newline="\n")
 
 
 def _check_outside(file: Source, output: Path) -> None:
-    if (
-        is_path(file)
-        and Path(file).exists()
-        and Path(file).resolve().is_relative_to(output.resolve())
-    ):
+    path = Path(split_field(file)[0]) if is_path(file) else None
+    if path and path.exists() and path.resolve().is_relative_to(output.resolve()):
         raise SegkitError(f"{file} lies in {output}, and would be lost. Choose another folder.")
 
 
@@ -153,5 +155,6 @@ def _output_names(source: Source, target: Source, output: Path) -> list[str]:
     names = []
     for side, file in (("source", source), ("target", target)):
         _check_outside(file, output)
-        names.append(uncompressed_name(file) if is_path(file) and file != "-" else side)
+        is_plain = is_path(file) and file != "-" and not has_structured_ending(split_field(file)[0])
+        names.append(uncompressed_name(source_name(file)) if is_plain else side)
     return names if names[0] != names[1] else [f"source.{names[0]}", f"target.{names[1]}"]

@@ -8,7 +8,7 @@ import numpy as np
 from segkit.corpus.cleaning import kept_pairs
 from segkit.corpus.scripts import PIECE
 from segkit.errors import SegkitError
-from segkit.text.garbage import uncollected
+from segkit.text.garbage import collecting_seldom
 from segkit.text.memo import Memo
 from segkit.text.normalize import fold
 from segkit.text.vocabulary import Vocabulary
@@ -70,7 +70,7 @@ def _count(keep: float, pairs: int) -> int:
     return int(count)
 
 
-@uncollected()
+@collecting_seldom()
 def _encoded(lines: Sequence[str], vocabulary: Vocabulary, tokenized: bool) -> Sentences:
     pieces = Memo(lambda chunk: [chunk] if tokenized else PIECE.findall(fold(chunk))).__getitem__
     tokens = [list(chain.from_iterable(map(pieces, line.split()))) for line in lines]

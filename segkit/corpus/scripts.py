@@ -1,10 +1,11 @@
 """What a text's script tells where no language or segmenter is at hand."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import regex
 
+from segkit.errors import SegkitError
 from segkit.text.tokenize import UNSPACED_SCRIPTS
 
 PIECE = regex.compile(rf"(?V1)[\w--{UNSPACED_SCRIPTS}]{{1,50}}|\S\p{{M}}*")
@@ -14,11 +15,32 @@ _LETTER = regex.compile(r"\p{L}")
 UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}]")
 _FROM_THAI_ON = re.compile("[\u0e00-\u1dff\u2e80-\U0010ffff]")
 """Holds all of UNSPACED, and is much quicker to look for."""
+_MIXED_SCRIPTS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani Hira Kana", "Kore": "Hang Hani"}
+"""ISO 15924's codes for what Unicode counts as another script, or as several."""
+_LEAST_LETTERS = 100
+_STRAY_SHARE = 0.05
+
+
+def _sample(lines: Sequence[str]) -> str:
+    return "".join(lines[:: len(lines) // 200 + 1])
+
+
+def lacks_scripts(lines: Sequence[str], scripts: Collection[str]) -> bool:
+    """Whether no more than a few stray letters are in these scripts, given by ISO 15924 codes."""
+    names = [name for script in scripts for name in _MIXED_SCRIPTS.get(script, script).split()]
+    try:
+        own = regex.compile("|".join(rf"\p{{Script={name}}}" for name in names))
+    except regex.error:  # Unicode has no script of that name.
+        return False
+    letters = "".join(_LETTER.findall(_sample(lines)))
+    if not names or len(letters) < _LEAST_LETTERS:
+        return False
+    return len(own.findall(letters)) < _STRAY_SHARE * len(letters)
 
 
 def is_mostly(scripts: str, lines: Sequence[str]) -> bool:
     """Whether most letters in a sample of the lines fall in the character class `scripts`."""
-    sample = "".join(lines[:: len(lines) // 200 + 1])
+    sample = _sample(lines)
     return 2 * len(regex.findall(f"[{scripts}]", sample)) > len(_LETTER.findall(sample))
 
 
@@ -32,3 +54,13 @@ def word_count(tokens: Sequence[str]) -> int:
     if not _FROM_THAI_ON.search("".join(tokens)):
         return len(tokens)
     return sum(max(1, (len(UNSPACED.findall(token)) + 1) // 2) for token in tokens)
+
+
+def check_line_lengths(name: str, lines: Sequence[str], limit: int) -> None:
+    """Refuse a line of over `limit` words, marks and characters of scripts without spaces."""
+    for number, line in enumerate(lines, 1):
+        if len(line) > limit and PIECE.sub("", line, limit).strip():
+            raise SegkitError(
+                f"{name}, line {number}: over {limit:,} tokens. "
+                "Put each sentence on a line of its own."
+            )

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-import regex
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from segkit.corpus.overlap import sentence_key
 from segkit.errors import SegkitError
-from segkit.text.normalize import fold, normalize
 
-_NO_WORD = regex.compile(r"\W+")
 _LARGEST_GROUP = 10
 """A larger group of pairs that share sentences stays in train, as it would fill a held-out set."""
 
@@ -44,7 +42,7 @@ def _groups(source: Sequence[str], target: Sequence[str]) -> list[list[int]]:
     rows, first_rows = np.arange(len(source)), []
     for side in (source, target):
         first: dict[str, int] = {}
-        keys = (_NO_WORD.sub("", fold(normalize(line))) or line for line in side)
+        keys = (sentence_key(line.split()) for line in side)
         first_rows += [first.setdefault(key, row) for row, key in enumerate(keys)]
     links = coo_array((np.ones(len(first_rows)), (np.tile(rows, 2), first_rows)), (len(rows),) * 2)
     count, labels = connected_components(links, directed=False)

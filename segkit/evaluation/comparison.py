@@ -17,6 +17,7 @@ TEST_NAMES: dict[Test, str] = {
     "sign": "sign test",
 }
 ALPHA = 0.05
+MAX_LINE_TOKENS = 10_000
 MAX_SYSTEMS = 50
 MAX_OUTPUTS = 200
 """Of all systems' runs together."""

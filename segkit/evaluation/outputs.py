@@ -3,18 +3,19 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, takewhile
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from segkit.corpus.scripts import PIECE
+from segkit.corpus.belonging import NamedText, check_belonging
+from segkit.corpus.scripts import check_line_lengths
 from segkit.errors import SegkitError
-from segkit.text.paths import is_path
-from segkit.text.reader import Source, read_parallel, source_name
+from segkit.evaluation.comparison import MAX_LINE_TOKENS
+from segkit.text.language import written_code
+from segkit.text.paths import is_path, source_name, split_field
+from segkit.text.reader import Source, read_parallel
+from segkit.text.structured.fields import Role, in_role
 
 Outputs = Sequence[Source] | Mapping[str, Source]
 """One text for each system, with or without names."""
-
-MAX_LINE_TOKENS = 10_000
 
 
 class Texts(NamedTuple):
@@ -30,6 +31,7 @@ def read_outputs(
     references: Sequence[Source],
     source: Source | None,
     encoding: str,
+    lang: str | None = None,
 ) -> Texts:
     """Read texts that belong together line by line. `files` come before `systems`."""
     named: dict[str, list[Source]] = {}
@@ -40,8 +42,10 @@ def read_outputs(
     if not named:
         raise SegkitError("There is nothing to judge. Name at least one system's output.")
     references = _listed(references, "the references")
-    sources = [*chain(*named.values()), *references, *([] if source is None else [source])]
-    texts = iter(_read_joined(sources, encoding))
+    wanted = [(run, Role.OUTPUT) for runs in named.values() for run in runs]
+    wanted += [(reference, Role.REFERENCE) for reference in references]
+    wanted += [] if source is None else [(source, Role.SOURCE)]
+    texts = iter(_read_joined(wanted, encoding, lang))
     outputs = {name: [next(texts) for _ in runs] for name, runs in named.items()}
     return Texts(outputs, [next(texts) for _ in references], next(texts, []))
 
@@ -75,17 +79,25 @@ def _unused(name: str, taken: Mapping[str, object]) -> str:
     return next(choice for choice in chain([name], numbered) if choice not in taken)
 
 
+def _is_file(name: str) -> bool:
+    file, field = split_field(name)
+    return os.path.lexists(file) and "+" not in field
+
+
 def _parts(source: Source) -> Sequence[Source]:
     """The files of `a.txt+b.txt`, unless that is the name of one file."""
-    if isinstance(source, str) and "+" in source and not os.path.lexists(source):
+    if isinstance(source, str) and "+" in source and not _is_file(source):
         parts = source.split("+")
-        if all(parts) and Path(parts[0]).exists():
+        if all(parts) and _is_file(parts[0]):
             return parts
     return [source]
 
 
-def _read_joined(sources: Sequence[Source], encoding: str) -> list[list[str]]:
+def _read_joined(
+    wanted: Sequence[tuple[Source, Role]], encoding: str, lang: str | None
+) -> list[list[str]]:
     """Join test sets. Each is checked alone, so that parts in the wrong order are noticed."""
+    sources, roles = zip(*wanted, strict=True)
     parts = list(map(_parts, sources))
     for source, own in zip(sources, parts, strict=True):
         if len(own) != len(parts[0]):
@@ -95,19 +107,26 @@ def _read_joined(sources: Sequence[Source], encoding: str) -> list[list[str]]:
             )
     joined: list[list[str]] = [[] for _ in sources]
     for test_set in zip(*parts, strict=True):
-        texts = read_parallel(*test_set, encoding=encoding)
-        for source, lines, whole in zip(test_set, texts, joined, strict=True):
-            _check_lines(source_name(source), lines)
+        for whole, lines in zip(joined, _read_set(test_set, roles, encoding, lang), strict=True):
             whole += lines
     return joined
 
 
-def _check_lines(name: str, lines: Sequence[str]) -> None:
-    if not lines:
-        raise SegkitError(f"{name} is empty. It needs a line for each sentence.")
-    for number, line in enumerate(lines, 1):
-        if len(line) > MAX_LINE_TOKENS and PIECE.sub("", line, MAX_LINE_TOKENS).strip():
-            raise SegkitError(
-                f"{name}, line {number}: over {MAX_LINE_TOKENS:,} tokens. "
-                "Put each sentence on a line of its own."
-            )
+def _read_set(
+    files: Sequence[Source], roles: Sequence[Role], encoding: str, lang: str | None
+) -> list[list[str]]:
+    langs = [None if role is Role.SOURCE else lang for role in roles]
+    texts = read_parallel(*map(in_role, files, roles, langs), encoding=encoding)
+    by_role: dict[Role, list[NamedText]] = {role: [] for role in Role}
+    for file, role, given, lines in zip(files, roles, langs, texts, strict=True):
+        name = source_name(file)
+        if not lines:
+            raise SegkitError(f"{name} is empty. It needs a line for each sentence.")
+        check_line_lengths(name, lines, MAX_LINE_TOKENS)
+        by_role[role].append(NamedText(name, lines, written_code(file, given)))
+    check_belonging(
+        sources=by_role[Role.SOURCE],
+        references=by_role[Role.REFERENCE],
+        outputs=by_role[Role.OUTPUT],
+    )
+    return texts

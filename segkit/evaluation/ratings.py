@@ -13,10 +13,13 @@ from pydantic import BaseModel, ValidationError
 
 from segkit.errors import SegkitError
 from segkit.evaluation.correlation import correlation, kappa
-from segkit.evaluation.sheets import CRITERIA, FORMAT, INSTRUCTIONS, KEY, KIND, SHEETS, Key
+from segkit.evaluation.sheets import CRITERIA, INSTRUCTIONS, KEY, SHEETS, Key
 from segkit.evaluation.significance import holm, sign_test
-from segkit.evaluation.spreadsheet import read_columns
-from segkit.storage import read_json, read_manifest
+from segkit.evaluation.spreadsheet import Columns, read_columns
+from segkit.storage import formats
+from segkit.storage.drafts import entries_of
+from segkit.storage.files import read_json
+from segkit.storage.folders import open_folder
 from segkit.text.paths import is_path
 
 Ratings = dict[str, dict[str, int]]
@@ -78,7 +81,11 @@ def judge_results(
         raise SegkitError("Give the sheets as a list of files.")
     key = _read_key(Path(study))
     paths = {path.resolve(): path for path in map(Path, sheets or _own_sheets(Path(study)))}
-    read = {str(path): _read_sheet(path, key, encoding) for path in paths.values()}
+    read = {
+        name: _ratings(name, columns, key)
+        for path in paths.values()
+        for name, columns in read_columns(path, ["id", *CRITERIA], encoding).items()
+    }
     raters = {name: ratings for name, ratings in read.items() if any(ratings.values())}
     if not raters:
         raise SegkitError(f"No sheet of {study} has ratings. Name the filled sheets after it.")
@@ -94,7 +101,7 @@ def judge_results(
 
 
 def _read_key(study: Path) -> Key:
-    read_manifest(study, KIND, FORMAT)
+    open_folder(study, formats.RATING_STUDY)
     try:
         return Key.model_validate(read_json(study / KEY))
     except ValidationError as error:
@@ -102,20 +109,20 @@ def _read_key(study: Path) -> Key:
 
 
 def _own_sheets(study: Path) -> Iterator[Path]:
-    for path in sorted((study / SHEETS).iterdir()):
+    for path in entries_of(study / SHEETS):
         is_lock = path.name.startswith((".", "~$"))
         if path.is_file() and path.name != INSTRUCTIONS and not is_lock:
             yield path
 
 
-def _read_sheet(path: Path, key: Key, encoding: str) -> Ratings:
+def _ratings(name: str, columns: Columns, key: Key) -> Ratings:
     ratings: Ratings = {criterion: {} for criterion in CRITERIA}
-    for row, (written, *cells) in read_columns(path, ["id", *CRITERIA], encoding).items():
+    for row, (written, *cells) in columns.items():
         code = written.lower()
         for criterion, cell in zip(CRITERIA, cells, strict=True):
             if cell.lower() in ("", criterion):
                 continue
-            where, grade = f"{path}, row {row}", _GRADE.fullmatch(cell)
+            where, grade = f"{name}, row {row}", _GRADE.fullmatch(cell)
             if code not in key.items:
                 raise SegkitError(
                     f"{where}: the key has no id {written!r}. Restore the id or delete the row, "

@@ -12,10 +12,11 @@ from segkit.corpus.scripts import word_count
 from segkit.errors import SegkitError
 from segkit.evaluation.outputs import Outputs, Texts, read_outputs, short_names
 from segkit.evaluation.spreadsheet import to_csv
-from segkit.storage import new_folder, write_json
+from segkit.storage import formats
+from segkit.storage.files import write_json
+from segkit.storage.folders import new_folder
 from segkit.text.reader import Source
 
-KIND, FORMAT = "rating study", 1
 KEY, SHEETS, INSTRUCTIONS = "key.json", "sheets", "instructions.md"
 CRITERIA = ("fluency", "adequacy")
 MAX_RATERS = 100
@@ -78,7 +79,7 @@ def judge_sheets(
     ]
     headings = ["id", "translation", *given, *CRITERIA, "comment"]
     sheets = [Path(SHEETS, f"rater-{number}.csv") for number in range(1, raters + 1)]
-    with new_folder(output, KIND, FORMAT) as draft:
+    with new_folder(output, formats.RATING_STUDY) as draft:
         write_json(draft / KEY, key.model_dump())
         (draft / SHEETS).mkdir()
         (draft / SHEETS / INSTRUCTIONS).write_text(_INSTRUCTIONS, "utf-8")

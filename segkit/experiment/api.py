@@ -3,20 +3,29 @@
 import logging
 import os
 import shutil
+import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from segkit.experiment.context import Context
 from segkit.experiment.loading import load_experiment
-from segkit.experiment.output import Output
+from segkit.experiment.output import PREPARED, RESULTS, Output
+from segkit.experiment.overlap import Overlap
 from segkit.experiment.plan import Plan
+from segkit.experiment.publishing import result_files, text_file
+from segkit.experiment.runner import Runner
 from segkit.experiment.stage import Stage, with_needs
-from segkit.experiment.stages import PUBLISHED
-from segkit.experiment.stages.texts import TEXT
+from segkit.experiment.stages.selecting import Take
+from segkit.experiment.stages.texts import Concatenate, Read, ReadSide
+from segkit.experiment.stages.translating import Translate, Tune
 from segkit.experiment.store import Store
 from segkit.segmentation.registry import PluginFiles, by_name, plugin_list
-from segkit.storage import new_file, read_json
+from segkit.storage.drafts import new_file
+from segkit.storage.files import read_json
+from segkit.text.garbage import collecting_seldom
+from segkit.translation.settings import MAX_TOKENS, check_token_counts
 from segkit_decoder.parallel import thread_count
 
 _SAMPLE = Path(__file__).with_name("sample")
@@ -29,13 +38,14 @@ _log = logging.getLogger("segkit")
 class Results(dict[str, Any]):
     """The content of `results.json`. It prints, and shows in a notebook, as its tables."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, report: Path) -> None:
         super().__init__(read_json(folder / "results.json"))
         tables = {test: folder / "tables" / f"{test}.txt" for test in self["tests"]}
         self._tables = "\n".join(
             f"Test set: {test}\n\n{file.read_text('utf-8')}" for test, file in tables.items()
         )
-        self.report = folder / "report.html"
+        self._tables += "".join(f"{note}\n" for note in Overlap(**self["overlap"]).sentences())
+        self.report = report
 
     def __str__(self) -> str:
         return self._tables
@@ -44,6 +54,7 @@ class Results(dict[str, Any]):
         printer.text(f"{self}\nThe report is {self.report}")
 
 
+@collecting_seldom()
 def run(
     file: str | os.PathLike[str],
     output: str | os.PathLike[str],
@@ -71,24 +82,73 @@ def run(
     given |= {key: value for key, value in replaced.items() if value is not None}
     loaded = load_experiment(file, given)
     out = Output(output)
-    files = [*loaded.experiment.plugins, *plugin_list(plugins)]
+    files = plugin_list([*loaded.experiment.plugins, *plugin_list(plugins)])
     context = Context(thread_count(threads), loaded.folder, files)
     plan = Plan(loaded, context)
-    texts = plan.prepared() if prepare_only else {}
-    goals = list(texts.values()) if prepare_only else [plan.report()]
+    if prepare_only:
+        texts = plan.prepared()
+        purpose, planned, goals = PREPARED, list(texts), list[Stage](texts.values())
+    else:
+        report = plan.report()
+        purpose, planned, goals = RESULTS, plan.published(), [report]
     if dry_run:
-        return {"missing": [stage.title for stage in _missing(goals, out.store)]}
-    purpose, planned = ("prepared", [*texts]) if prepare_only else ("results", plan.published())
-    with out.writing(purpose, planned, goals) as publish:
-        plan.corpora.check(lambda stage: _fetch(stage, out.store, context))
-        _compute(_missing(goals, out.store), out.store, context, scheduler, threads)
+        return {"missing": _missing_titles(plan, goals, out.store, context)}
+    out.claim()
+    with out.store.locked():
+        out.check(purpose, planned, with_needs(goals))
+        _compute(plan, goals, Runner(out.store, context, scheduler, threads), purpose)
         if prepare_only:
-            publish({name: out.store[stage] / TEXT for name, stage in texts.items()})
+            out.publish(purpose, {name: text_file(text, context) for name, text in texts.items()})
             return {"prepared": [str(out.folder / name) for name in texts]}
-        publish(_results(goals[0], out.store))
-        results = Results(out.folder)
+        out.publish(purpose, result_files(report, context))
+        results = Results(context.folder(report), out.folder / "report.html")
     _comment_on(results)
     return results
+
+
+def _check_texts(plan: Plan, goals: list[Stage], runner: Runner) -> None:
+    """A fault in a text comes before all other work."""
+    for stage in (*plan.corpora.checks, *plan.corpora.overlaps.values()):
+        runner.fetch_at_once(stage)
+    for stage in with_needs(goals):
+        if isinstance(stage, Take | Concatenate) and all(map(runner.context.has, stage.needs)):
+            runner.fetch_at_once(stage)
+    for sentence in Overlap.of(plan.corpora.overlaps, runner.context).sentences():
+        _log.info(sentence)
+    plan.corpora.warn_of_testing_on_dev()
+
+
+def _check_long_lines(stages: list[Stage], runner: Runner) -> None:
+    """Segment now any text that is to be translated, if its lines may get too many tokens."""
+    searches = (stage for stage in stages if isinstance(stage, Tune | Translate))
+    for source in {stage.sources[0].id: stage.sources[0] for stage in searches}.values():
+        lines = source.text.lines(runner.context) if runner.context.has(source.text) else []
+        if max(map(len, lines), default=0) > MAX_TOKENS:
+            runner.fetch_at_once(source)
+            check_token_counts(source.load(runner.context).tokens, source.text.name)
+
+
+def _compute(plan: Plan, goals: list[Stage], runner: Runner, purpose: str) -> None:
+    used = runner.context.finished.values()
+    try:
+        _check_texts(plan, goals, runner)
+        _check_long_lines(runner.missing(goals), runner)
+        runner.compute(with_needs(goals, skip=runner.context.has))
+    except BaseException:
+        with suppress(OSError):
+            runner.store.mark(purpose, list(used), alone=False)
+        raise
+    runner.store.mark(purpose, used, alone=True)
+
+
+def _missing_titles(plan: Plan, goals: list[Stage], store: Store, context: Context) -> list[str]:
+    """What must be computed in order to tell goes to a temporary folder."""
+    with tempfile.TemporaryDirectory() as scratch:
+        runner = Runner(Store(store.root, Path(scratch)), context)
+        _check_texts(plan, goals, runner)
+        missing = runner.missing(goals)
+    read = [stage for stage in runner.computed_at_once if isinstance(stage, Read | ReadSide)]
+    return [stage.title for stage in (*read, *missing)]
 
 
 def _comment_on(results: Results) -> None:
@@ -102,37 +162,6 @@ def _comment_on(results: Results) -> None:
                 f"The training text lacks {rates[0]:.0f}% of the tokens of the set {name}. Unless "
                 "it is tiny, check that the files' endings match their languages."
             )
-
-
-def _missing(goals: list[Stage], store: Store) -> list[Stage]:
-    return with_needs(goals, skip=store.__contains__)
-
-
-def _fetch(text: Stage, store: Store, context: Context) -> Path:
-    """Texts are read here and at once, so that a fault in one comes before all other work."""
-    for stage in _missing([text], store):
-        store.fetch(stage, context)
-    return store[text]
-
-
-def _compute(
-    stages: list[Stage], store: Store, context: Context, scheduler: str | None, threads: int | None
-) -> None:
-    """dask is imported only now, so that a finished run need not wait for it."""
-    if stages and scheduler:
-        from segkit.experiment.cluster import compute_on_cluster
-
-        compute_on_cluster(scheduler, stages, store, context, threads)
-    elif stages:
-        from segkit.experiment.schedule import compute_here
-
-        compute_here(stages, store, context)
-
-
-def _results(report: Stage, store: Store) -> dict[str, Path]:
-    listed = read_json(store[report] / PUBLISHED)
-    stored = {name: store.root / place for name, place in listed["stored"].items()}
-    return stored | {name: store[report] / name for name in listed["own"]}
 
 
 def store_prune(folder: str | os.PathLike[str]) -> tuple[int, int]:

@@ -10,10 +10,10 @@ from pydantic import AfterValidator, Discriminator, Field, Tag
 
 from segkit.evaluation.comparison import MAX_OUTPUTS, MAX_SYSTEMS
 from segkit.experiment.data_config import MAIN, Data, FurtherCorpus, Name, OneOrMore, check_distinct
+from segkit.storage import formats
 from segkit.translation.combination.settings import CombinationSettings
 from segkit.translation.settings import Settings, TrainingSettings, TuningSettings
 
-FORMAT = 1
 _EXCLUSIVE = {
     "segmented": {"segmenter", "options", "gold", "train", "pivot"},
     "translations": {"pivot", "sizes"},
@@ -22,7 +22,7 @@ _EXCLUSIVE = {
 
 
 def _readable(version: int) -> int:
-    if version > FORMAT:
+    if version > formats.EXPERIMENT_FILE.version:
         raise ValueError("the file has a newer format than this segkit reads. Upgrade segkit")
     return version
 
@@ -150,7 +150,9 @@ class Tuning(TuningSettings):
 
 
 class Experiment(Settings):
-    format: Annotated[pydantic.PositiveInt, AfterValidator(_readable)] = FORMAT
+    format: Annotated[pydantic.PositiveInt, AfterValidator(_readable)] = (
+        formats.EXPERIMENT_FILE.version
+    )
     source: Name
     target: Name
     seed: pydantic.NonNegativeInt = 0

@@ -1,55 +1,34 @@
-"""What a stage may use that is not in its hash, and the way it opens segmenters."""
+"""What a stage may use beside its own fields."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.registry import PluginFile
-
-SEGMENTER = "segmenter"
-"""The subfolder in which a stage keeps a fitted segmenter."""
+from segkit.experiment.stage import Stage
+from segkit.segmentation.registry import Plugin
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """How to build a segmenter or a chain. A stage's hash takes only the fingerprint."""
+class Finished(NamedTuple):
+    """A stage's output in the store."""
 
-    links: list[dict[str, Any]]
-    options: Mapping[str, Any]
-    lang: str
-    tokenized: bool = False
-    fingerprint: str = ""
+    folder: Path
+    key: str
+    checksums: Mapping[str, str]
+    """Of each file. Later stages are keyed on these, and so on content alone."""
 
 
 @dataclass(frozen=True)
 class Context:
-    """Plugins and programs reach a hash through the fingerprints of the segmenters that use them.
-
-    So editing one plugin's file leaves the other systems' stages as they are.
-    """
-
     threads: int
     root: Path
-    plugins: list[PluginFile]
-    programs: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """By the key of a segmenter's stage, the options that a saved folder is not trusted with."""
+    """The experiment file's folder."""
+    plugins: list[Plugin]
+    finished: dict[str, Finished] = field(default_factory=dict)
+    """By the stages' ids. When a stage runs, all that lead to it are there."""
 
-    def build(self, recipe: Recipe) -> Preprocessor:
-        return Preprocessor(
-            recipe.links,
-            recipe.lang,
-            options=recipe.options,
-            tokenized=recipe.tokenized,
-            plugins=self.plugins,
-            threads=self.threads,
-            root=self.root,
-        )
+    def folder(self, stage: Stage) -> Path:
+        return self.finished[stage.id].folder
 
-    def open(self, fitted: Path) -> Preprocessor:
-        """The segmenter in the folder of a `fit` stage."""
-        options = self.programs[fitted.name]
-        return Preprocessor.load(
-            fitted / SEGMENTER, self.plugins, options=options, threads=self.threads, root=self.root
-        )
+    def has(self, stage: Stage) -> bool:
+        return stage.id in self.finished

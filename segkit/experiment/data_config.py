@@ -8,13 +8,14 @@ from typing import Annotated, Any, Self, TypeVar
 import pydantic
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from segkit.text.paths import STRUCTURED
 from segkit.translation.settings import Settings
 
 TRAIN, DEV, TEST, JOINED = "train", "dev", "test", "joined"
 MAIN = "data"
 """The name by which a system refers to the corpus of [data]."""
 
-_PAIR_FILES = {".tsv", ".csv", ".tmx"}
+_PAIR_FILES = {".tsv", ".csv", *(f".{ending}" for ending in STRUCTURED.split("|"))}
 
 Item = TypeVar("Item")
 OneOrMore = Annotated[
@@ -104,6 +105,7 @@ class Data(_Sets):
     root: Path = Path()
     test: Annotated[dict[Name, Text], Field(min_length=1)] = {TEST: Text(stem=TEST)}
     join_tests: bool = False
+    keep_overlap: bool = False
     gold: Path | None = None
     encoding: str = "utf-8"
 

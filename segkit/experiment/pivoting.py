@@ -5,7 +5,8 @@ from functools import cached_property
 from segkit.experiment.config import Link, Pivot, System
 from segkit.experiment.corpus import Corpora, Corpus, Split
 from segkit.experiment.data_config import DEV, TRAIN
-from segkit.experiment.stage import Stage
+from segkit.experiment.stages.texts import TextStage
+from segkit.experiment.stages.translating import JoinTables
 from segkit.experiment.training import Task, Trainer, Translator
 from segkit.translation.settings import LanguageModelSettings
 
@@ -41,7 +42,7 @@ class Legs:
         untuned = self._trainer.trained(f"{task.source}-{task.target}", leg, task)
         return self._trainer.tuned(untuned, lambda: corpus.directed(DEV, task.source), leg.seed)
 
-    def cascade(self, text: Stage, run: int, what: str, n_best: int) -> Stage:
+    def cascade(self, text: TextStage, run: int, what: str, n_best: int) -> TextStage:
         return self.second.translate(self.first.translate(text, run, what), run, what, n_best)
 
     def synthetic(self) -> Split:
@@ -50,11 +51,5 @@ class Legs:
         return Split(self.near.source, [self.second.translate(self.near.references[0], 0, what)])
 
     def joined(self, name: str) -> Translator:
-        model = Stage(
-            f"train {name}",
-            "translating.join_tables",
-            first=self.first.model,
-            segmenters=[fitted.stage for fitted in self.first.segmenters],
-            second=self.second.model,
-        )
-        return Translator(name, model, self.first.segmenters, [])
+        model = JoinTables(title=f"train {name}", first=self.first.model, second=self.second.model)
+        return Translator(name, model, [])

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from segkit.errors import SegkitError
@@ -12,10 +13,15 @@ from segkit.experiment.context import Context
 from segkit.experiment.corpus import Corpora, concatenated, joined_split
 from segkit.experiment.data_config import DEV, JOINED, MAIN, TRAIN
 from segkit.experiment.loading import Loaded
-from segkit.experiment.segmenters import Fitted, Segmenters
+from segkit.experiment.publishing import translation_file
+from segkit.experiment.segmenters import Segmenters
 from segkit.experiment.stage import Stage, with_needs
-from segkit.experiment.stages import translation_file
+from segkit.experiment.stages.reporting import Row, TestSet, WriteReport
+from segkit.experiment.stages.scoring import Compare, Rank
+from segkit.experiment.stages.segmenting import Describe, Fit, Measure, PrintTokens
+from segkit.experiment.stages.texts import TextStage
 from segkit.experiment.systems import Entry, Systems
+from segkit.text.language import plain_code
 
 _log = logging.getLogger("segkit")
 
@@ -26,6 +32,7 @@ class Plan:
     def __init__(self, loaded: Loaded, context: Context) -> None:
         self._experiment, self._written = loaded.experiment, loaded.written
         self._data = loaded.experiment.data
+        self._lang = plain_code(self._experiment.target)
         self.corpora = Corpora(self._experiment)
         self._corpus = self.corpora.main
         segmenters = Segmenters(self._experiment, context)
@@ -34,97 +41,99 @@ class Plan:
         if self._data.join_tests:
             self._tests[JOINED] = joined_split(list(self._tests.values()))
 
-    def report(self) -> Stage:
+    def report(self) -> WriteReport:
         entries, rows = {}, {}
         for name, system in self._experiment.systems.items():
             with _about(f"systems.{name}"):
                 entries[name] = self._systems.entry(name, system)
-                rows[name] = self._row(name, entries[name]) | self._facts(name, entries[name])
+                rows[name] = self._system_row(name, entries[name])
         for name, table in self._experiment.combinations.items():
             with _about(f"combinations.{name}"):
                 combiner = Combiner(name, self._experiment, self.corpora, entries)
-                rows[name] = self._row(name, combiner.entry())
-            rows[name] |= {"description": " + ".join(table.systems), "members": table.systems}
-        tests = {name: self._test(name, rows) for name in self._tests}
-        inputs = {"rows": rows, "tests": tests, "written": self._written}
-        earlier = with_needs(Stage("", "reporting.report", **inputs).needs)
-        return Stage("write the report", "reporting.report", **inputs, stages=_by_title(earlier))
+                rows[name] = self._row(name, " + ".join(table.systems), combiner.entry())
+            rows[name].members = table.systems
+        untimed = WriteReport(
+            title="write the report",
+            rows=rows,
+            tests={name: self._test_set(name, rows) for name in self._tests},
+            overlaps=self.corpora.overlaps,
+            written=self._written,
+            timed={},
+        )
+        return replace(untimed, timed=_by_title(with_needs(untimed.needs)))
 
     def published(self) -> list[str]:
         """The translations' files, which a user's own outputs might be in the way of."""
         names = [*self._experiment.systems, *self._experiment.combinations]
         return [translation_file(test, name) for test in self._tests for name in names]
 
-    def _row(self, name: str, entry: Entry) -> dict[str, Any]:
-        """The inputs of `reporting.Row`."""
+    def _row(self, name: str, description: str, entry: Entry) -> Row:
         outputs = {test: entry.outputs(test) for test in self._data.test}
         if self._data.join_tests:
             outputs[JOINED] = [concatenated(run) for run in zip(*outputs.values(), strict=True)]
-        ranking = None
+        rank = None
         if entry.has_dev:
-            ranking = Stage(
-                f"score {name}, {DEV}",
-                "scoring.rank",
+            rank = Rank(
+                title=f"score {name}, {DEV}",
                 runs=entry.outputs(DEV),
                 references=self._corpus[DEV].references,
-                lang=self._experiment.target,
+                lang=self._lang,
                 metric=self._experiment.tuning.metric,
             )
-        own = {"model": entry.model, "weights": entry.weights}
-        return own | {"outputs": outputs, "ranking": ranking}
+        return Row(description, outputs, rank, entry.model, entry.tunings)
 
-    def _facts(self, name: str, entry: Entry) -> dict[str, Any]:
-        """Further inputs of `reporting.Row`, about a system's source side."""
+    def _system_row(self, name: str, entry: Entry) -> Row:
+        """With the facts about the system's source side."""
         system = self._experiment.systems[name]
-        facts: dict[str, Any] = {
-            "description": _description(system),
-            "train": entry.train,
-            "curve": list(self._experiment.curve(name).values()),
-            "segmenters": [fitted.options for fitted in entry.segmenters],
-        }
-        if len(entry.segmenters) != 1:
-            return facts
-        [fitted] = entry.segmenters
+        row = self._row(name, _description(system), entry)
+        row.train = entry.train
+        row.curve = list(self._experiment.curve(name).values())
+        row.segmenters = [fit.options for fit in entry.segmenters]
+        if len(entry.segmenters) != 1 or not entry.train:
+            return row
+        [fit] = entry.segmenters
         tests = {test: self._systems.view(system, test).source for test in self._data.test}
         if self._data.join_tests:
             tests[JOINED] = concatenated(list(tests.values()))
-        facts["described"] = Stage(
-            f"describe {name}",
-            "segmenting.describe",
-            segmenter=fitted.stage,
-            train=entry.train,
-            tests=tests,
+        row.described = Describe(
+            title=f"describe {name}",
+            segmenter=fit,
+            train=fit.segment(entry.train),
+            tests={test: fit.segment(text) for test, text in tests.items()},
             masked=system.mask_digits,
         )
-        if self._data.gold and fitted.word_aligned and not system.segmented:
-            gold = {"gold": self._data.gold, "encoding": self._data.encoding}
-            title = f"measure {name}"
-            facts["measured"] = Stage(title, "segmenting.measure", segmenter=fitted.stage, **gold)
-        return facts
+        if self._data.gold and fit.word_aligned and not system.segmented:
+            row.measured = Measure(
+                title=f"measure {name}",
+                segmenter=fit,
+                gold=self._data.gold,
+                encoding=self._data.encoding,
+            )
+        return row
 
-    def _test(self, name: str, rows: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
-        """The inputs of `reporting.Test`."""
-        comparison = Stage(
-            f"score {name}",
-            "scoring.compare",
-            outputs={row: rows[row]["outputs"][name] for row in rows},
-            rankings={row: rows[row]["ranking"] for row in rows},
+    def _test_set(self, name: str, rows: Mapping[str, Row]) -> TestSet:
+        own = (row.outputs[name][0] for row in rows.values() if row.model)
+        compare = Compare(
+            title=f"score {name}",
+            outputs={system: row.outputs[name] for system, row in rows.items()},
+            ranks={system: row.rank for system, row in rows.items()},
             references=self._tests[name].references,
-            combined=list(self._experiment.combinations),
-            lang=self._experiment.target,
+            combinations=list(self._experiment.combinations),
+            own_translation=next(own, None),
+            lang=self._lang,
             seed=self._experiment.seed,
         )
-        return self._tests[name]._asdict() | {"comparison": comparison}
+        return TestSet(self._tests[name].source, compare)
 
-    def prepared(self) -> dict[str, Stage]:
+    def prepared(self) -> dict[str, TextStage]:
         """Each system's segmented text, by the name of its file."""
-        files: dict[str, Stage] = {}
+        files: dict[str, TextStage] = {}
         for name, system in self._experiment.systems.items():
             with _about(f"systems.{name}"):
                 files.update(self._prepared(name, system))
         return files
 
-    def _prepared(self, name: str, system: System) -> Iterator[tuple[str, Stage]]:
+    def _prepared(self, name: str, system: System) -> Iterator[tuple[str, TextStage]]:
         if len(system.chains) + bool(system.segmented) != 1 or not system.has_own_text:
             _log.info("%s has no single segmented text, and gets no files.", name)
             return
@@ -146,10 +155,10 @@ def _about(key: str) -> Iterator[None]:
         raise SegkitError(f"{key}: {error}") from error
 
 
-def _segmented(file: str, fitted: Fitted | None, text: Stage) -> tuple[str, Stage]:
-    if not fitted:
+def _segmented(file: str, fit: Fit | None, text: TextStage) -> tuple[str, TextStage]:
+    if not fit:
         return file, text
-    return file, Stage(f"segment {file}", "segmenting.segment", segmenter=fitted.stage, text=text)
+    return file, PrintTokens(title=f"segment {file}", name=file, segmented=fit.segment(text))
 
 
 def _by_title(stages: list[Stage]) -> dict[str, list[Stage]]:

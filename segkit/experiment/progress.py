@@ -1,7 +1,6 @@
 """What a run shows on standard error while it works, and when a stage fails."""
 
 import logging
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,10 +18,11 @@ _SLOW_SECONDS = 5
 class StageProgress(Progress):
     """Logs finished stages: training, tuning and slow ones at INFO, and the rest at DEBUG.
 
-    A terminal also shows bars for the running ones.
+    A terminal also shows bars for the running ones. `quiet` is for stages that only run again to
+    show whether their output has changed.
     """
 
-    def __init__(self, total: int) -> None:
+    def __init__(self, total: int, *, quiet: bool = False) -> None:
         console = Console(stderr=True)
         super().__init__(
             TextColumn("{task.description}", markup=False),
@@ -36,22 +36,28 @@ class StageProgress(Progress):
         self._total = total
         self._numbers = iter(range(1, total + 1))
         self._all = self.add_task(f"{total} stages", total=total)
-        _log.info("Stages to compute: %d", total)
+        self._quiet = quiet
+        if not quiet:
+            _log.info("Stages to compute: %d", total)
 
     @contextmanager
     def running(self, title: str) -> Iterator[None]:
-        bar, start = self.add_task(title, total=None), time.perf_counter()
+        bar = self.add_task(title, total=None)
         try:
             yield
         finally:
             self.remove_task(bar)
-        self.report(title, time.perf_counter() - start)
 
-    def report(self, title: str, seconds: float) -> None:
+    def report(self, title: str, seconds: float | None) -> None:
+        """Without `seconds`, the stage's inputs turned out to be unchanged, and it did not run."""
         self.advance(self._all)
+        number = next(self._numbers)
+        if seconds is None or self._quiet:
+            _log.debug("Checked: %s", title)
+            return
         notable = title.startswith(_MILESTONES) or seconds >= _SLOW_SECONDS
         level = logging.INFO if notable else logging.DEBUG
-        _log.log(level, "[%d/%d] %s (%.1f s)", next(self._numbers), self._total, title, seconds)
+        _log.log(level, "[%d/%d] %s (%.1f s)", number, self._total, title, seconds)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import dask.threaded
@@ -16,26 +17,31 @@ from segkit.experiment.progress import StageProgress, named_failure
 from segkit.experiment.stage import Stage
 from segkit.experiment.stages.texts import TEXT
 from segkit.experiment.store import Store
+from segkit.segmentation.segmented_text import WORDS_FILE
 
 _MEMORY_PER_TEXT_BYTE = 200
 """Training's peak over the size of its source text. No other stage needs more."""
 
 
-def compute_here(stages: list[Stage], store: Store, context: Context) -> None:
-    """Compute `stages`, whose other needs are in the store, on `context.threads` threads in all."""
+def compute_here(
+    stages: list[Stage], store: Store, context: Context, progress: StageProgress
+) -> None:
+    """Compute `stages`, whose other needs are finished, on `context.threads` threads in all."""
     machine = _Machine(stages, context.threads, psutil.virtual_memory().available)
-    with StageProgress(len(stages)) as progress:
+    with progress:
 
         def run(stage: Stage, *_needs: None) -> None:
             with (
-                machine.share(stage, _memory(stage, store)) as threads,
+                machine.share(stage, _memory(stage, context)) as threads,
                 progress.running(stage.title),
                 named_failure(stage.title),
             ):
-                store.fetch(stage, replace(context, threads=threads))
+                finished, seconds = store.fetch(stage, replace(context, threads=threads))
+            context.finished[stage.id] = finished
+            progress.report(stage.title, seconds)
 
         graph: dict[str, Any] = {
-            stage.key: (partial(run, stage), *machine.unfinished_needs(stage)) for stage in stages
+            stage.id: (partial(run, stage), *machine.unfinished_needs(stage)) for stage in stages
         }
         pool = ThreadPoolExecutor(context.threads)
         try:
@@ -46,9 +52,10 @@ def compute_here(stages: list[Stage], store: Store, context: Context) -> None:
         pool.shutdown()
 
 
-def _memory(stage: Stage, store: Store) -> int:
-    texts = filter(lambda file: file.exists(), (store[need] / TEXT for need in stage.needs))
-    return _MEMORY_PER_TEXT_BYTE * sum(file.stat().st_size for file in [*texts, *stage.files])
+def _memory(stage: Stage, context: Context) -> int:
+    texts = (context.folder(need) / name for need in stage.needs for name in (TEXT, WORDS_FILE))
+    files = [*filter(Path.exists, texts), *stage.files]
+    return _MEMORY_PER_TEXT_BYTE * sum(file.stat().st_size for file in files)
 
 
 class _Machine:
@@ -59,12 +66,12 @@ class _Machine:
 
     def __init__(self, stages: list[Stage], threads: int, memory: int) -> None:
         self._threads, self._memory = threads, memory
-        self._waiting = {stage.key: stage for stage in stages}
+        self._waiting = {stage.id: stage for stage in stages}
         self._unfinished = set(self._waiting)
         self._changed = threading.Condition()
 
     def unfinished_needs(self, stage: Stage) -> list[str]:
-        return [need.key for need in stage.needs if need.key in self._unfinished]
+        return [need.id for need in stage.needs if need.id in self._unfinished]
 
     def _can_start(self, memory: int) -> bool:
         none_runs = len(self._waiting) == len(self._unfinished)
@@ -79,12 +86,12 @@ class _Machine:
             threads = max(1, self._threads // min(ready, fitting))
             self._threads -= threads
             self._memory -= memory
-            del self._waiting[stage.key]
+            del self._waiting[stage.id]
         try:
             yield threads
         finally:
             with self._changed:
                 self._threads += threads
                 self._memory += memory
-                self._unfinished.remove(stage.key)
+                self._unfinished.remove(stage.id)
                 self._changed.notify_all()

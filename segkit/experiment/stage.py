@@ -1,104 +1,161 @@
-"""A stage: one call of a pure function, named by a hash of all that it depends on."""
+"""A stage: one step of an experiment, whose output follows from its fields and its code."""
 
-import hashlib
+import dataclasses
 import importlib.util
 import json
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
 
 import pydantic
 
 from segkit.errors import SegkitError
-from segkit.experiment.context import Recipe
-from segkit.storage import content_hash
+from segkit.storage.checksums import checksum, file_checksum, files_checksum, json_checksum
+from segkit.text.paths import split_field
 
-_STAGES = "segkit.experiment.stages"
-_TEXT = ("segkit.text", "segkit.segmentation", "segkit.corpus")
-_ENGINE = (*_TEXT, "segkit.translation", "segkit_decoder")
-_CODE = {
-    "texts": ("segkit.text",),
-    "segmenting": (*_TEXT, "segkit_decoder"),
-    "selecting": _ENGINE,
-    "translating": _ENGINE,
-    "combining": (*_ENGINE, "segkit_combination"),
-    "scoring": (*_ENGINE, "segkit.evaluation"),
-    "reporting": (*_ENGINE, "segkit.evaluation", "segkit.report"),
-}
-"""For each module of stages, the packages whose source is part of its version."""
+if TYPE_CHECKING:
+    from segkit.experiment.context import Context
+
+Class = TypeVar("Class", bound=type)
+
+TEXT_CODE = ("segkit.storage", "segkit.text", "segkit.corpus", "segkit.segmentation")
+ENGINE_CODE = (*TEXT_CODE, "segkit.translation", "segkit_decoder")
+PLUGIN_CODE = ("segkit_arabic", "segkit_lemma", "segkit_subword", "segkit_tagging")
+_LIBRARIES = (
+    *("babel", "morfessor", "numba", "numpy", "python-crfsuite", "regex", "sacrebleu"),
+    *("scikit-learn", "scipy", "sentencepiece", "simplemma", "snowballstemmer"),
+)
+"""Those of which another release may give other results."""
 
 
+@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(field,))
+def stage(cls: Class) -> Class:
+    """Declares a kind of stage. Its annotated attributes are its inputs."""
+    dataclass(frozen=True, eq=False, repr=False, kw_only=True)(cls)
+    return cls
+
+
+@stage
 class Stage:
-    """A call of a pure function that writes into a folder: `function(folder, context, **inputs)`.
+    """An input may be another stage, also inside a list, a dictionary or a dataclass.
 
-    `function` is "module.name" in the package `stages`, and is imported only if it has to run.
-    A Stage among the inputs, in a list or dictionary too, arrives as that stage's folder. A Path
-    counts by its content, not by its name. The title starts with a verb, and is only shown.
+    A Path counts by its content, not by its name. A field with `compare=False` is only for
+    messages. `run` imports what it needs itself, so that a finished experiment repeats quickly.
     """
 
-    def __init__(self, title: str, function: str, /, **inputs: Any) -> None:
-        self.title, self.inputs = title, inputs
-        self.needs: list[Stage] = []
-        self.files: list[Path] = []
-        self._module, self._name = function.split(".")
-        self._code = _code_version(self._module)
-        recipe = json.dumps([function, self._code, inputs], default=self._identity)
-        self.key = f"{self._name}-{hashlib.sha256(recipe.encode()).hexdigest()[:20]}"
+    code: ClassVar[tuple[str, ...]] = ENGINE_CODE
+    """The packages whose source decides its output, beside its own module."""
 
-    def _identity(self, value: object) -> object:
-        if isinstance(value, Stage):
-            self.needs.append(value)
-            return value.key
-        if isinstance(value, Path):
-            self.files.append(value)
-            return file_digest(value)
-        if isinstance(value, Recipe):
-            return value.fingerprint
-        if isinstance(value, pydantic.BaseModel):
-            return dict(value)
-        raise TypeError(f"A stage cannot depend on {value!r}.")
+    title: str = field(compare=False)
+    """Starts with a verb."""
+
+    def run(self, folder: Path, context: "Context") -> None:
+        """Write the output into the empty `folder`."""
+        raise NotImplementedError
 
     @property
-    def function(self) -> Callable[..., None]:
-        module = importlib.import_module(f"{_STAGES}.{self._module}")
-        function: Callable[..., None] = getattr(module, self._name)
-        return function
+    def always_runs(self) -> bool:
+        """Whether it calls an outside plugin or program, which can change unseen."""
+        return False
+
+    def __post_init__(self) -> None:
+        self._description  # noqa: B018 (a missing file is refused while planning)
+
+    @property
+    def needs(self) -> list["Stage"]:
+        return self._description.needs
+
+    @property
+    def files(self) -> dict[Path, str]:
+        """The user's files that it reads, with their checksums."""
+        return self._description.files
+
+    @cached_property
+    def id(self) -> str:
+        """Equal for stages that are planned alike."""
+        return self.key(need.id for need in self.needs)
+
+    def key(self, needs: Iterable[str]) -> str:
+        """A name for the output that follows from these versions of its `needs`."""
+        digest = json_checksum([self._description.checksum, *needs])
+        return f"{type(self).__name__.lower()}-{digest[:20]}"
 
     def has_this_code(self) -> bool:
         """Whether this process would run the code that the stage was planned with."""
-        return self._code == _code_version(self._module)
+        return self._description.code == _code_version(type(self))
+
+    @cached_property
+    def _description(self) -> "_Description":
+        return _Description(self)
 
 
-def file_digest(path: Path) -> str:
-    if not path.is_file():
-        raise SegkitError(f"{path}: no such file. Check the path in the experiment file.")
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+class _Description:
+    """A stage's inputs, with a gap for each stage among them."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.needs: list[Stage] = []
+        self.files: dict[Path, str] = {}
+        self.code = _code_version(type(stage))
+        text = json.dumps([self.code, _inputs(stage)], default=self._identity)
+        self.checksum = checksum(text.encode())
+
+    def _identity(self, value: Any) -> object:
+        if isinstance(value, Stage):
+            self.needs.append(value)
+            return "stage"
+        if isinstance(value, Path):
+            file, field_name = split_field(value)
+            if not Path(file).is_file():
+                raise SegkitError(f"{file}: no such file. Check the path in the experiment file.")
+            self.files[Path(file)] = file_checksum(Path(file))
+            return self.files[Path(file)], field_name
+        if isinstance(value, pydantic.BaseModel):
+            return dict(value)
+        return _inputs(value)
 
 
-def _code_version(module: str) -> list[str]:
-    return [_code_digest(name) for name in (f"{_STAGES}.{module}", *_CODE[module])]
+def _inputs(record: Any) -> dict[str, Any]:
+    fields = dataclasses.fields(record)
+    return {one.name: getattr(record, one.name) for one in fields if one.compare}
+
+
+def _code_version(kind: type[Stage]) -> str:
+    modules = kind.__module__, "segkit.experiment.stages.texts", *kind.code
+    return json_checksum([*map(_code_checksum, modules), _library_versions()])
 
 
 @cache
-def _code_digest(module: str) -> str:
+def _code_checksum(module: str) -> str:
     spec = importlib.util.find_spec(module)
     assert spec is not None and spec.origin is not None
     source = Path(spec.origin)
-    files = sorted(source.parent.rglob("*")) if spec.submodule_search_locations else [source]
-    return content_hash([file for file in files if file.is_file() and file.suffix != ".pyc"])
+    files = sorted(source.parent.rglob("*.*")) if spec.submodule_search_locations else [source]
+    return files_checksum(file for file in files if file.suffix in (".py", ".html", ".css", ".js"))
 
 
-def with_needs(goals: list[Stage], skip: Callable[[Stage], bool] = lambda _: False) -> list[Stage]:
+@cache
+def _library_versions() -> dict[str, str | None]:
+    versions: dict[str, str | None] = {}
+    for name in _LIBRARIES:
+        try:
+            versions[name] = version(name)
+        except PackageNotFoundError:
+            versions[name] = None
+    return versions
+
+
+def with_needs(goals: Iterable[Stage], skip: Callable[[Stage], bool] | None = None) -> list[Stage]:
     """The goals and all that they need, each once and after its needs. `skip` ends a branch."""
     found: dict[str, Stage] = {}
 
     def visit(stage: Stage) -> None:
-        if stage.key not in found and not skip(stage):
+        if stage.id not in found and not (skip and skip(stage)):
             for need in stage.needs:
                 visit(need)
-            found[stage.key] = stage
+            found[stage.id] = stage
 
     for goal in goals:
         visit(goal)

@@ -1,6 +1,6 @@
 """The stages that lead to a system's translations: trained directly, by a pivot, or outside."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -9,10 +9,14 @@ from segkit.experiment.config import Experiment, Pivot, System
 from segkit.experiment.corpus import Corpora, Split, joined_split, taken
 from segkit.experiment.data_config import DEV, TRAIN
 from segkit.experiment.pivoting import Legs
-from segkit.experiment.segmenters import Fitted, Segmenters
-from segkit.experiment.stage import Stage
-from segkit.experiment.stages import KEPT
+from segkit.experiment.segmenters import Segmenters
+from segkit.experiment.stages.combining import TuneCombination
+from segkit.experiment.stages.segmenting import Fit, Join
+from segkit.experiment.stages.selecting import FilterPairs
+from segkit.experiment.stages.texts import TextStage
+from segkit.experiment.stages.translating import ModelStage, Tune
 from segkit.experiment.training import Task, Trainer
+from segkit.text.structured.fields import Role
 
 Files = TypeVar("Files")
 
@@ -21,21 +25,21 @@ Files = TypeVar("Files")
 class Entry:
     """A row of the table. Its translations' stages are made when a set is asked for."""
 
-    outputs: Callable[[str], list[Stage]]
+    outputs: Callable[[str], list[TextStage]]
     """For a set, each run's translation."""
     has_dev: bool
-    weights: list[Stage] = field(default_factory=list)
+    tunings: Sequence[Tune | TuneCombination] = field(default_factory=list)
     """Each run's, if it is tuned."""
-    model: Stage | None = None
-    segmenters: list[Fitted] = field(default_factory=list)
-    train: Stage | None = None
+    model: ModelStage | None = None
+    segmenters: list[Fit] = field(default_factory=list)
+    train: TextStage | None = None
     """The source text that it learned from."""
 
 
 class Systems:
     def __init__(self, experiment: Experiment, corpora: Corpora, segmenters: Segmenters) -> None:
         self._experiment, self._corpora, self._segmenters = experiment, corpora, segmenters
-        self._trainer = Trainer(experiment, segmenters)
+        self._trainer = Trainer(experiment, corpora, segmenters)
 
     def view(self, system: System, split: str) -> Split:
         """A set of [data] as the system gets to see it."""
@@ -43,7 +47,7 @@ class Systems:
         if not system.segmented:
             return whole
         file = _for_set(system.segmented, split, "segmented")
-        return whole._replace(source=self._corpora.main.beside(split, file))
+        return whole._replace(source=self._corpora.main.beside(split, file, Role.SOURCE))
 
     def entry(self, name: str, system: System) -> Entry:
         if system.translations:
@@ -58,12 +62,18 @@ class Systems:
             untuned, train = self._trainer.trained(name, system, task), task.train
         tuned = self._trainer.tuned(untuned, lambda: self.view(system, DEV), system.seed)
 
-        def outputs(split: str) -> list[Stage]:
+        def outputs(split: str) -> list[TextStage]:
             text, n_best = self.view(system, split).source, self._longest_list(name)
             return [tuned.translate(text, run, split, n_best) for run in self._runs]
 
-        own = tuned.weights, tuned.model, tuned.segmenters
-        return Entry(outputs, bool(tuned.weights), *own, train.source)
+        return Entry(
+            outputs,
+            has_dev=bool(tuned.tunings),
+            tunings=tuned.tunings,
+            model=tuned.model,
+            segmenters=tuned.model.source_segmenters,
+            train=train.source,
+        )
 
     @property
     def _runs(self) -> range:
@@ -86,15 +96,14 @@ class Systems:
             train = self.view(system, TRAIN) if system.segmented else train
             natural = None
         if system.filter and system.filter.keep:
-            rows = Stage(
-                f"filter {name}",
-                "selecting.filter_pairs",
+            selection = FilterPairs(
+                title=f"filter {name}",
                 texts=[train.source, *train.references],
                 lm_text=natural,
                 settings=system.filter,
                 seed=self._experiment.seed + system.seed,
             )
-            train = taken(train, rows, KEPT)
+            train = taken(train, selection)
         return Task(
             source, target, train, self._corpora.target_text() if system.common_lm else None
         )
@@ -107,20 +116,20 @@ class Systems:
             entry.segmenters, joiner = self.segmenters_of(name, system, task)
             entry.train = task.train.source
 
-        def outputs(split: str) -> list[Stage]:
+        def outputs(split: str) -> list[TextStage]:
             files = _for_set(system.translations, split, f"systems.{name}.translations")
-            texts = [self._corpora.main.beside(split, file) for file in files]
+            texts = [self._corpora.main.beside(split, file, Role.OUTPUT) for file in files]
             if not joiner:
                 return texts
             title = f"join {name}, {split}"
-            return [Stage(title, "segmenting.join", segmenter=joiner.stage, text=t) for t in texts]
+            return [
+                Join(title=title, name=text.name, segmenter=joiner, text=text) for text in texts
+            ]
 
         entry.outputs = outputs
         return entry
 
-    def segmenters_of(
-        self, name: str, system: System, task: Task
-    ) -> tuple[list[Fitted], Fitted | None]:
+    def segmenters_of(self, name: str, system: System, task: Task) -> tuple[list[Fit], Fit | None]:
         """The source's segmenters, and the target's if the system names one."""
         sources = self._segmenters.sources(name, system, task.source, task.train.source)
         if not system.target_segmenter:
@@ -134,12 +143,14 @@ class Systems:
     def _cascade(self, name: str, legs: Legs) -> Entry:
         main = self._corpora.main
 
-        def outputs(split: str) -> list[Stage]:
+        def outputs(split: str) -> list[TextStage]:
             text, n_best = main[split].source, self._longest_list(name)
             return [legs.cascade(text, run, split, n_best) for run in self._runs]
 
-        has_dev = bool(legs.first.weights) and (main.has(DEV) or len(self._runs) > 1)
-        return Entry(outputs, has_dev, segmenters=legs.first.segmenters, train=legs.near.source)
+        has_dev = bool(legs.first.tunings) and (main.has(DEV) or len(self._runs) > 1)
+        return Entry(
+            outputs, has_dev, segmenters=legs.first.model.source_segmenters, train=legs.near.source
+        )
 
 
 def _for_set(files: Mapping[str, Files], split: str, key: str) -> Files:

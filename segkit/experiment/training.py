@@ -7,9 +7,10 @@ from typing import NamedTuple, TypeVar
 from pydantic import BaseModel
 
 from segkit.experiment.config import Experiment, System
-from segkit.experiment.corpus import Split
-from segkit.experiment.segmenters import Fitted, Segmenters
-from segkit.experiment.stage import Stage
+from segkit.experiment.corpus import Corpora, Split
+from segkit.experiment.segmenters import Segmenters
+from segkit.experiment.stages.texts import TextStage
+from segkit.experiment.stages.translating import ModelStage, Prepare, Train, Translate, Tune
 from segkit.translation.settings import TrainingSettings, TuningSettings
 
 _TARGET_SETTINGS = ("lm", "preset", "mask_digits")
@@ -24,75 +25,70 @@ class Task(NamedTuple):
     source: str
     target: str
     train: Split
-    lm_text: Stage | None
+    lm_text: TextStage | None
     """In place of the training set's target side."""
 
 
 @dataclass(frozen=True)
 class Translator:
     name: str
-    model: Stage
-    segmenters: list[Fitted]
-    weights: list[Stage]
+    model: ModelStage
+    tunings: list[Tune]
     """Each run's. An untuned translator has none, and one run."""
 
-    def translate(self, text: Stage, run: int, what: str, n_best: int = 1) -> Stage:
-        return Stage(
-            f"translate {run_name(self.name, run, len(self.weights))}, {what}",
-            "translating.translate",
+    def translate(self, text: TextStage, run: int, what: str, n_best: int = 1) -> Translate:
+        return Translate(
+            title=f"translate {run_name(self.name, run, len(self.tunings))}, {what}",
+            name=f"the translation of {text.name}",
             model=self.model,
-            segmenters=[fitted.stage for fitted in self.segmenters],
-            weights=self.weights[run] if self.weights else None,
-            text=text,
+            weights=self.tunings[run] if self.tunings else None,
+            sources=self.model.segment(text),
+            joiner=self.model.target_segmenter,
             n_best=n_best,
         )
 
 
 class Trainer:
-    def __init__(self, experiment: Experiment, segmenters: Segmenters) -> None:
-        self._experiment, self._segmenters = experiment, segmenters
+    def __init__(self, experiment: Experiment, corpora: Corpora, segmenters: Segmenters) -> None:
+        self._experiment, self._corpora, self._segmenters = experiment, corpora, segmenters
 
     def trained(self, name: str, system: System, task: Task) -> Translator:
-        sources = self._segmenters.sources(name, system, task.source, task.train.source)
-        model = Stage(
-            f"train {name}",
-            "translating.train",
-            segmenters=[fitted.stage for fitted in sources],
-            text=task.train.source,
+        fits = self._segmenters.sources(name, system, task.source, task.train.source)
+        model = Train(
+            title=f"train {name}",
+            sources=[fit.segment(task.train.source) for fit in fits],
             target=self._target_side(system, task),
             settings=part_of(system, TrainingSettings),
         )
-        return Translator(name, model, sources, [])
+        return Translator(name, model, [])
 
-    def _target_side(self, system: System, task: Task) -> Stage:
+    def _target_side(self, system: System, task: Task) -> Prepare:
         [text] = task.train.references
-        return Stage(
-            "prepare target",
-            "translating.prepare",
-            segmenter=self._segmenters.target(system, task.target, task.lm_text or text).stage,
-            text=text,
-            lm_text=task.lm_text,
+        fit = self._segmenters.target(system, task.target, task.lm_text or text)
+        further = self._corpora.further_text(system.lm.text, task.target)
+        return Prepare(
+            title="prepare target",
+            text=fit.segment(text),
+            lm_text=fit.segment(task.lm_text) if task.lm_text else None,
+            further=fit.segment(further) if further else None,
             settings=TrainingSettings(**{key: getattr(system, key) for key in _TARGET_SETTINGS}),
-            encoding=self._experiment.data.encoding,
         )
 
     def tuned(self, untuned: Translator, dev: Callable[[], Split], seed_offset: int) -> Translator:
         """`dev` is not asked for if there are no runs, so its files need not exist."""
-        runs = self._experiment.tuning.runs
-        weights = [
-            Stage(
-                f"tune {run_name(untuned.name, run, runs)}",
-                "translating.tune",
-                model=untuned.model,
-                segmenters=[fitted.stage for fitted in untuned.segmenters],
-                text=dev().source,
-                references=dev().references,
+        runs, model = self._experiment.tuning.runs, untuned.model
+        tunings = [
+            Tune(
+                title=f"tune {run_name(untuned.name, run, runs)}",
+                model=model,
+                sources=model.segment(dev().source),
+                references=list(map(model.target_segmenter.segment, dev().references)),
                 settings=part_of(self._experiment.tuning, TuningSettings),
                 seed=run_seed(self._experiment.seed + seed_offset, run),
             )
             for run in range(runs)
         ]
-        return Translator(untuned.name, untuned.model, untuned.segmenters, weights)
+        return Translator(untuned.name, model, tunings)
 
 
 def run_name(name: str, run: int, runs: int) -> str:

@@ -11,8 +11,8 @@ from segkit.evaluation.outputs import Outputs, read_outputs, short_names
 from segkit.report.content import Evaluation, Report
 from segkit.report.tables import terminal
 from segkit.text.language import language_of
-from segkit.text.paths import check_own_page
-from segkit.text.reader import Source, source_name
+from segkit.text.paths import check_own_page, source_name
+from segkit.text.reader import Source
 
 
 class Scores(Comparison):
@@ -51,7 +51,7 @@ def score(
         raise SegkitError("Scoring needs at least one reference. Name it with --ref.")
     if report is not None:
         check_own_page(report)
-    texts = read_outputs(files, systems or {}, references, source, encoding)
+    texts = read_outputs(files, systems or {}, references, source, encoding, lang)
     lang = language_of(references[0], lang)
     comparison = compare(
         texts.systems,

@@ -53,6 +53,8 @@ class Report(BaseModel):
     systems: dict[str, System] = {}
     curves: dict[str, dict[int, str]] = {}
     """For each curve, its systems by their number of training pairs."""
+    notes: list[str] = []
+    """Sentences that stand under every verdict."""
     seconds: dict[str, float] = {}
     """The time that each stage took, by a name such as "train crf": its kind, then the rest."""
     settings: dict[str, Any] = {}

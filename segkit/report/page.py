@@ -17,7 +17,7 @@ from segkit.report.agreement import agreement
 from segkit.report.content import Report
 from segkit.report.sentences import differing_sentences
 from segkit.segmentation.marks import OWN_PLUS, split_marks
-from segkit.storage import new_file
+from segkit.storage.drafts import new_file
 from segkit.text.paths import check_own_page
 from segkit.translation.combination.network_view import NETWORK_CSS, render_network
 

@@ -14,11 +14,12 @@ from segkit.segmentation.contract import GoldWord
 from segkit.segmentation.gold import parse_gold, read_gold
 from segkit.segmentation.marks import MARK, OWN_PLUS, split_marks
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.registry import PluginFiles, load_registry
+from segkit.segmentation.registry import PluginFiles, load_registry, plugin_list
 from segkit.segmentation.spec import Spec
-from segkit.text.garbage import uncollected
+from segkit.text.garbage import collecting_seldom
 from segkit.text.normalize import fold, normalize
-from segkit.text.reader import Source, read_lines, source_name
+from segkit.text.paths import source_name
+from segkit.text.reader import Source, read_lines
 from segkit.text.tokenize import UNSPACED_LANGUAGES
 
 Gold = Sequence[Sequence[GoldWord]]
@@ -68,7 +69,7 @@ class _Verdict(NamedTuple):
         return self.is_right() and _folded(self.gold) == _folded(self.found)
 
 
-@uncollected()
+@collecting_seldom()
 def accuracy(
     segmenter: Spec,
     gold: Source,
@@ -86,6 +87,7 @@ def accuracy(
     Unseen words are those missing from the gold file `train`, or else from the segmenter's own
     record. Without `lang`, gold in Arabic or Han script counts as Arabic or Chinese.
     """
+    plugins = plugin_list(plugins)
 
     def prepared(lang: str | None) -> Preprocessor:
         return Preprocessor(segmenter, lang, options=options, plugins=plugins, threads=threads)
@@ -95,7 +97,7 @@ def accuracy(
     if preprocessor.lang is None:
         preprocessor = prepared(_script_language(annotation))
     preprocessor.check(aligned_for="accuracy")
-    join = load_registry(plugins).manager.hook.segkit_join(lang=preprocessor.lang)
+    join = load_registry(plugins).join_for(preprocessor.lang)
     sentences = parse_gold(annotation, source_name(gold), join)
     seen = None if train is None else read_gold(train, encoding, join)
     return measure(preprocessor, sentences, seen, errors)

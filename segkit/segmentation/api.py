@@ -11,14 +11,17 @@ from segkit.segmentation.contract import Segmenter
 from segkit.segmentation.gold import read_gold
 from segkit.segmentation.marks import MARK, OWN_PLUS, join_marked
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.registry import PluginFiles, load_registry
-from segkit.segmentation.spec import KIND, Spec
+from segkit.segmentation.registry import PluginFiles, load_registry, plugin_list
+from segkit.segmentation.spec import Spec
 from segkit.segmentation.step import Segmented, Words
-from segkit.storage import check_replaceable
+from segkit.storage import formats
+from segkit.storage.folders import check_replaceable
 from segkit.text import normalize
-from segkit.text.garbage import uncollected
+from segkit.text.garbage import collecting_seldom
 from segkit.text.language import language_of
-from segkit.text.reader import Source, read_batches, read_lines, source_name
+from segkit.text.paths import source_name
+from segkit.text.reader import Source, read_batches, read_lines
+from segkit.text.structured.fields import Role, in_role
 from segkit.text.tokenize import detokenize
 
 Options = Mapping[str, Any] | None
@@ -77,7 +80,7 @@ def segment_batches(
     for step in preprocessor.steps:
         step.ready()
 
-    @uncollected()
+    @collecting_seldom()
     def written(lines: list[str], first_line: int) -> list[str]:
         words = preprocessor.words(lines)
         segmented = _tags(preprocessor, words) if tags else preprocessor.segment(words, first_line)
@@ -90,6 +93,7 @@ def segment_batches(
 
     # An outside program is started once, as it may take seconds to load.
     whole, done = not preprocessor.word_aligned, 0
+    text = in_role(text, Role.SOURCE, preprocessor.lang)
     for lines in [read_lines(text, encoding)] if whole else read_batches(text, encoding):
         yield written(lines, done + 1)
         done += len(lines)
@@ -126,8 +130,8 @@ def desegment_batches(
     tokenized: bool,
     encoding: str,
 ) -> Iterator[list[str]]:
-    lang = language_of(text, lang)
-    join = load_registry(plugins).manager.hook.segkit_join(lang=lang) or join_marked
+    lang, plugins = language_of(text, lang), plugin_list(plugins)
+    join = load_registry(plugins).join_for(lang) or join_marked
     if segmenter:
         preprocessor = Preprocessor(segmenter, lang, options=options, plugins=plugins)
         if not preprocessor.reversible:
@@ -159,11 +163,9 @@ def fit(
         segmenter, lang, options=options, plugins=plugins, tokenized=tokenized, threads=threads
     )
     _check_training_data(preprocessor, {"gold": gold, "text": text})
-    check_replaceable(output, KIND)
-    lines = [] if text is None else read_lines(text, encoding)
-    sentences = (
-        [] if gold is None else read_gold(gold, encoding, preprocessor.steps[0].segmenter.join)
-    )
+    check_replaceable(output, formats.SEGMENTER)
+    lines = [] if text is None else read_lines(in_role(text, None, lang), encoding)
+    sentences = [] if gold is None else read_gold(gold, encoding, preprocessor.steps[0].join)
     for source, content in ((text, lines), (gold, sentences)):
         if source is not None and not any(content):
             raise SegkitError(f"There is nothing to learn from in {source_name(source)}.")

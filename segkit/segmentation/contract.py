@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import pydantic
 
+from segkit.segmentation.arguments import guard_methods
 from segkit.segmentation.marks import join_marked
 
 
@@ -73,6 +74,10 @@ class Segmenter(pydantic.BaseModel):
 
     _hooks: Any = None
 
+    def __init_subclass__(cls, **settings: Any) -> None:
+        super().__init_subclass__(**settings)
+        guard_methods(cls)
+
     @property
     def hooks(self) -> Any:
         """pluggy's relay, to call the hooks that a plugin added with `segkit_hookspecs`."""
@@ -112,6 +117,9 @@ class Segmenter(pydantic.BaseModel):
 
     def load(self, folder: Path) -> None:
         """Read what `save` wrote."""
+
+
+guard_methods(Segmenter)
 
 
 class WordSegmenter(Segmenter):

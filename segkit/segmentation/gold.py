@@ -1,7 +1,7 @@
 """Gold annotation from CoNLL-U or from marked text such as `و+ ب+ بيت +هم`."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import groupby, islice
 from typing import Any
@@ -11,9 +11,9 @@ from conllu.parser import parse_id_value, parse_line
 
 from segkit.errors import SegkitError
 from segkit.segmentation.contract import GoldPart, GoldWord
-from segkit.text.reader import Source, clean_line, read_lines, source_name
-
-Join = Callable[[Sequence[str]], list[str]]
+from segkit.segmentation.marks import Join
+from segkit.text.paths import source_name
+from segkit.text.reader import Source, clean_line, read_lines
 
 _CONLLU_ROW = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){4}|1(-\d+)?( +\S+){9} *$")
 _COLUMNS = ("id", *GoldPart._fields)

@@ -1,6 +1,9 @@
 """Plus marks: a token carries one on the side where it attaches, as in `و+ ب+ بيت +هم`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+
+Join = Callable[[Sequence[str]], list[str]]
+"""From the tokens of a sentence to its words."""
 
 MARK = "+"
 OWN_PLUS = "\ufe62"

@@ -1,9 +1,6 @@
 """The way from lines to the engine's tokens and back, through one segmenter or a chain."""
 
-import hashlib
-import json
 import os
-import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -13,10 +10,13 @@ from segkit.errors import SegkitError
 from segkit.segmentation.contract import GoldWord, Segmenter, TrainingData
 from segkit.segmentation.marks import MARK, OWN_PLUS, split_marks
 from segkit.segmentation.registry import PluginFiles, by_name, load_registry
-from segkit.segmentation.spec import FORMAT, KIND, Spec, build_steps
+from segkit.segmentation.segmented_text import SegmentedText
+from segkit.segmentation.spec import Spec, build_steps
 from segkit.segmentation.step import Segmented, Setting, Step, Words
-from segkit.storage import new_folder, read_manifest
-from segkit.text.garbage import uncollected
+from segkit.storage import formats
+from segkit.storage.checksums import json_checksum
+from segkit.storage.folders import new_folder, read_manifest
+from segkit.text.garbage import collecting_seldom
 from segkit.text.language import language_of
 from segkit.text.memo import Memo
 from segkit.text.normalize import fold, fold_case
@@ -50,6 +50,11 @@ class Preprocessor:
         self.name = " > ".join(step.name for step in self.steps)
         self.reversible = all(step.segmenter.reversible for step in self.steps)
         self.word_aligned = all(step.segmenter.word_aligned for step in self.steps)
+        self.is_built_in = all(step.is_built_in for step in self.steps)
+
+    @property
+    def ignores_context(self) -> bool:
+        return self.word_aligned and all(step.segmenter.ignores_context for step in self.steps)
 
     def check(
         self, *, target: bool = False, aligned_for: str = "", gold_follows: bool = False
@@ -83,14 +88,14 @@ class Preprocessor:
                 self.figures[step.name] = figures
         return self
 
-    @uncollected()
+    @collecting_seldom()
     def words(self, lines: Iterable[str]) -> list[list[str]]:
         """The lines tokenized and normalized, in their own case."""
         if self.tokenized:
             return [line.split() for line in lines]
         return [tokenize(line, self.lang) for line in lines]
 
-    @uncollected()
+    @collecting_seldom()
     def segment(self, sentences: Words, first_line: int = 1) -> Segmented:
         """Each word's tokens, in lists that are shared and must not be changed."""
         return _through(self.steps, _escaped(sentences), first_line)
@@ -101,20 +106,22 @@ class Preprocessor:
             tokens = _unescaped(tokens)
         return list(tokens if self.tokenized else map(fold_case if target else fold, tokens))
 
-    @uncollected()
-    def tokens(
-        self, lines: Iterable[str], first_line: int = 1, *, target: bool = False
-    ) -> list[list[str]]:
+    def apply(self, lines: Iterable[str], first_line: int = 1) -> SegmentedText:
+        words = self.words(lines)
+        return SegmentedText(words, self.segment(words, first_line))
+
+    @collecting_seldom()
+    def engine_tokens(self, text: SegmentedText, *, target: bool = False) -> list[list[str]]:
+        return [self.folded(chain.from_iterable(line), target=target) for line in text.tokens]
+
+    def tokens(self, lines: Iterable[str], *, target: bool = False) -> list[list[str]]:
         """The engine's tokens for each line."""
-        segmented = self.segment(self.words(lines), first_line)
-        return [self.folded(chain.from_iterable(sentence), target=target) for sentence in segmented]
+        return self.engine_tokens(self.apply(lines), target=target)
 
     def join(self, tokens: Sequence[str]) -> list[str]:
         """The words of one sentence's tokens, by the first segmenter with rules of its own."""
         own_rules = (step for step in self.steps if type(step.segmenter).join is not Segmenter.join)
-        step = next(own_rules, self.steps[0])
-        with step.blamed("to join tokens"):
-            return _unescaped(step.segmenter.join(tokens))
+        return _unescaped(next(own_rules, self.steps[0]).join(tokens))
 
     def tags(self, sentences: Words) -> list[list[str]] | None:
         """The first segmenter's tag for each word, if it offers any."""
@@ -122,16 +129,14 @@ class Preprocessor:
             return self.steps[0].ready().tags(_escaped(sentences))
 
     def fingerprint(self) -> str:
-        """A hash of all that decides the tokens, except the text given to `fit`.
+        """A hash of the segmenters' names, options, models and the files that options name."""
+        steps = [[step.name, step.options() | step.input_checksums()] for step in self.steps]
+        return json_checksum([self.lang, self.tokenized, steps], sort_keys=True)
 
-        Edits to a class in a notebook cannot be seen, so its fingerprint is new each time.
-        """
-        if not all(step.has_source_file() for step in self.steps):
-            return uuid.uuid4().hex
-        parts: list[object] = [self.lang, self.tokenized]
-        for step in self.steps:
-            parts.append([step.name, step.options() | step.input_hashes(), step.source_hash()])
-        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
+    def traits(self) -> dict[str, object]:
+        """What a translation model depends on, beside the tokens."""
+        names = ("name", "lang", "tokenized", "word_aligned", "ignores_context", "is_built_in")
+        return {name: getattr(self, name) for name in names}
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write a folder that holds the models too, so that a new release cannot change them."""
@@ -140,7 +145,7 @@ class Preprocessor:
             for step in self.steps
         ]
         details = {"lang": self.lang, "tokenized": self.tokenized, "figures": self.figures}
-        with new_folder(folder, KIND, FORMAT, **details, steps=steps) as draft:
+        with new_folder(folder, formats.SEGMENTER, **details, steps=steps) as draft:
             for number, step in enumerate(self.steps, 1):
                 (draft / str(number)).mkdir()
                 with step.blamed("to save its model"):
@@ -157,7 +162,7 @@ class Preprocessor:
         root: str | os.PathLike[str] = ".",
     ) -> Self:
         """Open what `save` wrote. Plugin files and outside programs must be named again."""
-        manifest = read_manifest(folder, KIND, FORMAT)
+        manifest = read_manifest(folder, formats.SEGMENTER)
         tokenized = bool(manifest.get("tokenized"))
         loaded = cls(
             Path(folder).absolute(),

@@ -19,6 +19,7 @@ from segkit.errors import SegkitError
 from segkit.segmentation.contract import Segmenter
 from segkit.segmentation.registry import Entry, PluginFiles, load_registry
 from segkit.segmentation.step import learns_from, option_fields
+from segkit.storage.drafts import entries_of
 
 _TEMPLATES = Path(__file__).with_name("scaffold")
 
@@ -91,7 +92,7 @@ def plugins_new(name: str, output: str | os.PathLike[str] | None = None) -> Path
     if taken := find_spec(module):
         raise SegkitError(f"The module name {module} is taken by {taken.origin}. Choose another.")
     folder = Path(output or name)
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+    if folder.exists() and (folder.is_file() or entries_of(folder)):
         raise SegkitError(f"{folder} exists already. Choose another folder with --output.")
     title = re.sub("[-_]", "", name.title())
     values = {

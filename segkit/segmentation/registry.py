@@ -2,18 +2,16 @@
 
 import difflib
 import functools
-import hashlib
 import inspect
 import logging
 import os
 import re
-import sys
+import threading
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import entry_points
 from pathlib import Path
-from types import ModuleType
 from typing import Any, NamedTuple, cast
 
 import pluggy
@@ -21,10 +19,16 @@ import pluggy
 from segkit.errors import SegkitError
 from segkit.segmentation import hooks
 from segkit.segmentation.contract import Segmenter
+from segkit.segmentation.marks import Join
+from segkit.segmentation.plugin_files import PluginFile, forget_helper_modules
+from segkit.segmentation.printing import printing_to_stderr
+from segkit.text.paths import is_path
 
-PluginFile = str | os.PathLike[str] | type[Segmenter]
+Plugin = str | os.PathLike[str] | PluginFile | type[Segmenter]
 """A Python file with plugins. In Python, a segmenter class may stand for its file."""
-PluginFiles = PluginFile | Iterable[PluginFile] | None
+PluginFiles = Plugin | Iterable[Plugin] | None
+BUILT_IN = "segkit-mt"
+"""The origin of the plugins that come with segkit."""
 NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -39,20 +43,22 @@ class Entry(NamedTuple):
 class Registry:
     """The segmenters by name, and in `broken` why each failed plugin did not load."""
 
-    def __init__(
-        self, files: Iterable[tuple[Path, bytes]], classes: Iterable[type[Segmenter]]
-    ) -> None:
+    def __init__(self, files: Sequence[PluginFile], classes: Iterable[type[Segmenter]]) -> None:
         self.manager = pluggy.PluginManager("segkit")
         self.manager.add_hookspecs(hooks)
         self.entries: dict[str, list[Entry]] = {}
         self.broken: list[str] = []
+        self.has_outside_hooks = False
+        """Whether an outside plugin may change what the built-in segmenters do."""
         for point in entry_points(group="segkit"):
             origin = point.dist.name if point.dist else point.name
             with self._isolated(f"{point.name} ({origin})"):
                 self._add(point.load(), origin, from_file=False)
-        for path, source in files:
-            with self._isolated(str(path)):
-                self._add(_run_file(path, source), str(path), from_file=True)
+        if files:
+            forget_helper_modules()
+        for file in files:
+            with self._isolated(str(file.path)):
+                self._add(file.run(), str(file.path), from_file=True)
         for segmenter in classes:
             entries = self.entries.setdefault(_checked(segmenter).name, [])
             if all(entry.segmenter is not segmenter for entry in entries):
@@ -61,7 +67,8 @@ class Registry:
     @contextmanager
     def _isolated(self, label: str) -> Iterator[None]:
         try:
-            yield
+            with printing_to_stderr():
+                yield
         except (Exception, SystemExit) as error:
             self.broken.append(f"Plugin {label} is broken, and left out: {describe_error(error)}")
             logging.getLogger("segkit").warning(self.broken[-1])
@@ -80,6 +87,9 @@ class Registry:
             if plugin not in others:
                 self.manager.unregister(plugin)
             raise
+        implemented = {hook.name for hook in self.manager.get_hookcallers(plugin) or ()}
+        if origin != BUILT_IN and implemented - {"segkit_segmenters", "segkit_hookspecs"}:
+            self.has_outside_hooks = True
         for segmenter in classes:
             self.entries.setdefault(segmenter.name, []).append(Entry(segmenter, origin, from_file))
 
@@ -88,6 +98,12 @@ class Registry:
         if any(not isinstance(result, Iterable) for result in results):
             raise TypeError(f"{hook} must return a list")
         return [item for result in results for item in result]
+
+    @printing_to_stderr()
+    def join_for(self, lang: str | None) -> Join | None:
+        """The language's way from marked tokens to words, if a plugin offers one."""
+        join: Join | None = self.manager.hook.segkit_join(lang=lang)
+        return printing_to_stderr()(join) if join and self.has_outside_hooks else join
 
     def find(self, name: str) -> Entry:
         entries = self.entries.get(name, [])
@@ -106,49 +122,41 @@ class Registry:
         return entries[0]
 
 
-def plugin_list(plugins: PluginFiles) -> list[PluginFile]:
-    """One plugin or several, as a list."""
-    one = isinstance(plugins, str | os.PathLike | type | Segmenter)
+def plugin_list(plugins: PluginFiles) -> list[Plugin]:
+    """One plugin or several as a list, with the files read as they are now.
+
+    However often that list is loaded, its files run once. So a command starts by making it.
+    """
+    one = isinstance(plugins, str | os.PathLike | PluginFile | type | Segmenter)
     given: list[Any] = [plugins] if one else list(cast(Any, plugins) or ())
     for plugin in given:
-        if not isinstance(plugin, str | os.PathLike | type):
+        if not isinstance(plugin, str | os.PathLike | PluginFile | type):
             raise SegkitError(
                 f"A plugin is a file or a class, but this is a {type(plugin).__name__} object. "
                 "Give a segmenter's class without calling it, and its values as options={...}."
             )
-    return given
+    return [PluginFile.read(plugin) if is_path(plugin) else plugin for plugin in given]
 
 
 def load_registry(plugins: PluginFiles = None) -> Registry:
-    """The installed plugins and the given files, as those are now."""
+    """The installed plugins and the given ones."""
     given = plugin_list(plugins)
+    files = {plugin.path: plugin for plugin in given if isinstance(plugin, PluginFile)}
     classes = tuple(plugin for plugin in given if isinstance(plugin, type))
-    paths = dict.fromkeys(Path(file).resolve() for file in given if not isinstance(file, type))
-    for path in paths:
-        if not path.is_file():
-            raise SegkitError(f"Plugin {path}: no such file. Name a Python file.")
-    return _cached_registry(tuple((path, path.read_bytes()) for path in paths), classes)
+    with _loading:
+        return _cached_registry(tuple(files.values()), classes)
 
 
-_cached_registry = functools.lru_cache(maxsize=8)(Registry)
+_cached_registry = functools.lru_cache(maxsize=4)(Registry)
+_loading = threading.RLock()
 
 
-def by_name(segmenter: Any, plugins: PluginFiles) -> tuple[Any, list[PluginFile]]:
+def by_name(segmenter: Any, plugins: PluginFiles) -> tuple[Any, list[Plugin]]:
     """A class that is given in place of a segmenter's name becomes that name, and a plugin."""
     if not isinstance(segmenter, type | Segmenter):
         return segmenter, plugin_list(plugins)
     given = [*plugin_list(plugins), *plugin_list(cast(Any, segmenter))]
     return _checked(segmenter).name, given
-
-
-def _run_file(path: Path, source: bytes) -> ModuleType:
-    """Run the source itself: Python's bytecode cache can miss an edit within the same second."""
-    digest = hashlib.sha256(bytes(path) + source).hexdigest()[:16]
-    module = ModuleType(f"segkit_plugin_{digest}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    exec(compile(source, path, "exec", dont_inherit=True), module.__dict__)
-    return module
 
 
 def _checked(offered: Any) -> type[Segmenter]:

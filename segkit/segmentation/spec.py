@@ -12,13 +12,13 @@ from segkit.errors import SegkitError
 from segkit.segmentation.contract import Segmenter
 from segkit.segmentation.registry import NAME, Registry
 from segkit.segmentation.step import Setting, Step, option_fields
-from segkit.storage import MANIFEST, read_manifest
+from segkit.storage import formats
+from segkit.storage.folders import MANIFEST, open_folder
+from segkit.text.language import is_same_language
 
 Link = str | os.PathLike[str] | Mapping[str, Any]
 """A plugin's name, a folder that `fit` wrote, or either as `{"name": ..., "options": {...}}`."""
 Spec = Link | Sequence[Link] | type[Segmenter]
-
-KIND, FORMAT = "segmenter", 1
 
 _log = logging.getLogger("segkit")
 
@@ -42,7 +42,9 @@ def build_steps(
     if not plans:
         raise SegkitError("The chain of segmenters is empty. Name at least one, such as tok.")
     _share_options(registry, plans, options)
-    lang = setting.lang or next((plan.lang for plan in plans if plan.lang), None)
+    fitted_for = next((plan.lang for plan in plans if plan.lang), None)
+    is_the_same = fitted_for and setting.lang and is_same_language(fitted_for, setting.lang)
+    lang = fitted_for if is_the_same or not setting.lang else setting.lang
     return [_step(registry, plan, setting._replace(lang=lang)) for plan in plans]
 
 
@@ -70,7 +72,7 @@ def _plans(registry: Registry, link: Link, root: Path) -> list[_Plan]:
         )
     if isinstance(link, str) and NAME.fullmatch(link) and not folder.is_dir():
         return [_Plan(name=link)]
-    manifest = read_manifest(folder, KIND, FORMAT)
+    manifest = open_folder(folder, formats.SEGMENTER)
     try:
         return [
             _Plan(**saved, given={}, lang=manifest["lang"], folder=folder / str(number))
@@ -92,7 +94,7 @@ def _share_options(registry: Registry, plans: list[_Plan], options: Mapping[str,
 
 def _step(registry: Registry, plan: _Plan, setting: Setting) -> Step:
     segmenter = registry.find(plan.name).segmenter
-    if plan.folder and plan.lang and plan.lang != setting.lang:
+    if plan.folder and plan.lang and not is_same_language(plan.lang, setting.lang or plan.lang):
         raise SegkitError(
             f"{plan.folder.parent} was fitted for {plan.lang!r}, but the text's language is "
             f"{setting.lang!r}. Fit it again, or set the language."

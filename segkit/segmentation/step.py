@@ -1,22 +1,25 @@
 """One segmenter as the framework runs it: configured, given its model, cached and checked."""
 
+import hashlib
 import json
-import os
-import shlex
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
-from itertools import chain, filterfalse, repeat
+from itertools import chain, filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pydantic
 
 from segkit.errors import SegkitError
+from segkit.segmentation.arguments import are_tokens
 from segkit.segmentation.contract import Segmenter, TrainingData, WordSegmenter
-from segkit.segmentation.registry import Registry, describe_error
-from segkit.storage import content_hash
+from segkit.segmentation.printing import printing_to_stderr
+from segkit.segmentation.registry import BUILT_IN, Registry, describe_error
+from segkit.storage.checksums import files_checksum
+from segkit.storage.drafts import files_under
+from segkit.text.language import is_same_language
 from segkit.text.memo import MAX_TYPES
 
 Words = Sequence[Sequence[str]]
@@ -55,7 +58,12 @@ class Step:
     ) -> None:
         self.name, self.folder = name, folder
         self.entry = registry.find(name)
-        self.segmenter = _configured(self.entry.segmenter, options, setting)
+        with printing_to_stderr():
+            self.segmenter = _configured(self.entry.segmenter, options, setting)
+        self.is_built_in = self.entry.origin == BUILT_IN and not (
+            self.segmenter.program_options or registry.has_outside_hooks
+        )
+        """If so, its output follows from segkit's code, its options and the files they name."""
         self.segmenter._hooks = registry.manager.hook
         self.learns_from = learns_from(self.entry.segmenter)
         self._loaded = self._fitted = False
@@ -65,7 +73,8 @@ class Step:
     def blamed(self, doing: str) -> Iterator[None]:
         """Turns whatever the plugin raises into a message that names it."""
         try:
-            yield
+            with printing_to_stderr():
+                yield
         except SegkitError:
             raise
         except (Exception, SystemExit) as error:
@@ -130,6 +139,7 @@ class Step:
                 return f"on line {number} ({' '.join(sentence)[:60]!r})"
         return f"on lines {first_line} to {first_line + len(sentences) - 1}"
 
+    @printing_to_stderr()
     def _segment(self, sentences: Words) -> Segmented:
         if not self.segmenter.ignores_context:
             return self._checked(sentences)
@@ -152,31 +162,26 @@ class Step:
             wrong = next(word for word in words if type(word) not in (list, tuple) or not word)
             raise SegkitError(f"a word's result must be a list of tokens, but is {wrong!r:.60}.")
         tokens = set(chain.from_iterable(words))
-        if not _are_tokens(tokens):
-            token = next(token for token in tokens if not _are_tokens({token}))
+        if not are_tokens(tokens):
+            token = next(token for token in tokens if not are_tokens([token]))
             raise SegkitError(f"a token must be text without spaces, but is {token!r:.60}.")
         return segmented
+
+    def join(self, tokens: Sequence[str]) -> list[str]:
+        with self.blamed("to join tokens"):
+            return self.segmenter.join(tokens)
 
     def options(self) -> dict[str, Any]:
         return self.segmenter.model_dump(mode="json")
 
-    def input_hashes(self) -> dict[str, str]:
-        """Of its model, and of the files that its options name."""
-        segmenter = self.segmenter
-        paths = {"": list(filter(None, [self.model_folder()]))}
-        for key in option_fields(type(segmenter)):
-            if isinstance(value := getattr(segmenter, key), Path):
-                paths[key] = [value]
-        for key in segmenter.program_options:
-            arguments = (
-                segmenter.base_folder / word for word in shlex.split(getattr(segmenter, key))
-            )
-            paths[f"{key} files"] = list(filter(os.path.isfile, arguments))
-        return {key: content_hash(files) for key, files in paths.items()}
-
-    def has_source_file(self) -> bool:
-        module = sys.modules[self.entry.segmenter.__module__]
-        return Path(getattr(module, "__file__", None) or "").is_file()
+    def input_checksums(self) -> dict[str, str]:
+        """Of its model, and of the files and folders that its options name."""
+        paths = {key: getattr(self.segmenter, key) for key in option_fields(type(self.segmenter))}
+        return {
+            key: files_checksum(_files_at(path))
+            for key, path in (paths | {"": self.model_folder()}).items()
+            if isinstance(path, Path)
+        }
 
     def source_hash(self) -> str:
         """Of the file that defines the segmenter, or of all code in its package."""
@@ -187,21 +192,23 @@ class Step:
                 for folder in getattr(package, "__path__", ()):
                     files.update(Path(folder).rglob("*.py"))
                 files.update(map(Path, filter(None, [getattr(package, "__file__", None)])))
-        return content_hash(sorted(files))
+        sources = (file.read_bytes() for file in sorted(files) if file.is_file())
+        digests = (hashlib.sha256(source).digest() for source in sources)
+        return hashlib.sha256(b"".join(digests)).hexdigest()[:20]
 
 
-def _are_tokens(tokens: set[Any]) -> bool:
-    if not all(map(isinstance, tokens, repeat(str))) or "" in tokens:
-        return False
-    text = "".join(tokens)
-    return not text or text.split() == [text]
+def _files_at(path: Path) -> list[Path]:
+    if path.is_dir():
+        return [path / name for name in files_under(path)]
+    return [path] if path.is_file() else []
 
 
 def _configured(
     segmenter: type[Segmenter], options: Mapping[str, Any], setting: Setting
 ) -> Segmenter:
     name, languages, known = segmenter.name, segmenter.languages, option_fields(segmenter)
-    if setting.lang and languages and setting.lang not in languages:
+    served = [code for code in languages if setting.lang and is_same_language(code, setting.lang)]
+    if setting.lang and languages and not served:
         raise SegkitError(
             f"Segmenter {name!r} is for {', '.join(languages)}, but the text's language is "
             f"{setting.lang!r}. Choose another, or set the language."
@@ -211,8 +218,8 @@ def _configured(
     for key in filterfalse(known.__contains__, options):
         listed = f"Its options are {', '.join(known)}." if known else "It takes none."
         raise SegkitError(f"Segmenter {name!r} has no option {key!r}. {listed}")
-    if len(languages) == 1:
-        setting = setting._replace(lang=languages[0])
+    if served or len(languages) == 1:  # It gets the code that it knows the language by.
+        setting = setting._replace(lang=(served or languages)[0])
     try:
         return segmenter(**options, **setting._asdict())
     except pydantic.ValidationError as error:

@@ -10,7 +10,7 @@ from typing import Self
 import pydantic
 
 from segkit.errors import SegkitError
-from segkit.storage import read_json, write_json
+from segkit.storage.files import read_json, write_json
 from segkit.text.normalize import fold_case
 
 _LINE_START = "\n"

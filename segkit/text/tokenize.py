@@ -10,7 +10,7 @@ from itertools import chain
 
 import regex
 
-from segkit.text.garbage import uncollected
+from segkit.text.garbage import collecting_seldom
 from segkit.text.memo import Memo
 from segkit.text.normalize import fold_case, normalize, without_invisible
 
@@ -43,7 +43,7 @@ def tokenize(line: str, lang: str | None = None) -> list[str]:
     return list(chain.from_iterable(map(_splitter(lang), line.split())))
 
 
-@uncollected()
+@collecting_seldom()
 def plain_tokens(lines: Iterable[str], lang: str | None, tokenized: bool) -> list[list[str]]:
     """What the `tok` segmenter gives a target side, for the commands that take no segmenter."""
     if tokenized:

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from segkit.errors import SegkitError
-from segkit.storage import read_json, write_json
+from segkit.storage.files import read_json, write_json
 from segkit_decoder.sentences import RESERVED, UNKNOWN, Ints, Sentences, from_rows, offsets_of
 
 

@@ -7,9 +7,11 @@ from pathlib import Path
 import pydantic
 
 from segkit.errors import SegkitError
-from segkit.storage import check_replaceable, load_arrays, new_folder, read_manifest, save_arrays
-from segkit.text.language import language_of
-from segkit.text.reader import Source, read_parallel
+from segkit.storage import formats
+from segkit.storage.files import load_arrays, save_arrays
+from segkit.storage.folders import check_replaceable, new_folder, open_folder
+from segkit.text.language import is_same_language, language_of
+from segkit.text.reader import Source, read_sides
 from segkit.text.tokenize import plain_tokens
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.links import format_links
@@ -18,7 +20,6 @@ from segkit_decoder.align.aligner import Aligner, Learned
 from segkit_decoder.align.symmetrize import HEURISTICS
 from segkit_decoder.sentences import Links, Sentences
 
-KIND, FORMAT = "aligner", 1
 _SIDES = ("source", "target")
 
 
@@ -101,7 +102,7 @@ def learn_pairs(
 
 
 def _read(source: Source, target: Source, model: _Model, encoding: str) -> list[Sentences]:
-    texts = read_parallel(source, target, encoding=encoding)
+    texts = read_sides(source, [target], model.langs, encoding)
     return [
         vocabulary.encode(plain_tokens(lines, lang, model.tokenized), grow=True)
         for lines, lang, vocabulary in zip(texts, model.langs, model.vocabularies, strict=True)
@@ -130,12 +131,12 @@ def _check_options(
     if save and model:
         raise SegkitError("--model aligns without learning, so --save has nothing new. Drop one.")
     if save:
-        check_replaceable(save, KIND)
+        check_replaceable(save, formats.ALIGNER)
 
 
 def _save(folder: Path, model: _Model, learned: Learned) -> None:
     details = {"tokenized": model.tokenized, "langs": model.langs, "prefixes": model.prefixes}
-    with new_folder(folder, KIND, FORMAT, **details) as draft:
+    with new_folder(folder, formats.ALIGNER, **details) as draft:
         save_arrays(draft, learned._asdict())
         for side, vocabulary in zip(_SIDES, model.vocabularies, strict=True):
             vocabulary.save(draft / f"{side}.json")
@@ -144,11 +145,11 @@ def _save(folder: Path, model: _Model, learned: Learned) -> None:
 def _load(folder: Path, langs: list[str | None], tokenized: bool) -> _Model:
     damaged = SegkitError(f"{folder} is damaged. Copy or train it again.")
     try:
-        details = _Details.model_validate(read_manifest(folder, KIND, FORMAT))
+        details = _Details.model_validate(open_folder(folder, formats.ALIGNER))
     except pydantic.ValidationError as error:
         raise damaged from error
     for side, given, own in zip(_SIDES, langs, details.langs, strict=True):
-        if given and own and given != own:
+        if given and own and not is_same_language(given, own):
             raise SegkitError(
                 f"The {side} language of {folder} is {own}, but that of the text is {given}. "
                 f"Check the order of the files, or give --{side}-lang {own}."

@@ -7,23 +7,29 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
+from segkit.corpus.belonging import NamedText, check_belonging
+from segkit.corpus.scripts import lacks_scripts
 from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.registry import PluginFiles
+from segkit.segmentation.registry import PluginFiles, plugin_list
 from segkit.segmentation.spec import Spec
-from segkit.storage import check_replaceable, write_json
-from segkit.text.language import language_of
-from segkit.text.paths import FilePath
-from segkit.text.reader import Source, read_parallel
+from segkit.storage import formats
+from segkit.storage.files import write_json
+from segkit.storage.folders import check_replaceable
+from segkit.text.language import language_of, possible_scripts, written_code
+from segkit.text.paths import FilePath, source_name
+from segkit.text.reader import Source, read_lines, read_sides
+from segkit.text.structured.fields import in_role
 from segkit.translation.decoding import Translation
-from segkit.translation.model import KIND, TranslationModel
+from segkit.translation.model import TranslationModel
 from segkit.translation.settings import (
+    WEIGHTS_FILE,
     LanguageModelSettings,
     TrainingSettings,
     TuningSettings,
+    check_token_counts,
     validated,
 )
-from segkit.translation.weights import WEIGHTS_FILE
 
 
 def train(
@@ -58,6 +64,7 @@ def train(
     `options` go to the source segmenter. `lattice` names further source segmenters, whose
     segmentations are searched together with its own.
     """
+    from segkit.translation.links import Side, read_links
     from segkit.translation.target import prepare_target
     from segkit.translation.training import train_model
 
@@ -66,10 +73,14 @@ def train(
     choices = {"model": model, "preset": preset, "mask_digits": mask_digits}
     training = validated(TrainingSettings, {"lm": lm, **limits, **choices})
     if output is not None:
-        check_replaceable(output, KIND)
+        check_replaceable(output, formats.TRANSLATION_MODEL)
     if lattice and alignment is not None:
         raise SegkitError("Given links fit one segmentation. Leave out the lattice or the links.")
-    shared: dict[str, Any] = {"plugins": plugins, "tokenized": tokenized, "threads": threads}
+    shared: dict[str, Any] = {
+        "plugins": plugin_list(plugins),
+        "tokenized": tokenized,
+        "threads": threads,
+    }
     lang = language_of(source, source_lang)
     sources = [Preprocessor(segmenter, lang, options=options, **shared)]
     sources += [Preprocessor(further, lang, **shared) for further in lattice]
@@ -78,17 +89,36 @@ def train(
     lang = language_of(target, target_lang)
     speller = Preprocessor(target_segmenter, lang, options=target_options, **shared)
     speller.check(target=True)
-    source_lines, target_lines = read_parallel(source, target, encoding=encoding)
-    for preprocessor in sources:
-        preprocessor.fit(source_lines, seed=seed)
-    speller.fit(target_lines, seed=seed)
-    side = prepare_target(target_lines, speller, training, threads, encoding)
-    trained = train_model(
-        source_lines, sources, side, training, alignment=alignment, threads=threads
-    )
+    codes = written_code(source, source_lang), written_code(target, target_lang)
+    source_lines, target_lines = _read_checked(source, [target], codes, encoding)
+    further = [read_lines(in_role(path, None, lang), encoding) for path in training.lm.text]
+    texts = [own.fit(source_lines, seed=seed).apply(source_lines) for own in sources]
+    target_text = speller.fit(target_lines, seed=seed).apply(target_lines)
+    links = None
+    if alignment is not None:
+        linked = Side(source_lines, texts[0], sources[0]), Side(target_lines, target_text, speller)
+        links = read_links(alignment, encoding, *linked)
+    further_text = speller.apply(chain.from_iterable(further))
+    side = prepare_target(target_text, speller, training, further=further_text, threads=threads)
+    trained = train_model(texts, sources, side, training, links=links, threads=threads)
     if output is not None:
         trained.save(output)
     return trained
+
+
+def _read_checked(
+    source: Source, references: Sequence[Source], codes: Sequence[str | None], encoding: str
+) -> list[list[str]]:
+    """The lines of a source and its references, if they belong together and to these languages."""
+    lines, *translations = read_sides(source, references, codes, encoding)
+    check_belonging(
+        sources=[NamedText(source_name(source), lines, codes[0])],
+        references=[
+            NamedText(source_name(reference), translation, codes[1])
+            for reference, translation in zip(references, translations, strict=True)
+        ],
+    )
+    return [lines, *translations]
 
 
 def load_model(
@@ -110,26 +140,51 @@ def tune(
     method: str | None = None,
     metric: str | None = None,
     rounds: int | None = None,
+    keep_overlap: bool = False,
     plugins: PluginFiles = None,
     options: Mapping[str, Any] | None = None,
     encoding: str = "utf-8",
     seed: int = 0,
     threads: int | None = None,
 ) -> float:
-    """Replace the model's weights, in its folder if given one. Returns the score on dev."""
+    """Replace the model's weights, in its folder if given one. Returns the score on dev.
+
+    Lines that the model was trained on are left out, unless `keep_overlap` is set.
+    """
+    from segkit.translation.dev_set import DevSet, without_trained_lines
     from segkit.translation.tuning import tune_model
 
     settings = validated(TuningSettings, {"method": method, "metric": metric, "rounds": rounds})
     if not references:
         raise SegkitError("Tuning needs at least one reference translation of the dev set.")
-    lines, *translations = read_parallel(source, *references, encoding=encoding)
     opened = load_model(model, plugins=plugins, options=options)
-    tuned = tune_model(opened, lines, translations, settings, seed=seed, threads=threads)
+    speller = opened.target.preprocessor
+    codes = [
+        _code_as_trained(opened.source.preprocessors[0].lang, opened.source.vocabulary.tokens),
+        _code_as_trained(speller.lang, opened.target.vocabulary.tokens),
+    ]
+    lines, *translations = _read_checked(source, references, codes, encoding)
+    dev = DevSet(
+        opened.source.segment(lines),
+        list(map(speller.apply, translations)),
+        source_name(source),
+        list(map(source_name, references)),
+        range(len(lines)),
+    )
+    check_token_counts(dev.sources[0].tokens, dev.source_name)
+    if not keep_overlap:
+        dev = without_trained_lines(dev, opened)
+    tuned = tune_model(opened, dev, settings, seed=seed, threads=threads)
     opened.weights = tuned.weights
     if not isinstance(model, TranslationModel):
         write_json(Path(model, WEIGHTS_FILE), tuned.weights)
     logging.getLogger("segkit").info("Tuned to %s %.2f on dev.", settings.metric, tuned.score)
     return tuned.score
+
+
+def _code_as_trained(lang: str | None, vocabulary: Sequence[str]) -> str | None:
+    """The language whose script a text must be in: none, if the model was trained on another."""
+    return None if lang and lacks_scripts(vocabulary, possible_scripts(lang)) else lang
 
 
 def translate(

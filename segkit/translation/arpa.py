@@ -26,6 +26,7 @@ from segkit_decoder.sentences import END, RESERVED, START, UNKNOWN, Floats, Long
 _SYMBOLS = {"<unk>": UNKNOWN, "<s>": START, "</s>": END}
 _LIKE_A_SYMBOL = re.compile(r"\\*<(?:unk|/?s)>")
 _COUNT = re.compile(r"ngram \d+ ?= ?(\d{1,15})")
+_IRSTLM_FORMATS = ("iARPA", "qARPA")
 _IMPOSSIBLE = -100.0
 """The log10 probability of what a file gives none, or minus infinity: KenLM's choice."""
 
@@ -33,12 +34,16 @@ _IMPOSSIBLE = -100.0
 def read_arpa(path: Path, vocabulary: Vocabulary, unescape: Callable[[str], str] = str) -> Ngrams:
     """The file's n-grams. Its words are added to `vocabulary`."""
 
+    table = read_whole(path)
+    # Some toolkits write the unknown word in capitals.
+    symbols = _SYMBOLS if len(table.spelled(b"<unk>")) else _SYMBOLS | {"<UNK>": UNKNOWN}
+
     def identify(word: str) -> int:
-        if word in _SYMBOLS:
-            return _SYMBOLS[word]
+        if word in symbols:
+            return symbols[word]
         return vocabulary.number(word[1:] if _LIKE_A_SYMBOL.fullmatch(word) else unescape(word))
 
-    table, words = read_whole(path), Words(identify)
+    words = Words(identify)
     rows = Numbering(len(table.offsets) + RESERVED)
     orders = [
         _read_order(table, lines, length, words, rows)
@@ -50,6 +55,11 @@ def read_arpa(path: Path, vocabulary: Vocabulary, unescape: Callable[[str], str]
 def _sections(table: Fields) -> list[Longs]:
     """The lines of the unigrams, the bigrams and so on, checked against the header's counts."""
     lines = np.flatnonzero(np.diff(table.offsets))
+    if len(lines) and (title := table.line(lines[0]).partition(" ")[0]) in _IRSTLM_FORMATS:
+        raise SegkitError(
+            f"{table.path} is in IRSTLM's format {title}, whose numbers are not those of an ARPA "
+            "file. Convert it with IRSTLM's `compile-lm --text=yes`."
+        )
     header = np.flatnonzero(np.isin(table.offsets[lines], table.spelled(b"\\data\\")))
     at, counts = header[0] + 1 if len(header) else len(lines), []
     while at < len(lines) and (count := _COUNT.fullmatch(table.line(lines[at]))):

@@ -2,6 +2,8 @@
 
 from segkit.errors import SegkitError
 from segkit.translation.model import TranslationModel
+from segkit.translation.settings import TARGET_FOLDER
+from segkit.translation.training_record import TrainingRecord
 from segkit.translation.weights import joined_weights
 from segkit_decoder.phrases.bridge import PROBABILITIES, join_tables
 
@@ -26,7 +28,11 @@ def join_through_bridge(first: TranslationModel, second: TranslationModel) -> Tr
         segmenters=len(first.source.preprocessors),
     )
     engine = second.engine._replace(table=table)
-    return TranslationModel(first.source, second.target, engine, weights, first.distortion_limit)
+    samples = first.record.samples | {TARGET_FOLDER: second.record.samples.get(TARGET_FOLDER, [])}
+    record = TrainingRecord(samples, (first.record + second.record).sentences)
+    return TranslationModel(
+        first.source, second.target, engine, weights, first.distortion_limit, record=record
+    )
 
 
 def _check(first: TranslationModel, second: TranslationModel) -> None:

@@ -7,7 +7,8 @@ import numpy as np
 
 from segkit.errors import SegkitError
 from segkit.text.language import language_of
-from segkit.text.reader import Source, read_lines, source_name
+from segkit.text.paths import source_name
+from segkit.text.reader import Source, read_lines
 from segkit.text.tokenize import plain_tokens
 from segkit.translation.alignment import learn_pairs
 from segkit_decoder.align.aligner import Learned

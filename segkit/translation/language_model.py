@@ -9,7 +9,9 @@ import numpy as np
 
 from segkit.errors import SegkitError
 from segkit.text.language import language_of
-from segkit.text.reader import Source, read_lines, source_name
+from segkit.text.paths import source_name
+from segkit.text.reader import Source, read_lines
+from segkit.text.structured.fields import in_role
 from segkit.text.tokenize import plain_tokens
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.lm_file import (
@@ -54,7 +56,8 @@ def lm_train(
     if not 1 <= order <= MAX_ORDER:
         raise SegkitError(f"--order is {order}. Choose one from 1 to {MAX_ORDER}.")
     check_replaceable_model(path, text)
-    tokens = list(filter(None, plain_tokens(read_lines(text, encoding), lang, tokenized)))
+    lines = read_lines(in_role(text, None, lang), encoding)
+    tokens = list(filter(None, plain_tokens(lines, lang, tokenized)))
     sentences = vocabulary.encode(_not_empty(tokens, text), grow=True)
     model = LanguageModel(estimate(sentences, order), tokenized, lang)
     write_language_model(path, model, vocabulary)

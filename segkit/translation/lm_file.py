@@ -11,16 +11,18 @@ import pydantic
 from xopen import xopen
 
 from segkit.errors import SegkitError
-from segkit.storage import new_file
-from segkit.text.reader import Source, clean_line, read_batches, source_name
+from segkit.storage import formats
+from segkit.storage.drafts import new_file
+from segkit.text.paths import COMPRESSION, source_name, split_field
+from segkit.text.reader import Source, clean_line, read_batches
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.arpa import read_arpa, write_arpa
 from segkit_decoder.lm.ngrams import NO_CONTEXT, Ngrams
 from segkit_decoder.lm.tables import order_starts
 from segkit_decoder.sentences import RESERVED, UNKNOWN
 
-FORMAT, MAX_ORDER = 1, 10
-_ARPA_NAME = re.compile(r"\.arpa(?:\.(gz|xz|bz2))?$", re.IGNORECASE)
+MAX_ORDER = 10
+_ARPA_NAME = re.compile(rf"\.arpa(?:\.({COMPRESSION}))?$", re.IGNORECASE)
 _TOKENIZING = "# segkit format 1: tokenize and lower-case text for this model, as language "
 """With a language code or `none`, the comment that opens an ARPA file made from raw text."""
 
@@ -61,7 +63,7 @@ def _is_archive(path: Path) -> bool:
 
 def check_replaceable_model(path: Path, text: Source) -> None:
     """Only an earlier model may be overwritten."""
-    if path.resolve() == Path(source_name(text)).resolve():
+    if path.resolve() == Path(split_field(source_name(text))[0]).resolve():
         raise SegkitError(f"{path} is the text itself. Name another file for the model.")
     if path.exists() and not (path.is_file() and _is_empty_or_model(path)):
         raise SegkitError(f"{path} exists and is not a language model. Name another file.")
@@ -98,7 +100,12 @@ def _write_arpa(
 
 def _write_archive(path: Path, model: LanguageModel, vocabulary: Vocabulary) -> None:
     tokens = vocabulary.tokens[RESERVED:]
-    details = _Details(format=FORMAT, tokenized=model.tokenized, lang=model.lang, tokens=tokens)
+    details = _Details(
+        format=formats.LANGUAGE_MODEL.version,
+        tokenized=model.tokenized,
+        lang=model.lang,
+        tokens=tokens,
+    )
     written = details.model_dump_json().encode()
     with path.open("wb") as file:
         np.savez(file, details=np.frombuffer(written, np.uint8), **model.ngrams._asdict())
@@ -112,8 +119,7 @@ def _read_archive(path: Path, vocabulary: Vocabulary) -> LanguageModel:
             if any(member.compress_type for member in archive.zip.infolist()):
                 raise damaged
             written = json.loads(archive["details"].tobytes())
-            if written["format"] > FORMAT:
-                raise SegkitError(f"{path} was written by a later release. Upgrade segkit.")
+            formats.LANGUAGE_MODEL.check_version(written["format"], path)
             details = _Details.model_validate(written)
             ngrams = Ngrams._make(np.asarray(archive[name]) for name in Ngrams._fields)
     except SegkitError:

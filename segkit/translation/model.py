@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -10,16 +10,29 @@ import pydantic
 
 from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.registry import PluginFiles
-from segkit.storage import MANIFEST, load_arrays, new_folder, read_manifest, save_arrays, write_json
+from segkit.segmentation.registry import PluginFiles, plugin_list
+from segkit.segmentation.sample import check_sample
+from segkit.segmentation.segmented_text import SegmentedText
+from segkit.storage import formats
+from segkit.storage.files import load_arrays, save_arrays, write_json
+from segkit.storage.folders import MANIFEST, Manifest, new_folder, open_folder, read_manifest
+from segkit.text.paths import source_name
 from segkit.text.reader import Source, read_batches
+from segkit.text.structured.fields import Role, in_role
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.decoding import Job, Translation
-from segkit.translation.settings import SearchSettings, validated
+from segkit.translation.settings import (
+    TARGET_FOLDER,
+    WEIGHTS_FILE,
+    SearchSettings,
+    check_token_counts,
+    source_folders,
+    validated,
+)
 from segkit.translation.source import SourceSide
 from segkit.translation.speller import Speller
+from segkit.translation.training_record import TrainingRecord
 from segkit.translation.weights import (
-    WEIGHTS_FILE,
     Weights,
     arranged,
     read_weights,
@@ -32,8 +45,7 @@ from segkit_decoder.search.decode import Search
 from segkit_decoder.search.problem import NgramModels
 from segkit_decoder.sentences import Slices
 
-KIND, FORMAT = "translation model", 1
-
+_BATCH_LINES = 4096
 _BEAM = 100
 _MONOTONE_BEAM = 25
 """All of a monotone search's stack covers the same words, so it needs less room."""
@@ -79,6 +91,7 @@ class TranslationModel:
     distortion_limit: int = 6
     options_per_span: int = 20
     kind: str = "phrase"
+    record: TrainingRecord = field(default_factory=TrainingRecord)
 
     def __repr__(self) -> str:
         segmenters = ", ".join(preprocessor.name for preprocessor in self.source.preprocessors)
@@ -120,18 +133,39 @@ class TranslationModel:
         settings = validated(SearchSettings, {"beam": beam, "unknown": unknown, "n_best": n_best})
         weights = arranged(weights or self.weights, sizes_of(self.weights), "`weights`")
         search, first_line = self.search(settings.beam, settings.n_best), 1
-        for lines in read_batches(text, encoding):
-            job = self.job(lines, drop_unknown=settings.unknown == "drop", first_line=first_line)
+        wanted = in_role(text, Role.SOURCE, self.source.preprocessors[0].lang)
+        for lines in read_batches(wanted, encoding):
+            texts = self.source.segment(lines, first_line)
+            check_token_counts(texts[0].tokens, source_name(text), first_line)
+            job = self.job(texts, drop_unknown=settings.unknown == "drop")
             yield job.translate(weights, search, explain=explain, threads=threads)
             first_line += len(lines)
 
-    def job(self, lines: Sequence[str], *, drop_unknown: bool = False, first_line: int = 1) -> Job:
-        given = self.source.read(lines, first_line)
+    def n_best_of_segmented(
+        self, texts: Sequence[SegmentedText], name: str, n: int, threads: int | None
+    ) -> list[list[Translation]]:
+        """As `n_best`, for a text that the model's segmenters have split already."""
+        check_token_counts(texts[0].tokens, name)
+        rows, lists = range(len(texts[0].words)), []
+        for first in rows[::_BATCH_LINES]:
+            job = self.job([text.select(rows[first : first + _BATCH_LINES]) for text in texts])
+            lists += job.translate(
+                self.weights, self.search(None, n), explain=False, threads=threads
+            )
+        return lists
+
+    def job(self, texts: Sequence[SegmentedText], *, drop_unknown: bool = False) -> Job:
+        given = self.source.read(texts)
         return Job(given, self.engine, self.target, self.source.masks_digits, drop_unknown)
 
     def search(self, beam: int | None, n_best: int) -> Search:
         beam = beam or (_BEAM if self.distortion_limit else _MONOTONE_BEAM)
         return Search(beam, self.distortion_limit, self.options_per_span, n_best)
+
+    def _preprocessors_by_folder(self) -> dict[str, Preprocessor]:
+        sources = self.source.preprocessors
+        by_folder = dict(zip(source_folders(len(sources)), sources, strict=True))
+        return by_folder | {TARGET_FOLDER: self.target.preprocessor}
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         details = {
@@ -146,9 +180,10 @@ class TranslationModel:
         }
         table, models, _, classes = self.engine
         arrays = (*table[:4], *table.targets, *table.units, *models, classes)
-        with new_folder(folder, KIND, FORMAT, **details) as draft:
-            for number, preprocessor in enumerate(self.source.preprocessors, 1):
-                preprocessor.save(draft / f"source-{number}")
+        with new_folder(folder, formats.TRANSLATION_MODEL, **details) as draft:
+            for name, preprocessor in self._preprocessors_by_folder().items():
+                preprocessor.save(draft / name)
+            self.record.save(draft)
             self.source.vocabulary.save(draft / "source-words.json")
             self.target.save(draft)
             write_json(draft / WEIGHTS_FILE, self.weights)
@@ -162,19 +197,26 @@ class TranslationModel:
         options: Mapping[str, Any] | None = None,
     ) -> Self:
         """Open a model's folder. Plugin files and outside programs must be named again."""
-        path = Path(folder)
-        try:
-            details = _Details.model_validate(read_manifest(folder, KIND, FORMAT))
-        except pydantic.ValidationError as error:
-            raise _damaged(path, f"{error.errors()[0]['loc'][0]} in {MANIFEST}") from error
-        preprocessors = [
-            Preprocessor.load(path / f"source-{number}", plugins, options=options)
-            for number in range(1, len(details.segmenters) + 1)
+        path, plugins = Path(folder), plugin_list(plugins)
+        details = _details(path, open_folder(folder, formats.TRANSLATION_MODEL))
+        sources = [
+            Preprocessor.load(path / name, plugins, options=options)
+            for name in source_folders(len(details.segmenters))
         ]
-        vocabulary, target = (
-            Vocabulary.load(path / "source-words.json"),
-            Speller.load(path, plugins),
-        )
+        model = cls.with_segmenters(path, sources, Preprocessor.load(path / TARGET_FOLDER, plugins))
+        for name, preprocessor in model._preprocessors_by_folder().items():
+            if sample := model.record.samples.get(name):
+                check_sample(sample, preprocessor, path)
+        return model
+
+    @classmethod
+    def with_segmenters(
+        cls, path: Path, preprocessors: Sequence[Preprocessor], target_preprocessor: Preprocessor
+    ) -> Self:
+        """The model in a folder whose checksums are known to be right, with these segmenters."""
+        details = _details(path, read_manifest(path, formats.TRANSLATION_MODEL))
+        vocabulary = Vocabulary.load(path / "source-words.json")
+        target = Speller.load(path, target_preprocessor)
         trie, groups, features, reordering, *rest = load_arrays(path, *_ARRAYS)
         table = Table(trie, groups, features, reordering, Slices(*rest[:3]), Slices(*rest[3:6]))
         engine = Engine(table, NgramModels(*rest[6:8]), details.streams, rest[8])
@@ -191,7 +233,15 @@ class TranslationModel:
             details.distortion_limit,
             details.options_per_span,
             details.model,
+            TrainingRecord.load(path),
         )
+
+
+def _details(folder: Path, manifest: Manifest) -> _Details:
+    try:
+        return _Details.model_validate(manifest)
+    except pydantic.ValidationError as error:
+        raise _damaged(folder, f"{error.errors()[0]['loc'][0]} in {MANIFEST}") from error
 
 
 def _damaged(folder: Path, part: str) -> SegkitError:

@@ -8,11 +8,30 @@ import pydantic
 from pydantic import Field
 
 from segkit.errors import SegkitError
+from segkit.segmentation.step import Segmented
 
 MAX_TOKENS = 20_000
 """The longest line that is translated."""
 
+WEIGHTS_FILE = "weights.json"
+TARGET_FOLDER = "target"
+"""Where a model keeps its target's segmenter."""
+
 _LM_ORDERS = {"phrase": 5, "tuple": 4, "word": 3}
+
+
+def source_folders(segmenters: int) -> list[str]:
+    """Where a model keeps its source's segmenters."""
+    return [f"source-{number}" for number in range(1, segmenters + 1)]
+
+
+def check_token_counts(sentences: Segmented, name: str, first_line: int = 1) -> None:
+    for number, sentence in enumerate(sentences, first_line):
+        if (count := sum(map(len, sentence))) > MAX_TOKENS:
+            raise SegkitError(
+                f"{name}, line {number} has {count:,} tokens, and up to {MAX_TOKENS:,} are "
+                "translated. Put each sentence on a line of its own."
+            )
 
 
 class Settings(pydantic.BaseModel):

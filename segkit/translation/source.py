@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
+from segkit.segmentation.segmented_text import SegmentedText
 from segkit.text.masking import mask_digits
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.lattice import Variants, chains, lattices
 from segkit.translation.names import find_names
-from segkit.translation.settings import MAX_TOKENS
 from segkit_decoder.search.problem import Lattices
 
 
@@ -39,21 +38,19 @@ class SourceSide:
     def masked(self, tokens: Iterable[str]) -> list[str]:
         return mask_digits(tokens) if self.masks_digits else list(tokens)
 
-    def read(self, lines: Sequence[str], first_line: int = 1) -> Input:
-        first = self.preprocessors[0]
-        words = first.words(lines)
-        segmented = [own.segment(words, first_line) for own in self.preprocessors]
+    def segment(self, lines: Sequence[str], first_line: int = 1) -> list[SegmentedText]:
+        words = self.preprocessors[0].words(lines)
+        return [SegmentedText(words, own.segment(words, first_line)) for own in self.preprocessors]
+
+    def read(self, texts: Sequence[SegmentedText]) -> Input:
+        """`texts` are the same lines, as each of the preprocessors splits them."""
+        first, words = self.preprocessors[0], texts[0].words
+        segmented = [text.tokens for text in texts]
         runs = [[] if first.tokenized else find_names(line, self.latin_names) for line in words]
         names = [[line[run] for run in found] for line, found in zip(words, runs, strict=True)]
         if first.word_aligned and not self.masks_digits:
             segmented = [list(map(_with_whole_names, own, words, runs)) for own in segmented]
         tokens = [first.folded(chain.from_iterable(sentence)) for sentence in segmented[0]]
-        for number, sentence in enumerate(tokens, first_line):
-            if len(sentence) > MAX_TOKENS:
-                raise SegkitError(
-                    f"Line {number} has {len(sentence):,} tokens, and up to {MAX_TOKENS:,} are "
-                    "translated. Put each sentence on a line of its own."
-                )
         if len(segmented) == 1:
             masked = list(map(self.masked, tokens))
             flat = list(chain.from_iterable(masked))

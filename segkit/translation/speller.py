@@ -1,13 +1,12 @@
 """A model's target side: from the engine's tokens to text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from segkit.segmentation.marks import MARK, split_marks
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.registry import PluginFiles
 from segkit.text.casing import Truecaser
 from segkit.text.normalize import fold
 from segkit.text.tokenize import detokenize
@@ -55,15 +54,12 @@ class Speller:
         return mended
 
     def save(self, folder: Path) -> None:
-        self.preprocessor.save(folder / "target")
+        """All but the preprocessor."""
         self.vocabulary.save(folder / "target-words.json")
         if self.truecaser:
             self.truecaser.save(folder / "casing.json")
 
     @classmethod
-    def load(
-        cls, folder: Path, plugins: PluginFiles, options: Mapping[str, Any] | None = None
-    ) -> Self:
-        preprocessor = Preprocessor.load(folder / "target", plugins, options=options)
+    def load(cls, folder: Path, preprocessor: Preprocessor) -> Self:
         truecaser = None if preprocessor.tokenized else Truecaser.load(folder / "casing.json")
         return cls(preprocessor, Vocabulary.load(folder / "target-words.json"), truecaser)

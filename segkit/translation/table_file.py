@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from segkit.errors import SegkitError
-from segkit.text.reader import NotText, read_blocks
+from segkit.text.decoding import NotText, read_blocks
 from segkit_decoder.fields import field_codes, field_values, split_fields
 from segkit_decoder.numbering import Numbering
 from segkit_decoder.sentences import Doubles, Flags, Ints, Longs

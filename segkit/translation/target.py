@@ -1,31 +1,30 @@
 """The target side of training, which all systems of one experiment can share."""
 
-import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.registry import PluginFiles
-from segkit.storage import load_arrays, new_folder, read_manifest, save_arrays
+from segkit.segmentation.segmented_text import SegmentedText
+from segkit.storage.files import load_arrays, read_json, save_arrays, write_json
 from segkit.text.casing import Truecaser
 from segkit.text.masking import mask_digits
-from segkit.text.reader import read_lines
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.lm_file import read_language_model
-from segkit.translation.settings import TrainingSettings
+from segkit.translation.settings import TARGET_FOLDER, TrainingSettings
 from segkit.translation.speller import Speller
+from segkit.translation.training_record import TrainingRecord
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.classes import cluster
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import Ints, Sentences, concatenate
 
-_KIND, _FORMAT = "target side", 1
+_MODEL_NAMES = "models.json"
 _CLASSES = 100
 _CLASS_ORDER = 6
 
@@ -38,70 +37,69 @@ class TargetSide:
     classes: Ints
     models: dict[str, Ints]
     """N-gram automata by feature name."""
+    record: TrainingRecord
 
-    def save(self, folder: str | os.PathLike[str]) -> None:
-        with new_folder(folder, _KIND, _FORMAT, models=list(self.models)) as draft:
-            self.speller.save(draft)
-            arrays = {**self.sentences._asdict(), "classes": self.classes, **self.models}
-            save_arrays(draft, arrays)
+    def save(self, folder: Path) -> None:
+        self.speller.save(folder)
+        self.record.save(folder)
+        write_json(folder / _MODEL_NAMES, list(self.models))
+        save_arrays(folder, {**self.sentences._asdict(), "classes": self.classes, **self.models})
 
     @classmethod
-    def load(
-        cls,
-        folder: str | os.PathLike[str],
-        plugins: PluginFiles = None,
-        options: Mapping[str, Any] | None = None,
-    ) -> Self:
-        names, path = read_manifest(folder, _KIND, _FORMAT)["models"], Path(folder)
-        tokens, offsets, classes, *models = load_arrays(
-            path, "tokens", "offsets", "classes", *names
-        )
-        speller = Speller.load(path, plugins, options)
+    def load(cls, folder: Path, preprocessor: Preprocessor) -> Self:
+        names = read_json(folder / _MODEL_NAMES)
         return cls(
-            speller, Sentences(tokens, offsets), classes, dict(zip(names, models, strict=True))
+            Speller.load(folder, preprocessor),
+            Sentences(*load_arrays(folder, *Sentences._fields)),
+            load_arrays(folder, "classes")[0],
+            dict(zip(names, load_arrays(folder, *names), strict=True)),
+            TrainingRecord.load(folder),
         )
 
 
 def prepare_target(
-    lines: Sequence[str],
+    text: SegmentedText,
     preprocessor: Preprocessor,
     settings: TrainingSettings,
+    *,
+    lm_text: SegmentedText | None = None,
+    further: SegmentedText | None = None,
     threads: int | None = None,
-    encoding: str = "utf-8",
-    lm_lines: Sequence[str] | None = None,
 ) -> TargetSide:
-    """Reads the settings `lm`, `preset` and `mask_digits`. `preprocessor` must be fitted.
+    """Reads the settings `lm.order`, `lm.file`, `preset` and `mask_digits`.
 
-    The n-gram models and casing are learned from `lm_lines`, by default from `lines`.
+    The n-gram models and casing are learned from `lm_text`, by default from `text`. `further` text
+    gets an n-gram model of its own.
     """
-    vocabulary = Vocabulary()
-    further = list(chain.from_iterable(read_lines(path, encoding) for path in settings.lm.text))
+    vocabulary, further = Vocabulary(), further or SegmentedText([], [])
 
-    def encode(text: Sequence[str]) -> Sentences:
-        tokens = preprocessor.tokens(text, target=True)
+    def encode(segmented: SegmentedText) -> Sentences:
+        tokens = preprocessor.engine_tokens(segmented, target=True)
         masked = list(map(mask_digits, tokens)) if settings.mask_digits else tokens
         return vocabulary.encode(masked, grow=True)
 
-    sentences, extra = encode(lines), encode(further)
-    own = sentences if lm_lines is None else encode(lm_lines)
+    sentences, extra = encode(text), encode(further)
+    own = sentences if lm_text is None else encode(lm_text)
     ready = read_language_model(settings.lm.file, vocabulary).ngrams if settings.lm.file else None
     classes = np.zeros(0, np.int32)
 
     def class_model() -> Ints:
         nonlocal classes
-        text = concatenate([own, extra])
-        classes = cluster(text, len(vocabulary), _CLASSES)
-        return compile_model(estimate(text._replace(tokens=classes[text.tokens]), _CLASS_ORDER))
+        both = concatenate([own, extra])
+        classes = cluster(both, len(vocabulary), _CLASSES)
+        return compile_model(estimate(both._replace(tokens=classes[both.tokens]), _CLASS_ORDER))
 
     jobs: dict[str, Callable[[], Ints]] = {
         "LM0": lambda: compile_model(ready or estimate(own, settings.lm.order))
     }
     if settings.preset != "standard":
         jobs["ClassLM0"] = class_model
-    if further:
+    if further.words:
         jobs["LM1"] = lambda: compile_model(estimate(extra, settings.lm.order))
     models = dict(zip(jobs, map_threads(lambda job: job(), jobs.values(), threads), strict=True))
     truecaser = None
     if not preprocessor.tokenized:
-        truecaser = Truecaser.fit(preprocessor.words(chain(lm_lines or lines, further)))
-    return TargetSide(Speller(preprocessor, vocabulary, truecaser), sentences, classes, models)
+        truecaser = Truecaser.fit(chain((lm_text or text).words, further.words))
+    record = TrainingRecord.of(text, preprocessor, TARGET_FOLDER).with_sentences(text, further)
+    speller = Speller(preprocessor, vocabulary, truecaser)
+    return TargetSide(speller, sentences, classes, models, record)

@@ -9,16 +9,16 @@ import numpy as np
 from segkit.corpus.cleaning import kept_pairs
 from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.text.reader import Source
+from segkit.segmentation.segmented_text import SegmentedText
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.alignment import align_tokens
 from segkit.translation.builders import BUILDERS, AlignedText
-from segkit.translation.links import read_links
 from segkit.translation.model import TranslationModel
 from segkit.translation.names import fixed_tokens, latin_is_foreign
-from segkit.translation.settings import TrainingSettings
+from segkit.translation.settings import TrainingSettings, source_folders
 from segkit.translation.source import SourceSide
 from segkit.translation.target import TargetSide
+from segkit.translation.training_record import TrainingRecord
 from segkit.translation.weights import initial_weights
 from segkit_decoder.engine import Engine, Stream, join_models
 from segkit_decoder.phrases.bitext import Bitext
@@ -33,20 +33,21 @@ _STREAMS: dict[str, Stream] = {
 
 
 def train_model(
-    lines: Sequence[str],
-    preprocessors: Preprocessor | Sequence[Preprocessor],
+    texts: Sequence[SegmentedText],
+    preprocessors: Sequence[Preprocessor],
     target: TargetSide,
     settings: TrainingSettings,
     *,
-    alignment: Source | None = None,
+    links: Links | None = None,
     threads: int | None = None,
 ) -> TranslationModel:
-    """`preprocessors` must be fitted; several make a lattice system. Nothing here is random."""
-    if isinstance(preprocessors, Preprocessor):
-        preprocessors = [preprocessors]
+    """`texts` are the source as each preprocessor splits it; several make a lattice system.
+
+    Nothing here is random.
+    """
     source = SourceSide(preprocessors, Vocabulary(), settings.mask_digits)
     heuristic = "union" if settings.model == "tuple" else "grow-diag-final-and"
-    bitext = _aligned_pairs(lines, source, target, alignment, heuristic, threads)
+    bitext = _aligned_pairs(texts, source, target, links, heuristic, threads)
     latin_names = latin_is_foreign(bitext.source.sentences.tokens, source.vocabulary)
     source = replace(source, latin_names=latin_names)
     copies = target.speller.vocabulary.encode([source.vocabulary.tokens]).tokens
@@ -61,41 +62,50 @@ def train_model(
     names = [name for name in weights if name in models]
     streams = tuple(_STREAMS[name] for name in names)
     engine = Engine(table, join_models([models[name] for name in names]), streams, target.classes)
-    limit = settings.distortion_limit
-    return TranslationModel(source, target.speller, engine, weights, limit, kind=settings.model)
+    record = target.record.with_sentences(texts[0])
+    for sample in zip(texts, preprocessors, source_folders(len(texts)), strict=True):
+        record += TrainingRecord.of(*sample)
+    return TranslationModel(
+        source,
+        target.speller,
+        engine,
+        weights,
+        settings.distortion_limit,
+        kind=settings.model,
+        record=record,
+    )
 
 
 def _aligned_pairs(
-    lines: Sequence[str],
+    texts: Sequence[SegmentedText],
     source: SourceSide,
     target: TargetSide,
-    alignment: Source | None,
+    links: Links | None,
     heuristic: str,
     threads: int | None,
 ) -> Bitext:
     """The pairs that pass cleaning. Each stands once for every segmenter, in a row."""
     spelled, copies = Vocabulary(), len(source.preprocessors)
     versions = [
-        spelled.encode(list(map(source.masked, preprocessor.tokens(lines))), grow=True)
-        for preprocessor in source.preprocessors
+        spelled.encode(list(map(source.masked, preprocessor.engine_tokens(text))), grow=True)
+        for preprocessor, text in zip(source.preprocessors, texts, strict=True)
     ]
     cleanings = [kept_pairs(version.lengths, target.sentences.lengths) for version in versions]
     cleaning = min(cleanings, key=lambda one: one.kept.sum())
     kept = np.flatnonzero(np.logical_and.reduce([one.kept for one in cleanings]))
     if not len(kept):
         raise SegkitError(f"There is nothing to train on. {cleaning} Check the training files.")
-    if len(kept) < len(lines):
+    if len(kept) < target.sentences.size:
         logging.getLogger("segkit").info("With %s: %s", source.preprocessors[0].name, cleaning)
-    rows = (kept[:, None] + len(lines) * np.arange(copies)).ravel()
+    rows = (kept[:, None] + target.sentences.size * np.arange(copies)).ravel()
     tokens, offsets = concatenate(versions).select(rows)
     used, inverse = np.unique(tokens, return_inverse=True)
     ids = source.vocabulary.encode([[spelled.tokens[token] for token in used]], grow=True).tokens
     pairs = Sentences(ids[inverse], offsets), target.sentences.select(np.repeat(kept, copies))
-    if alignment is None:
+    if links is None:
         vocabularies = source.vocabulary, target.speller.vocabulary
         return Bitext(
             *pairs, align_tokens(*pairs, *vocabularies, heuristic=heuristic, threads=threads)
         )
-    links = read_links(alignment, "utf-8", versions[0].lengths, target.sentences.lengths)
     left, right = (Sentences(side, links.offsets).select(kept) for side in links[:2])
     return Bitext(*pairs, Links(left.tokens, right.tokens, left.offsets))

@@ -1,12 +1,12 @@
 """Tunes a translation model's weights on a dev set."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from segkit.errors import SegkitError
+from segkit.translation.dev_set import DevSet, check_not_swapped, check_translations
 from segkit.translation.metrics import tuning_metric
 from segkit.translation.model import TranslationModel
 from segkit.translation.settings import TuningSettings
@@ -21,6 +21,8 @@ from segkit_decoder.tuning.pool import Candidates
 _N_BEST = 100
 _BEAM = 25
 """Narrower than for translating: weights hardly depend on the last search errors."""
+_ROUGH_BEAM = 1
+"""Enough to see which reference a line belongs to."""
 _CLEAR_GAIN = 0.5
 """A smaller gain could be owed to that narrow beam, and is checked with the full one."""
 
@@ -33,19 +35,19 @@ class Tuned(NamedTuple):
 
 def tune_model(
     model: TranslationModel,
-    lines: Sequence[str],
-    references: Sequence[Sequence[str]],
+    dev: DevSet,
     settings: TuningSettings,
     *,
     seed: int = 0,
     threads: int | None = None,
 ) -> Tuned:
     """Weights that are no worse on dev than the model's own. The model is not changed."""
-    if not any(lines):
+    if not any(dev.sources[0].words):
         raise SegkitError("The dev set has no text, so there is nothing to tune on.")
-    job = model.job(lines)
-    tokens = (model.target.preprocessor.tokens(text, target=True) for text in references)
-    masked = (list(map(model.source.masked, reference)) for reference in tokens)
+    job = model.job(dev.sources)
+    tokens = (model.target.preprocessor.engine_tokens(text, target=True) for text in dev.references)
+    masked = [list(map(model.source.masked, reference)) for reference in tokens]
+    check_not_swapped(model, dev)
     numbered = [job.vocabulary.encode(reference, grow=True) for reference in masked]
     batches = map_threads(job.prepare, job.chunks, threads)
 
@@ -63,6 +65,8 @@ def tune_model(
 
     metric = tuning_metric(settings.metric, numbered, job.vocabulary, threads)
     start = to_vector(model.weights)
+    rough = decode(model.search(_ROUGH_BEAM, 1), start)
+    check_translations(job.vocabulary.decode(rough.words), masked, dev)
     tuned = tune(
         partial(decode, model.search(_BEAM, _N_BEST)),
         metric,

@@ -8,7 +8,8 @@ import numpy as np
 
 from segkit.errors import SegkitError
 from segkit.text.normalize import fold_case
-from segkit.text.reader import Source, read_lines, source_name
+from segkit.text.paths import source_name
+from segkit.text.reader import Source, read_lines
 from segkit.text.tokenize import detokenize, tokenize
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.lattice import chains

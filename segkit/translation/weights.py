@@ -7,13 +7,12 @@ import numpy as np
 import pydantic
 
 from segkit.errors import SegkitError
-from segkit.storage import read_json
+from segkit.storage.files import read_json
+from segkit.translation.settings import WEIGHTS_FILE
 from segkit_decoder.sentences import Doubles
 
 Weights = dict[str, list[float]]
 """Groups of weights, in the order of the engine's feature vector."""
-
-WEIGHTS_FILE = "weights.json"
 
 _BOUNDED = pydantic.TypeAdapter(dict[str, list[Annotated[float, pydantic.Field(ge=-1e6, le=1e6)]]])
 

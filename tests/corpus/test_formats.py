@@ -51,7 +51,12 @@ def test_quotes_in_a_tsv_file_never_join_lines(tmp_path):
         ("a.csv", "a,b\nc, d,e\n", NUMBERED, "line 2 has 3 cells"),
         ("a.csv", 'a,b\n"c,d\ne,f\n', NUMBERED, "stray quote"),
         ("a.tmx", TMX[:-20], None, "not valid XML"),
-        ("a.tmx", TMX.replace('"ar', '"fr'), None, "Its languages are: en, en-us, fr, fr-eg"),
+        (
+            "a.tmx",
+            TMX.replace('"ar', '"fr'),
+            None,
+            "which of its texts is ar. Its fields are en, en-us, fr, fr-eg",
+        ),
     ],
 )
 def test_a_file_that_could_be_misread_is_refused(tmp_path, name, text, columns, message):
@@ -68,3 +73,7 @@ def test_a_tab_table_with_commas_names_the_cause(tmp_path):
     (tmp_path / "pairs.tsv").write_text("hr,en\npas,dog\n")
     with pytest.raises(SegkitError, match="has no tabs"):
         read_pairs(tmp_path / "pairs.tsv", ["hr", "en"])
+
+
+def test_a_long_cell(tmp_path):
+    assert read(tmp_path, "a.csv", f"{'a' * 140_000},b", NUMBERED) == [["b"], ["a" * 140_000]]

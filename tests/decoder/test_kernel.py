@@ -67,7 +67,9 @@ def test_the_order_of_an_arguments_fields_counts(tmp_path):
     )
     program = "from own import caller, pair; print(caller.run(pair.Pair(a=1, b=2)))"
     for fields in ("a b", "b a"):
-        package.write("own/pair.py", f"import collections as c\nPair=c.namedtuple('Pair','{fields}')")
+        package.write(
+            "own/pair.py", f"import collections as c\nPair=c.namedtuple('Pair','{fields}')"
+        )
         assert package.run(program) == (1,)
 
 

@@ -135,3 +135,18 @@ def test_a_study_is_never_overwritten(cli, sheets):
     Path("text").write_text("a\n")
     assert "already" in cli("judge", "sheets", "text", "--ref", "text", "-o", "study").err
     assert sheets[0].read_bytes() == before
+
+
+def test_each_tab_is_a_rater_and_a_saved_byte_order_mark_is_ignored(tmp_path):
+    [sheet] = segkit.judge_sheets([["a", "b"]], tmp_path / "study", source=["x", "y"], raters=1)
+    codes = [line.split('"')[1] for line in segkit.read_lines(sheet)[1:]]
+    workbook = openpyxl.Workbook()
+    for grade in (1, 4):
+        tab = workbook.create_sheet()
+        for row in [("id", "fluency", "adequacy"), *((code, grade, grade) for code in codes)]:
+            tab.append(row)
+    workbook.save(sheet.with_name("two.xlsx"))
+    rows = ['"\ufeff""id""",fluency,adequacy', *(f"{code},4,4" for code in codes)]
+    sheet.write_text("\n".join(rows), "utf-8")
+    judgement = segkit.judge_results(tmp_path / "study")
+    assert len(judgement.sheets) == 3 and judgement.systems["system 1"].fluency == 3

@@ -85,6 +85,13 @@ class Study:
     def lines(self, name):
         return (self.folder / name).read_text("utf-8").splitlines()
 
+    def write(self, name, lines):
+        (self.folder / name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
+
+    @staticmethod
+    def sample(name):
+        return segkit.read_lines(SAMPLE / name)
+
     @property
     def results(self):
         return json.loads((self.out / "results.json").read_bytes())

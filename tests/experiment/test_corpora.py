@@ -55,10 +55,12 @@ def test_one_corpus_is_split(study):
 
 
 def test_a_system_trains_on_its_own_corpora(study):
-    more = 'corpora.more={languages=["en", "ar"], train="test"}'
+    for lang in ("ar", "en"):
+        study.write(f"data/more.{lang}", study.sample(f"train.{lang}")[400:])
+    more = 'corpora.more={languages=["en", "ar"], train="more"}'
     study.computed(*TOK, more, 'systems.both={segmenter="tok", train=["data", "more"]}')
-    assert trained_on(study, "both") == 425
-    assert study.scores()["both"]["bleu"] > study.scores()["tok"]["bleu"] + 20
+    assert trained_on(study, "both") == 1227
+    assert study.scores()["both"]["bleu"] > study.scores()["tok"]["bleu"] + 5
 
 
 def test_filters_and_sizes(study):
@@ -74,7 +76,8 @@ def test_the_three_pivots_share_their_legs_and_combine(bridged):
     together = 'combinations={all={systems=["cascade", "synthetic", "joined"], n_best=2}}'
     titles = bridged.computed(TOK[0], *BRIDGE, *map(pivot, methods), together)
     trained = {title.removeprefix("train ") for title in titles if title.startswith("train ")}
-    assert trained == {"tok", "ar-nl", "nl-en", "synthetic", "joined"}
+    # The synthetic text may equal the real one, and then one training serves both systems.
+    assert trained - {"tok", "synthetic"} == {"ar-nl", "nl-en", "joined"}
     direct = bridged.scores()["tok"]["chrf"]
     for name in (*methods, "all"):
         assert bridged.scores()[name]["chrf"] == pytest.approx(direct, abs=8)

@@ -2,25 +2,40 @@
 
 import errno
 import json
+import re
 import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
+import psutil
 import pytest
 
-SEGKIT = ["-c", "from segkit.cli import main; main()"]
+# A process that is started under `nohup` or `&` inherits that Ctrl-C is ignored.
+HEEDING_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+SEGKIT = ["-c", f"{HEEDING_CTRL_C}; from segkit.cli import main; main()"]
+MANUAL = Path(__file__).parents[2] / "docs/running.md"
 FILES = ("results.json", "translations/test/all.txt", "translations/test/tail.txt")
 
 
 @contextmanager
 def started(*arguments, **options):
-    with subprocess.Popen([sys.executable, *map(str, arguments)], text=True, **options) as process:
+    command = [sys.executable, *map(str, arguments)]
+    with subprocess.Popen(command, text=True, **options) as process:
         try:
             yield process
         finally:
-            process.kill()
+            kill(process)
+
+
+def kill(process):
+    """With its children: a nanny would leave its worker behind."""
+    with suppress(psutil.NoSuchProcess):
+        for one in [process, *psutil.Process(process.pid).children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                one.kill()
 
 
 def start_run(study, *flags):
@@ -81,23 +96,28 @@ def test_pruning_frees_only_what_the_latest_run_did_not_use(finished, cli):
 
 
 def test_a_cluster_gives_the_same_results_though_a_worker_dies(study, first_run):
-    pytest.importorskip("distributed")
+    distributed = pytest.importorskip("distributed")
+    documented = re.search(r"dask worker \S+ ([^#\n]*)", MANUAL.read_text("utf-8"))[1].split()
     address_file = study.folder / "scheduler.json"
     quiet = {"stderr": subprocess.DEVNULL, "cwd": study.data}
     local = "--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"
     shared = "--scheduler-file", address_file, *local
     with ExitStack() as stack:
         stack.enter_context(started("-m", "dask", "scheduler", "--port", 0, *shared, **quiet))
-        worker = "-m", "dask", "worker", "--nthreads", 1, "--no-nanny", *shared
+        worker = "-m", "dask", "worker", *documented, *shared
         workers = [stack.enter_context(started(*worker, **quiet)) for _ in range(2)]
         deadline = time.monotonic() + 60
         while not (address_file.exists() and address_file.read_text().rstrip().endswith("}")):
             assert time.monotonic() < deadline
             time.sleep(0.1)
         address = json.loads(address_file.read_text())["address"]
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+            for facts in client.scheduler_info()["workers"].values():
+                assert facts["nanny"] and facts["memory_limit"] == distributed.system.MEMORY_LIMIT
         run = stack.enter_context(start_run(study, "--scheduler", address))
         wait_for("] train ", run)
-        workers[0].kill()
+        kill(workers[0])
         messages = run.communicate(timeout=300)[1]
         assert run.returncode == 0, messages
     assert_same(study, first_run)

@@ -45,6 +45,8 @@ def test_the_written_model_gives_the_written_translations(finished):
 
 
 def test_a_finished_run_repeats_without_the_engine(finished):
+    finished.edit("study.toml", 'segmenter = "tail"', 'segmenter = "fst"')
+    finished.computed()
     code = (
         "import segkit, sys; segkit.run(*sys.argv[1:]); print({'numba', 'dask'} & {*sys.modules})"
     )
@@ -90,11 +92,13 @@ def test_a_further_reference_translates_nothing_again(finished):
 def test_a_failed_stage_is_named_and_the_finished_ones_stay(study):
     failing = 'if word == "BOOM":\n            raise KeyError(word)\n        if len(word) <='
     study.edit("tail.py", "if len(word) <=", failing)
+    study.computed("combinations={}", "tuning.runs=0")
+    (study.out / "results.json").unlink()
     good = (study.data / "dev.ar").read_bytes()
     (study.data / "dev.ar").write_bytes(b"BOOM " + good)
     outcome = study.run("combinations={}")
     assert outcome.code == 1
-    assert 'The stage "tune tail" failed' in outcome.err and "line 1" in outcome.err
+    assert 'The stage "segment dev.ar by tail" failed' in outcome.err and "line 1" in outcome.err
     assert not (study.out / "results.json").exists()
     (study.data / "dev.ar").write_bytes(good)
     assert "train tail" not in study.computed("combinations={}")

@@ -3,58 +3,69 @@
 import random
 import threading
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from segkit.experiment.context import Context
-from segkit.experiment.schedule import compute_here
-from segkit.experiment.stage import Stage, with_needs
+from segkit.experiment.runner import Runner
+from segkit.experiment.stage import Stage, stage
 from segkit.experiment.store import Store
 
 
+def compute(work, inputs, store, threads):
+    """Each of `inputs` is a stage's file and the numbers of the stages that it needs."""
+
+    @stage
+    class Work(Stage):
+        number: int
+        file: Path | None
+        earlier: list[Stage]
+
+        def run(self, folder, context):
+            (folder / "number").write_text(str(self.number))
+            work(self, context)
+
+    Work.__module__, stages = Stage.__module__, []
+    for number, (file, needs) in enumerate(inputs):
+        earlier = [stages[need] for need in needs]
+        stages.append(Work(title=f"train {number}", number=number, file=file, earlier=earlier))
+    runner = Runner(Store(store), Context(threads, store, []))
+    runner.compute(runner.missing(stages))
+
+
 @pytest.mark.parametrize("threads", [1, 2, 5])
-def test_stages_run_once_in_order_within_the_threads(threads, tmp_path, monkeypatch):
+def test_stages_run_once_in_order_within_the_threads(threads, tmp_path):
     lock, busy, peaks, ran = threading.Lock(), [], [], []
 
-    def work(folder, context, number, needs):
-        assert all(need.is_dir() for need in needs)
+    def work(own, context):
+        assert all(context.folder(need).is_dir() for need in own.earlier)
         with lock:
             busy.append(context.threads)
             peaks.append(sum(busy))
-            ran.append(number)
-        time.sleep(0.002 * (number % 3))
+            ran.append(own.number)
+        time.sleep(0.002 * (own.number % 3))
         with lock:
             busy.remove(context.threads)
 
-    monkeypatch.setattr(Stage, "function", staticmethod(work))
-    chance, stages = random.Random(threads), []
-    for number in range(30):
-        needs = chance.sample(stages, min(number, chance.randint(1, 3)))
-        stages.append(Stage("wait", "texts.wait", number=number, needs=needs))
+    chance = random.Random(threads)
+    inputs = [(None, chance.sample(range(n), min(n, chance.randint(1, 3)))) for n in range(30)]
     for _ in range(2):
-        store = Store(tmp_path)
-        compute_here(with_needs(stages, store.__contains__), store, Context(threads, tmp_path, []))
+        compute(work, inputs, tmp_path, threads)
     assert sorted(ran) == list(range(30))
     assert peaks[0] == max(peaks) == threads
 
 
-def test_an_unexpected_error_names_its_stage_and_leaves_nothing(tmp_path, monkeypatch):
-    def work(folder, _context):
-        (folder / "half").write_text("written")
-        raise KeyError
-
-    monkeypatch.setattr(Stage, "function", staticmethod(work))
-    with pytest.raises(KeyError, match='The stage "train x" failed'):
-        compute_here([Stage("train x", "texts.fail")], Store(tmp_path), Context(2, tmp_path, []))
+def test_an_unexpected_error_names_its_stage_and_leaves_nothing(tmp_path):
+    with pytest.raises(KeyError, match='The stage "train 0" failed'):
+        compute(lambda *_: {}["key"], [(None, [])], tmp_path, 2)
     assert not list(tmp_path.iterdir())
 
 
 def test_stages_that_would_not_fit_in_memory_together_take_turns(tmp_path, monkeypatch):
-    given = []
-    monkeypatch.setattr(Stage, "function", staticmethod(lambda _, c, **__: given.append(c.threads)))
+    given, large = [], tmp_path / "large"
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1000))
-    (tmp_path / "large").write_bytes(b"x" * 1000)
-    stages = [Stage("x", "texts.x", number=n, file=tmp_path / "large") for n in range(4)]
-    compute_here(stages, Store(tmp_path / "store"), Context(4, tmp_path, []))
+    large.write_bytes(b"x" * 1000)
+    compute(lambda _, context: given.append(context.threads), [(large, [])] * 4, tmp_path / "s", 4)
     assert given == [4] * 4

@@ -32,7 +32,7 @@ def test_an_example_needs_only_a_corpus(file, tmp_path):
             (tmp_path / f"{stem}.{lang}").write_text("a\n")
     loaded = load_experiment(file, {"data.root": tmp_path})
     report = Plan(loaded, Context(1, loaded.folder, [])).report()
-    assert list(report.inputs["rows"]) == [
+    assert list(report.rows) == [
         *loaded.experiment.systems,
         *loaded.experiment.combinations,
     ]
@@ -86,8 +86,9 @@ def test_test_sets_are_scored_apart_and_joined(finished):
 def test_training_settings_reach_the_model(study):
     systems = only(
         a='{segmenter="tok", preset="default", mask_digits=true}',
-        b='{segmenter="tok", lm={text="data/dev.en"}, target_segmenter="tail"}',
+        b='{segmenter="tok", lm={text="more.en"}, target_segmenter="tail"}',
     )
+    study.write("more.en", study.sample("train.en")[400:500])
     study.computed(*QUICK, systems, 'defaults={preset="standard", lm={order=3}}')
     first, second = (
         segkit.load_model(study.out / "models" / name, plugins=[study.folder / "tail.py"])

@@ -112,7 +112,7 @@ def test_uses_that_a_segmenter_cannot_serve():
         Preprocessor("command", options={"program": "cat"}).check(aligned_for="a lattice")
 
 
-def test_the_fingerprint_follows_options_and_own_source(tmp_path):
+def test_the_fingerprint_follows_options(tmp_path):
     plugin = Path(shutil.copy(TAIL, tmp_path))
 
     def fingerprint(name, **options):
@@ -120,9 +120,7 @@ def test_the_fingerprint_follows_options_and_own_source(tmp_path):
 
     tail, tok = fingerprint("tail"), fingerprint("tok")
     assert fingerprint("tail", length="2") == tail != fingerprint("tail", length=3)
-    plugin.write_text(plugin.read_text().replace('"+" + ', ""))
-    assert fingerprint("tail") != tail
-    assert fingerprint("tok") == tok
+    assert tail != tok
 
 
 def test_a_word_segmenter_sees_each_type_once():

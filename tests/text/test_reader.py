@@ -3,10 +3,11 @@ import gzip
 import lzma
 
 import pytest
+from xopen import xopen
 
 from segkit import SegkitError
-from segkit.text import reader
-from segkit.text.reader import read_lines, read_parallel
+from segkit.text import decoding
+from segkit.text.reader import read_batches, read_lines, read_parallel
 
 LINES = ["كتاب جديد", "", "café <s> a | b"]
 TEXT = "\n".join(LINES) + "\n"
@@ -28,7 +29,7 @@ TEXT = "\n".join(LINES) + "\n"
     ],
 )
 def test_every_way_of_saving_gives_the_clean_lines(tmp_path, monkeypatch, content, block):
-    monkeypatch.setattr(reader, "_BLOCK_BYTES", block)
+    monkeypatch.setattr(decoding, "_BLOCK_BYTES", block)
     (tmp_path / "text").write_bytes(content)
     assert read_lines(tmp_path / "text") == LINES
 
@@ -70,8 +71,8 @@ def test_unequal_files_are_both_named(tmp_path):
 
 
 def test_a_long_line_is_refused_by_its_number(tmp_path):
-    (tmp_path / "text").write_text("a\n" + "b" * (reader.MAX_LINE + 1) + "\n")
-    for source in (tmp_path / "text", ["a", "b" * (reader.MAX_LINE + 1)]):
+    (tmp_path / "text").write_text("a\n" + "b" * (decoding.MAX_LINE + 1) + "\n")
+    for source in (tmp_path / "text", ["a", "b" * (decoding.MAX_LINE + 1)]):
         with pytest.raises(SegkitError, match="line 2: a line may have up to 1,000,000"):
             read_lines(source)
 
@@ -81,4 +82,21 @@ def test_the_size_limit_counts_decompressed_text_and_spares_streams(tmp_path, mo
     (tmp_path / "text.gz").write_bytes(gzip.compress(b"word\n" * 30_000))
     with pytest.raises(SegkitError, match=r"more than 0\.0001 GB"):
         read_lines(tmp_path / "text.gz")
-    assert sum(map(len, reader.read_batches(tmp_path / "text.gz"))) == 30_000
+    assert sum(map(len, read_batches(tmp_path / "text.gz"))) == 30_000
+
+
+@pytest.mark.parametrize("name", ["latin-1", "latin_1", "cp1252", "mac_roman", "cp850"])
+def test_an_encoding_may_have_its_python_name(tmp_path, name):
+    (tmp_path / "text").write_bytes("café".encode(name))
+    assert read_lines(tmp_path / "text", name) == ["café"]
+
+
+@pytest.mark.parametrize("ending", ["gz", "zst", "xz", "bz2"])
+def test_damaged_compression_is_named(tmp_path, ending):
+    path = tmp_path / f"text.{ending}"
+    with xopen(path, "w", threads=0) as file:
+        file.writelines(f"{number**2}\n" for number in range(5000))
+    content = path.read_bytes()
+    path.write_bytes(content[:30] + b"\xff" * 60 + content[90:-9])
+    with pytest.raises(SegkitError, match=rf"text\.{ending} cannot be read"):
+        read_lines(path)

@@ -90,6 +90,15 @@ def test_memo_stays_bounded(monkeypatch):
         ("text.gz", None, None),
         (["a.ar"], None, None),
         ("train.ar", "PT_br", "pt"),
+        *(("x", given, lang) for given, lang in {"deu": "de", "jpn": "ja", "hch": "hch"}.items()),
+        ("x", "arb_Arab", "ar"),
+        ("dev.arb_Arab", None, "ar"),
+        ("ref.jpn.sgm", None, "ja"),
+        ("ref.zh-en", None, "en"),
+        ("src.zh-en", None, "zh"),
+        ("train.zh-en", None, None),
+        ("ref.pt-br", None, "pt"),
+        ("train.src", None, None),
     ],
 )
 def test_language_of(path, given, lang):

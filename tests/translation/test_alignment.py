@@ -1,12 +1,12 @@
 import itertools
 import re
 
-import numpy as np
 import pytest
 
 import segkit
+from segkit.segmentation.pipeline import Preprocessor
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.links import format_links, read_links
+from segkit.translation.links import Side, format_links, read_links
 from segkit.translation.stems import productive_prefixes, stem_classes
 
 NOUNS = {"casa": "house", "flor": "flower", "mesa": "table", "|||": "<s>"}
@@ -60,11 +60,42 @@ def test_bad_options(cli, corpus, options, message):
     assert message in outcome.err
 
 
+def links_between(links, source, target, segmenter="tok"):
+    def side(lines, preprocessor):
+        return Side(lines, preprocessor.apply(lines), preprocessor)
+
+    sides = side(source, Preprocessor(segmenter)), side(target, Preprocessor("tok"))
+    return format_links(read_links(links, "utf-8", *sides))
+
+
 def test_links_are_read_sorted_and_once():
-    links = read_links(
-        ["1-0 0-1 1-0", "", "0-0"], "utf-8", np.array([2, 0, 1]), np.array([2, 3, 1])
-    )
-    assert format_links(links) == ["0-1 1-0", "", "0-0"]
+    links = links_between(["1-0 0-1 1-0", "", "0?0"], ["a b", "", "c"], ["x y", "x y z", "x"])
+    assert links == ["0-1 1-0", "", "0-0"]
+
+
+@pytest.mark.parametrize(
+    ("given", "segmenter", "expected"),
+    [
+        ("0-0 1-1", "tok", "0-0 2-1 3-2"),  # As other aligners count: between blanks.
+        ("0-0 2-1", "tok", "0-0 2-1"),  # As `segkit align` counts.
+        ("0-0 1-1", "chars", "0-0 1-0 3-1 4-1 5-2"),
+        ("0-0 2-1", "chars", "0-0 1-0 3-1 4-1"),
+        ("1-0 4-1", "chars", "1-0 4-1"),
+    ],
+)
+def test_links_count_the_coarsest_units_that_they_fit(given, segmenter, expected):
+    assert links_between([given], ["ja, du!"], ["yes you."], segmenter) == [expected]
+
+
+def test_one_stray_link_does_not_change_how_all_are_counted():
+    with pytest.raises(segkit.SegkitError, match="line 20: the link 2-1 lies outside"):
+        links_between(["0-0 1-1"] * 19 + ["2-1"], ["ja, du"] * 20, ["yes you"] * 20)
+
+
+def test_given_links_decide_what_is_learned():
+    source, target = ["ja, danke", "nein, bitte"] * 3, ["yes thanks", "no please"] * 3
+    model = segkit.train(source, target, alignment=["0-0 1?1"] * 6)
+    assert model.translate(["danke", "bitte"]) == ["thanks", "please"]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +104,7 @@ def test_links_are_read_sorted_and_once():
 )
 def test_bad_links(lines, message):
     with pytest.raises(segkit.SegkitError, match=message):
-        read_links(lines, "utf-8", np.array([2, 2]), np.array([2, 2]))
+        links_between(lines, ["a b"] * 2, ["x y"] * 2)
 
 
 def test_stems_look_past_a_productive_prefix():

@@ -7,8 +7,8 @@ import sacrebleu
 
 import segkit
 from segkit.translation.combination.consensus import apply_combination
-from segkit.translation.combination.references import is_unrelated
 from segkit.translation.combination.settings import CombinationSettings
+from segkit.translation.combination.weights import Weights
 
 WORDS = [a + b + c for a in "bdfgklmnprst" for b in "aeiou" for c in ("n", "rk", "sh", "llow")]
 
@@ -171,7 +171,9 @@ def test_tampered_weights_give_lines_or_a_message(cli, files, tmp_path, values):
 
     cli("combine", *files, *TUNE, "--save-weights", "w.json")
     random, path = np.random.default_rng(0), tmp_path / "w.json"
-    path.write_text(json.dumps(tampered(json.loads(path.read_text()))))
+    content = json.loads(path.read_text())
+    del content["checksum"]
+    path.write_text(json.dumps(tampered(content)))
     result = cli("combine", *files, "--weights", "w.json")
     assert "damaged" in result.err if None in values else result.out.count("\n") == len(TEST)
 
@@ -267,10 +269,14 @@ def test_a_reference_of_another_text_is_refused():
         segkit.combine(SYSTEMS, dev=DEV_SYSTEMS, dev_ref=[TEST])
 
 
-@pytest.mark.parametrize("name", ["wmt10-de-en", "wmt22-en-hr", "wmt22-zh-en"])
-def test_only_the_real_reference_belongs_to_real_outputs(data, name):
-    folder = data / "combination" / name
-    outputs = {file.name: segkit.read_lines(file) for file in folder.glob("dev/systems/*")}
-    files = "dev/ref.A.txt", "test/ref.A.txt", "dev/source.txt"
-    verdicts = [is_unrelated(segkit.read_lines(folder / file), outputs) for file in files]
-    assert verdicts == [False, True, True]
+def test_saved_weights_survive_sorting_but_no_change(tmp_path):
+    path = tmp_path / "weights.json"
+    lines = segkit.combine(SYSTEMS, dev=DEV_SYSTEMS, dev_ref=[DEV], save_weights=path)
+    content, order = json.loads(path.read_bytes()), list(Weights.load(path).systems)
+    path.write_text(json.dumps(content, sort_keys=True))
+    assert list(Weights.load(path).systems) == order != sorted(order)
+    assert segkit.combine(SYSTEMS, weights=path) == lines
+    content["systems"][order[0]]["trust"] += 0.01
+    path.write_text(json.dumps(content))
+    with pytest.raises(segkit.SegkitError, match="damaged or was edited"):
+        segkit.combine(SYSTEMS, weights=path)

@@ -1,4 +1,4 @@
-"""A damaged model folder is refused as it opens, or else translates: it never crashes."""
+"""Even without checksums, a damaged model is refused or translates: it never crashes."""
 
 import shutil
 
@@ -17,9 +17,10 @@ def original(tmp_path_factory):
     return folder
 
 
-def test_no_damage_leads_to_a_crash(original, tmp_path, damage):
+def test_no_damage_leads_to_a_crash(original, tmp_path, damage, drop_checksums):
     random, refused = np.random.default_rng(0), 0
     folder = shutil.copytree(original, tmp_path / "model")
+    drop_checksums(folder)
     files = sorted([*folder.glob("*.npy"), *folder.glob("*.json")])
     for path in [*files * 25, *[folder / "ngram-cells.npy"] * 200]:
         content = path.read_bytes()

@@ -54,3 +54,9 @@ def test_a_text_without_words(by):
 def test_refusals(options, message):
     with pytest.raises(segkit.SegkitError, match=message):
         segkit.glossary(SOURCE, TARGET, **options)
+
+
+def test_no_cell_is_a_formula(cli, tmp_path):
+    (text := tmp_path / "text").write_text('=1+1\n"\nword\n' * 6)
+    rows = cli("glossary", text, text, "--tokenized").out.splitlines()[1:]
+    assert sorted(row.split("\t")[0] for row in rows) == ["'\"", "'=1+1", "word"]

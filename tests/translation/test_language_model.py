@@ -89,10 +89,41 @@ def test_refusals(cli, tmp_path):
     assert "damaged" in cli("lm", "score", model, text).err
 
 
-def test_perplexity_is_that_of_lmplz(data, tmp_path):
-    folder = data.parent / "reference/bible-ar-en"
+def test_perplexity_is_that_of_lmplz(moses_reference, tmp_path):
+    folder = moses_reference / "bible-ar-en"
     segkit.lm_train(folder / "train.en.gz", tmp_path / "model", tokenized=True)
     found = segkit.lm_score(tmp_path / "model", folder / "test.en.gz")
     assert found.perplexity == pytest.approx(59.739, abs=5e-4)
     assert found.perplexity_without_unknown == pytest.approx(54.518, abs=5e-4)
     assert found.unknown_words == 524
+
+
+SMALL_ARPA = """\\data\\
+ngram 1=4
+ngram 2=1
+
+\\1-grams:
+-1.0 <UNK> 0
+-99 <s> -0.3
+-0.5 </s>
+-0.4 a -0.2
+
+\\2-grams:
+-0.2 <s> a
+
+\\end\\
+"""
+
+
+def test_an_unknown_word_in_capitals_and_irstlms_own_format(tmp_path):
+    (path := tmp_path / "model").write_text(SMALL_ARPA)
+    assert segkit.lm_score(path, ["a zebra"]).lines == pytest.approx([-0.2 - 0.2 - 1 - 0.5])
+    path.write_text(f"iARPA\n\n{SMALL_ARPA}")
+    with pytest.raises(segkit.SegkitError, match="IRSTLM's format iARPA"):
+        segkit.lm_score(path, ["a"])
+
+
+def test_a_name_in_zst_gives_compressed_arpa(tmp_path):
+    segkit.lm_train(["a b"], path := tmp_path / "x.arpa.zst", tokenized=True)
+    assert path.read_bytes().startswith(b"\x28\xb5\x2f\xfd")
+    assert segkit.read_lines(path)[0] == "\\data\\"

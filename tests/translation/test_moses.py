@@ -1,5 +1,6 @@
 import gzip
 import math
+import re
 import shutil
 
 import numpy as np
@@ -97,8 +98,8 @@ def test_what_moses_cannot_do_is_not_exported(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def reference(data):
-    folder = data.parent / "reference/moses-model"
+def reference(moses_reference):
+    folder = moses_reference / "moses-model"
     return folder, segkit.moses_import(folder)
 
 
@@ -152,3 +153,25 @@ def test_the_standard_preset_gives_mosess_table_scores(reference):
     assert np.delete(differences, [1, 3], axis=1).max() < 1e-4
     # Moses rounds word probabilities to seven decimals, and breaks a few ties otherwise.
     assert (differences[:, [1, 3]] > 0.05).mean() < 2e-4
+
+
+def test_srilms_order_is_kept_and_a_fixed_weight_is_refused(tmp_path):
+    text = ["x y z", "y z x", "z y x y"]
+    for order in (2, 3):
+        segkit.lm_train(text, tmp_path / f"{order}.arpa", order=order, tokenized=True)
+    arpa = (tmp_path / "3.arpa").read_text()
+    bigrams = re.sub(r"ngram 3=.*\n|(?s:\\3-grams:.*)(?=\\end)", "", arpa)
+    (tmp_path / "2.arpa").write_text(re.sub(r"(?m)^(\S+\t\S+ \S+)\t\S+$", r"\1", bigrams))
+    (tmp_path / "table").write_text("a ||| x y z ||| 0.5\n")
+
+    def score(feature):
+        (tmp_path / "moses.ini").write_text(
+            f"[feature]\nPhraseDictionaryMemory name=T path=table\n{feature} name=L\n"
+            "[weight]\nT= 1\nL= 1\n"
+        )
+        return segkit.moses_import(tmp_path).n_best(["a"], 1)[0][0].score
+
+    cut, whole = score("SRILM path=3.arpa order=2"), score("KENLM path=3.arpa order=2")
+    assert cut == score("KENLM path=2.arpa") != whole == score("SRILM path=3.arpa order=3")
+    with pytest.raises(segkit.SegkitError, match="tuneable=false"):
+        score("KENLM path=3.arpa tuneable=false")

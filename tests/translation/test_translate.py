@@ -131,7 +131,7 @@ def test_a_long_line_is_translated_and_an_endless_one_refused(cli, folder):
     assert segkit.translate(folder, ["أين الفندق؟ " * 550])[0].lower().count("hotel") == 550
     outcome = cli("translate", folder, stdin="في\n" + "في " * (MAX_TOKENS + 1))
     assert outcome.code == 1
-    assert "Line 2 has 20,001 tokens" in outcome.err
+    assert "standard input, line 2 has 20,001 tokens" in outcome.err
 
 
 @pytest.mark.parametrize(

@@ -42,3 +42,13 @@ def order_starts(ngrams: Ngrams) -> list[int]:
     while starts[-1] < len(highest):
         starts.append(int(np.searchsorted(highest, starts[-1])))
     return starts
+
+
+def up_to_order(ngrams: Ngrams, order: int) -> Ngrams:
+    """Without the longer n-grams. Those of this order are then no context, and cost no back-off."""
+    starts = order_starts(ngrams)
+    if order >= len(starts) - 1:
+        return ngrams
+    shortened = Ngrams._make(column[: starts[order]].copy() for column in ngrams)
+    shortened.log_backoff[starts[order - 1] :] = 0
+    return shortened

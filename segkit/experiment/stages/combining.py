@@ -1,63 +1,89 @@
 """Stages that tune a combination and apply it."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from segkit.experiment.context import Context
-from segkit.experiment.stages import EXAMPLES, N_BEST, NETWORKS
-from segkit.experiment.stages.texts import text_of, write_text
-from segkit.storage import read_json, write_json
-from segkit.translation.combination.consensus import apply_combination, tune_combination
+from segkit.experiment.stage import ENGINE_CODE, Stage, stage
+from segkit.experiment.stages.scoring import PickExamples
+from segkit.experiment.stages.texts import TextStage, write_text
+from segkit.experiment.stages.translating import N_BEST
+from segkit.storage.files import read_json, write_json
 from segkit.translation.combination.settings import CombinationSettings
-from segkit.translation.combination.weights import Weights
-from segkit.translation.weights import WEIGHTS_FILE
+from segkit.translation.settings import WEIGHTS_FILE
+
+if TYPE_CHECKING:
+    from segkit.translation.combination.text import NBest, Outputs
+    from segkit.translation.combination.weights import Weights
+
+_NETWORKS = "networks.json"
 
 
-def _ballots(voters: dict[str, Path], n_best: int, lm_text: Path | None) -> dict[str, Any]:
-    files = {name: folder / N_BEST for name, folder in voters.items() if n_best > 1}
-    lists = {name: read_json(file) for name, file in files.items() if file.exists()}
-    return {
-        "outputs": {name: text_of(folder) for name, folder in voters.items()},
-        "n_best": {name: [found[:n_best] for found in own] for name, own in lists.items()},
-        "lm_text": text_of(lm_text) if lm_text else None,
-    }
+@stage
+class _Combining(Stage):
+    code = (*ENGINE_CODE, "segkit_combination")
+    voters: dict[str, TextStage]
+    n_best: int
+    lm_text: TextStage | None
+    settings: CombinationSettings
+
+    def outputs(self, context: Context) -> "Outputs":
+        return {name: voter.lines(context) for name, voter in self.voters.items()}
+
+    def n_best_lists(self, context: Context) -> "NBest":
+        files = {name: context.folder(voter) / N_BEST for name, voter in self.voters.items()}
+        return {
+            name: [found[: self.n_best] for found in read_json(file)]
+            for name, file in files.items()
+            if self.n_best > 1 and file.exists()
+        }
 
 
-def weigh(
-    folder: Path,
-    context: Context,
-    voters: dict[str, Path],
-    n_best: int,
-    lm_text: Path | None,
-    references: list[Path],
-    settings: CombinationSettings,
-    seed: int,
-) -> None:
-    weights = tune_combination(
-        **_ballots(voters, n_best, lm_text),
-        references=list(map(text_of, references)),
-        settings=settings,
-        seed=seed,
-        threads=context.threads,
-    )
-    weights.save(folder / WEIGHTS_FILE)
+@stage
+class TuneCombination(_Combining):
+    references: list[TextStage]
+    seed: int
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.translation.combination.consensus import tune_combination
+
+        weights = tune_combination(
+            self.outputs(context),
+            [reference.lines(context) for reference in self.references],
+            self.settings,
+            n_best=self.n_best_lists(context),
+            lm_text=self.lm_text.lines(context) if self.lm_text else None,
+            seed=self.seed,
+            threads=context.threads,
+        )
+        weights.save(folder / WEIGHTS_FILE)
+
+    def weights(self, context: Context) -> "Weights":
+        from segkit.translation.combination.weights import Weights
+
+        return Weights.load(context.folder(self) / WEIGHTS_FILE)
 
 
-def combine(
-    folder: Path,
-    context: Context,
-    voters: dict[str, Path],
-    n_best: int,
-    lm_text: Path | None,
-    weights: Path | CombinationSettings,
-    examples: Path | None,
-) -> None:
-    """Keeps the networks of the `examples`, for the report."""
-    combined = apply_combination(
-        **_ballots(voters, n_best, lm_text),
-        weights=Weights.load(weights / WEIGHTS_FILE) if isinstance(weights, Path) else weights,
-        views=read_json(examples / EXAMPLES) if examples else (),
-        threads=context.threads,
-    )
-    write_text(folder, combined.lines)
-    write_json(folder / NETWORKS, {view["line"] - 1: view for view in combined.views})
+@stage
+class Combine(_Combining, TextStage):
+    tuning: TuneCombination | None
+    examples: PickExamples | None
+    """The lines whose networks it keeps, for the report."""
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.translation.combination.consensus import apply_combination
+
+        combined = apply_combination(
+            self.outputs(context),
+            self.tuning.weights(context) if self.tuning else self.settings,
+            n_best=self.n_best_lists(context),
+            lm_text=self.lm_text.lines(context) if self.lm_text else None,
+            views=self.examples.examples(context) if self.examples else (),
+            threads=context.threads,
+        )
+        write_text(folder, combined.lines)
+        write_json(folder / _NETWORKS, combined.views)
+
+    def networks(self, context: Context) -> dict[int, dict[str, Any]]:
+        """By line, from 0."""
+        return {view["line"] - 1: view for view in read_json(context.folder(self) / _NETWORKS)}

@@ -1,53 +1,104 @@
 """Stages that rank a system's runs on dev, and compare all systems on a test set."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, TypeVar
 
-from segkit.evaluation import comparing
-from segkit.evaluation.comparison import METRICS
+from segkit.evaluation.comparison import METRICS, Comparison
 from segkit.experiment.context import Context
-from segkit.experiment.stages import COMPARISON, EXAMPLES, RANKING
-from segkit.experiment.stages.texts import text_of
-from segkit.storage import read_json, write_json
+from segkit.experiment.stage import ENGINE_CODE, Stage, stage
+from segkit.experiment.stages.texts import TextStage
+from segkit.storage.files import read_json, write_json
+
+Run = TypeVar("Run")
+
+SCORING_CODE = (*ENGINE_CODE, "segkit.evaluation")
+_RANKING, _EXAMPLES, _COMPARISON = "ranking.json", "examples.json", "comparison.json"
 
 
-def rank(
-    folder: Path, _: Context, runs: list[Path], references: list[Path], lang: str, metric: str
-) -> None:
-    wanted = list(map(text_of, references))
-    scores = [float(comparing.corpus_score(text_of(run), wanted, lang, metric)) for run in runs]
-    order = sorted(range(len(runs)), key=lambda run: -METRICS[metric].sign * scores[run])
-    write_json(folder / RANKING, {"metric": metric, "scores": scores, "order": order})
+@stage
+class _Scoring(Stage):
+    code = SCORING_CODE
+    references: list[TextStage]
+    lang: str
+
+    def reference_lines(self, context: Context) -> list[list[str]]:
+        return [reference.lines(context) for reference in self.references]
 
 
-def pick(
-    folder: Path, context: Context, outputs: dict[str, Path], references: list[Path], lang: str
-) -> None:
+@stage
+class Rank(_Scoring):
+    runs: list[TextStage]
+    metric: str
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.evaluation.comparing import corpus_score
+
+        references = self.reference_lines(context)
+        scores = [
+            float(corpus_score(run.lines(context), references, self.lang, self.metric))
+            for run in self.runs
+        ]
+        order = sorted(range(len(scores)), key=lambda run: -METRICS[self.metric].sign * scores[run])
+        write_json(folder / _RANKING, {"metric": self.metric, "scores": scores, "order": order})
+
+    def ranking(self, context: Context) -> dict[str, Any]:
+        return dict(read_json(context.folder(self) / _RANKING))
+
+
+def best_first(runs: Sequence[Run], rank: Rank | None, context: Context) -> list[Run]:
+    return [runs[run] for run in rank.ranking(context)["order"]] if rank else list(runs)
+
+
+@stage
+class PickExamples(_Scoring):
     """The lines on which a combination's members differ most, by the report's own measure."""
-    systems = {name: [text_of(output)] for name, output in outputs.items()}
-    wanted = list(map(text_of, references))
-    comparison = comparing.compare(systems, wanted, lang, metrics=["chrf"], threads=context.threads)
-    write_json(folder / EXAMPLES, [example.index for example in comparison.examples])
+
+    outputs: dict[str, TextStage]
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.evaluation.comparing import compare
+
+        systems = {name: [output.lines(context)] for name, output in self.outputs.items()}
+        references = self.reference_lines(context)
+        found = compare(systems, references, self.lang, metrics=["chrf"], threads=context.threads)
+        write_json(folder / _EXAMPLES, [example.index for example in found.examples])
+
+    def examples(self, context: Context) -> list[int]:
+        return list(read_json(context.folder(self) / _EXAMPLES))
 
 
-def best_first(runs: list[Path], ranking: Path | None) -> list[Path]:
-    return [runs[run] for run in read_json(ranking / RANKING)["order"]] if ranking else runs
+@stage
+class Compare(_Scoring):
+    outputs: dict[str, list[TextStage]]
+    ranks: dict[str, Rank | None]
+    combinations: list[str]
+    own_translation: TextStage | None
+    """One that segkit made, which shows a short slip of a reference that the source did not."""
+    seed: int
 
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.corpus.belonging import NamedText, check_references
+        from segkit.evaluation.comparing import compare
 
-def compare(
-    folder: Path,
-    context: Context,
-    outputs: dict[str, list[Path]],
-    rankings: dict[str, Path | None],
-    references: list[Path],
-    combined: list[str],
-    lang: str,
-    seed: int,
-) -> None:
-    systems = {
-        name: list(map(text_of, best_first(runs, rankings[name]))) for name, runs in outputs.items()
-    }
-    wanted = list(map(text_of, references))
-    comparison = comparing.compare(
-        systems, wanted, lang, combined=combined, seed=seed, threads=context.threads
-    )
-    write_json(folder / COMPARISON, comparison.model_dump(mode="json"))
+        if self.own_translation:
+            check_references(
+                [NamedText(text.name, text.lines(context)) for text in self.references],
+                NamedText(self.own_translation.name, self.own_translation.lines(context)),
+            )
+        systems = {
+            name: [run.lines(context) for run in best_first(runs, self.ranks[name], context)]
+            for name, runs in self.outputs.items()
+        }
+        comparison = compare(
+            systems,
+            self.reference_lines(context),
+            self.lang,
+            combined=self.combinations,
+            seed=self.seed,
+            threads=context.threads,
+        )
+        write_json(folder / _COMPARISON, comparison.model_dump(mode="json"))
+
+    def comparison(self, context: Context) -> Comparison:
+        return Comparison.model_validate(read_json(context.folder(self) / _COMPARISON))

@@ -1,76 +1,190 @@
-"""Stages that fit a segmenter, apply it, and measure what it does."""
+"""Stages that fit a segmenter, apply it, and measure what it does.
 
-from dataclasses import asdict
+Only these, and translating into a segmented language, call a plugin. The stages that train and
+tune read the tokens that `Segment` stored. So they are computed again just when a token changes.
+"""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
-from segkit.corpus import statistics
-from segkit.experiment.context import SEGMENTER, Context, Recipe
-from segkit.experiment.stages import ACCURACY, DESCRIPTION
-from segkit.experiment.stages.texts import text_of, write_text
-from segkit.segmentation.accuracy import accuracy
-from segkit.segmentation.api import desegment, segment_batches
-from segkit.segmentation.gold import read_gold
-from segkit.storage import write_json
-from segkit.text.masking import mask_digits
+from segkit.experiment.context import Context
+from segkit.experiment.stage import PLUGIN_CODE, TEXT_CODE, Stage, stage
+from segkit.experiment.stages.texts import TextStage, write_text
+from segkit.segmentation.pipeline import Preprocessor
+from segkit.segmentation.segmented_text import SegmentedText
+from segkit.storage.files import read_json, write_json
 
-
-def fit(
-    folder: Path,
-    context: Context,
-    recipe: Recipe,
-    text: Path | None = None,
-    gold: Path | None = None,
-    encoding: str = "utf-8",
-    seed: int = 0,
-) -> None:
-    preprocessor = context.build(recipe)
-    sentences = read_gold(gold, encoding, preprocessor.steps[0].segmenter.join) if gold else ()
-    preprocessor.fit(text_of(text) if text else (), sentences, seed=seed).save(folder / SEGMENTER)
+SEGMENTER = "segmenter"
+_DESCRIPTION, _ACCURACY = "description.json", "accuracy.json"
+_SEGMENTER_CODE = (*TEXT_CODE, *PLUGIN_CODE, "segkit_decoder")
 
 
-def segment(folder: Path, context: Context, segmenter: Path, text: Path) -> None:
+@dataclass(frozen=True)
+class Recipe:
+    """How to build a segmenter or a chain."""
+
+    links: list[dict[str, Any]]
+    options: Mapping[str, Any]
+    lang: str
+    tokenized: bool = False
+
+    def build(self, context: Context) -> Preprocessor:
+        return Preprocessor(
+            self.links,
+            self.lang,
+            options=self.options,
+            tokenized=self.tokenized,
+            plugins=context.plugins,
+            threads=context.threads,
+            root=context.root,
+        )
+
+
+@stage
+class Fit(Stage):
+    code = _SEGMENTER_CODE
+    recipe: Recipe = field(compare=False)
+    fingerprint: str
+    """It stands for the recipe, which may name a file by any path."""
+    is_built_in: bool
+    programs: dict[str, Any]
+    """The options that a saved folder is not trusted with."""
+    word_aligned: bool
+    options: list[dict[str, Any]] = field(compare=False)
+    """For each segmenter of the chain, its name and the value of every option."""
+    text: TextStage | None
+    gold: Path | None
+    encoding: str | None
+    seed: int
+
+    @property
+    def always_runs(self) -> bool:
+        return not self.is_built_in
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.segmentation.gold import read_gold
+
+        preprocessor, gold = self.recipe.build(context), []
+        if self.gold:
+            gold = read_gold(self.gold, self.encoding or "utf-8", preprocessor.steps[0].join)
+        lines = self.text.lines(context) if self.text else []
+        preprocessor.fit(lines, gold, seed=self.seed).save(folder / SEGMENTER)
+
+    def open(self, context: Context) -> Preprocessor:
+        return Preprocessor.load(
+            context.folder(self) / SEGMENTER,
+            context.plugins,
+            options=self.programs,
+            threads=context.threads,
+            root=context.root,
+        )
+
+    def segment(self, text: TextStage) -> "Segment":
+        title = f"segment {Path(text.name).name} by {self.options[0]['name']}"
+        return Segment(title=title, segmenter=self, text=text)
+
+
+@stage
+class _UsingSegmenter(Stage):
+    code = _SEGMENTER_CODE
+    segmenter: Fit
+
+    @property
+    def always_runs(self) -> bool:
+        return self.segmenter.always_runs
+
+
+@stage
+class Segment(_UsingSegmenter):
+    text: TextStage
+
+    def run(self, folder: Path, context: Context) -> None:
+        preprocessor = self.segmenter.open(context)
+        preprocessor.apply(self.text.lines(context)).save(folder)
+        write_json(folder / "traits.json", preprocessor.traits())
+
+    def load(self, context: Context) -> SegmentedText:
+        return SegmentedText.load(context.folder(self))
+
+
+@stage
+class PrintTokens(TextStage):
     """The text as `segkit segment` prints it."""
-    batches = segment_batches(context.open(segmenter), text_of(text), "utf-8", False, False)
-    write_text(folder, chain.from_iterable(batches))
+
+    code = TEXT_CODE
+    segmented: Segment
+
+    def run(self, folder: Path, context: Context) -> None:
+        lines = self.segmented.load(context).tokens
+        write_text(folder, (" ".join(chain.from_iterable(line)) for line in lines))
 
 
-def join(folder: Path, context: Context, segmenter: Path, text: Path) -> None:
-    lines = desegment(text_of(text), segmenter=segmenter / SEGMENTER, plugins=context.plugins)
-    write_text(folder, lines)
+@stage
+class Join(_UsingSegmenter, TextStage):
+    text: TextStage
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.segmentation.api import desegment
+
+        segmenter = context.folder(self.segmenter) / SEGMENTER
+        lines = desegment(self.text.lines(context), segmenter=segmenter, plugins=context.plugins)
+        write_text(folder, lines)
 
 
-def describe(
-    folder: Path,
-    context: Context,
-    segmenter: Path,
-    train: Path,
-    tests: dict[str, Path],
-    masked: bool,
-) -> None:
-    """The vocabulary as the engine sees it, and each test word's tokens."""
-    preprocessor = context.open(segmenter)
+@stage
+class Measure(_UsingSegmenter):
+    gold: Path
+    encoding: str
 
-    def seen(sentences: list[list[str]]) -> list[list[str]]:
-        return list(map(mask_digits, sentences)) if masked else sentences
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.segmentation.accuracy import accuracy
 
-    known = seen(preprocessor.tokens(text_of(train)))
-    described = {}
-    for name, text in tests.items():
-        segmented = preprocessor.segment(preprocessor.words(text_of(text)))
-        tokens = seen([preprocessor.folded(chain.from_iterable(line)) for line in segmented])
-        figures = statistics.describe(tokens, known).model_dump()
-        described[name] = {"statistics": figures, "segmentation": segmented}
-    own = {"train": statistics.describe(known).model_dump(), "figures": preprocessor.figures}
-    write_json(folder / DESCRIPTION, own | {"tests": described})
+        found = accuracy(
+            context.folder(self.segmenter) / SEGMENTER,
+            self.gold,
+            plugins=context.plugins,
+            encoding=self.encoding,
+            threads=context.threads,
+        )
+        write_json(folder / _ACCURACY, asdict(found))
+
+    def accuracy(self, context: Context) -> dict[str, Any]:
+        return dict(read_json(context.folder(self) / _ACCURACY))
 
 
-def measure(folder: Path, context: Context, segmenter: Path, gold: Path, encoding: str) -> None:
-    found = accuracy(
-        segmenter / SEGMENTER,
-        gold,
-        plugins=context.plugins,
-        encoding=encoding,
-        threads=context.threads,
-    )
-    write_json(folder / ACCURACY, asdict(found))
+@stage
+class Describe(Stage):
+    """The vocabulary as the engine sees it, and what fitting reported."""
+
+    code = TEXT_CODE
+    segmenter: Fit
+    train: Segment
+    tests: dict[str, Segment]
+    masked: bool
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.corpus.statistics import describe
+        from segkit.text.masking import mask_digits
+
+        preprocessor = self.segmenter.open(context)
+
+        def tokens(text: Segment) -> list[list[str]]:
+            sentences = preprocessor.engine_tokens(text.load(context))
+            return list(map(mask_digits, sentences)) if self.masked else sentences
+
+        known = tokens(self.train)
+        description = {
+            "train": describe(known).model_dump(),
+            "figures": preprocessor.figures,
+            "tests": {
+                name: describe(tokens(text), known).model_dump()
+                for name, text in self.tests.items()
+            },
+        }
+        write_json(folder / _DESCRIPTION, description)
+
+    def description(self, context: Context) -> dict[str, Any]:
+        return dict(read_json(context.folder(self) / _DESCRIPTION))

@@ -1,54 +1,112 @@
-"""Stages that get pairs out of a table, and that choose among pairs."""
+"""Stages that choose among the lines of parallel texts, and those that take the chosen lines."""
 
+from itertools import chain
 from pathlib import Path
 
-from segkit.corpus.filtering import select_pairs
-from segkit.corpus.formats import read_pairs
-from segkit.corpus.splitting import split_pairs
-from segkit.corpus.tables import Columns
+from segkit.errors import SegkitError
 from segkit.experiment.config import Filter
 from segkit.experiment.context import Context
 from segkit.experiment.data_config import Parts
-from segkit.experiment.stages import KEPT, ROWS
-from segkit.experiment.stages.texts import text_of, write_text
-from segkit.storage import write_json
+from segkit.experiment.stage import TEXT_CODE, Stage, stage
+from segkit.experiment.stages.texts import TextStage, write_text
+from segkit.storage.files import read_json, write_json
+from segkit.text.reader import check_line_counts
+
+KEPT = "kept"
+_ROWS, _OVERLAP = "rows.json", "overlap.json"
 
 
-def read_side(
-    folder: Path,
-    _: Context,
-    file: Path,
-    endings: list[str],
-    langs: list[str],
-    columns: Columns,
-    lang: str,
-    encoding: str,
-) -> None:
-    """`endings` is there for the hash: unlike the rest of the file's name, it tells the format."""
-    write_text(folder, read_pairs(file, langs, columns, encoding)[langs.index(lang)])
+@stage
+class Selection(Stage):
+    """Lists rows of `texts`, under the name of each part that it makes of them."""
+
+    texts: list[TextStage]
+
+    def rows(self, context: Context, part: str = KEPT) -> list[int]:
+        return list(read_json(context.folder(self) / _ROWS)[part])
 
 
-def split(folder: Path, _: Context, texts: list[Path], parts: Parts) -> None:
-    source, target = map(text_of, texts)
-    write_json(folder / ROWS, split_pairs(source, target, parts.dev, parts.test, parts.seed))
+@stage
+class SplitInParts(Selection):
+    code = TEXT_CODE
+    parts: Parts
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.corpus.splitting import split_pairs
+
+        source, target = (text.lines(context) for text in self.texts)
+        rows = split_pairs(source, target, self.parts.dev, self.parts.test, self.parts.seed)
+        write_json(folder / _ROWS, rows)
 
 
-def filter_pairs(
-    folder: Path,
-    context: Context,
-    texts: list[Path],
-    lm_text: Path | None,
-    settings: Filter,
-    seed: int,
-) -> None:
-    source, target = map(text_of, texts)
-    rows = select_pairs(
-        source,
-        target,
-        settings.keep or len(source),
-        method=settings.method,
-        lm_text=text_of(lm_text) if lm_text else None,
-        seed=seed,
-        threads=context.threads,
-    )
-    write_json(folder / ROWS, {KEPT: rows})
+@stage
+class FilterPairs(Selection):
+    lm_text: TextStage | None
+    settings: Filter
+    seed: int
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.corpus.filtering import select_pairs
+
+        source, target = (text.lines(context) for text in self.texts)
+        rows = select_pairs(
+            source,
+            target,
+            self.settings.keep or len(source),
+            method=self.settings.method,
+            lm_text=self.lm_text.lines(context) if self.lm_text else None,
+            seed=self.seed,
+            threads=context.threads,
+        )
+        write_json(folder / _ROWS, {KEPT: rows})
+
+
+@stage
+class FindOverlap(Selection):
+    """Counts the rows of training text that share a sentence with a dev or test set."""
+
+    code = TEXT_CODE
+    held_out: list[TextStage]
+    keeps_overlap: bool
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.corpus.overlap import rows_outside
+
+        texts = [text.lines(context) for text in self.texts]
+        outside = rows_outside(texts, chain(*(text.lines(context) for text in self.held_out)))
+        kept = list(range(len(texts[0]))) if self.keeps_overlap else outside
+        if len(texts) > 1 and not kept:
+            raise SegkitError(
+                f"Every line of {self.texts[0].name} also stands in a dev or test set, so nothing "
+                "is left to train on. Name other sets, or set data.keep_overlap = true."
+            )
+        write_json(folder / _ROWS, {KEPT: kept})
+        write_json(folder / _OVERLAP, len(texts[0]) - len(outside))
+
+    def overlap(self, context: Context) -> int:
+        return int(read_json(context.folder(self) / _OVERLAP))
+
+
+@stage
+class Take(TextStage):
+    code = TEXT_CODE
+    text: TextStage
+    selection: Selection
+    part: str = KEPT
+
+    def run(self, folder: Path, context: Context) -> None:
+        lines = self.text.lines(context)
+        write_text(folder, map(lines.__getitem__, self.selection.rows(context, self.part)))
+
+
+@stage
+class TakeUnlessTaken(Take):
+    """For text that was segmented outside, from the whole training set or from `prepared/`."""
+
+    def run(self, folder: Path, context: Context) -> None:
+        lines, whole = self.text.lines(context), self.selection.texts[0]
+        if len(lines) == len(self.selection.rows(context)):
+            write_text(folder, lines)
+            return
+        check_line_counts([(whole.name, len(whole.lines(context))), (self.text.name, len(lines))])
+        super().run(folder, context)

@@ -1,96 +1,167 @@
 """Stages that train a system, tune it and translate with it."""
 
-from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from segkit.experiment.context import Context
-from segkit.experiment.stages import MODEL, N_BEST
-from segkit.experiment.stages.texts import text_of, write_text
-from segkit.storage import read_json, write_json
-from segkit.translation.bridging import join_through_bridge
-from segkit.translation.model import TranslationModel
-from segkit.translation.settings import TrainingSettings, TuningSettings
-from segkit.translation.target import TargetSide, prepare_target
-from segkit.translation.training import train_model
-from segkit.translation.tuning import tune_model
-from segkit.translation.weights import WEIGHTS_FILE
+from segkit.experiment.stage import ENGINE_CODE, PLUGIN_CODE, Stage, stage
+from segkit.experiment.stages.segmenting import Fit, Segment
+from segkit.experiment.stages.texts import TextStage, write_text
+from segkit.storage.files import read_json, write_json
+from segkit.translation.settings import WEIGHTS_FILE, TrainingSettings, TuningSettings
+
+if TYPE_CHECKING:
+    from segkit.translation.model import TranslationModel
+
+MODEL, N_BEST = "model", "n-best.json"
 
 
-def prepare(
-    folder: Path,
-    context: Context,
-    segmenter: Path,
-    text: Path,
-    lm_text: Path | None,
-    settings: TrainingSettings,
-    encoding: str,
-) -> None:
+@stage
+class Prepare(Stage):
     """The target side, which all systems with the same target settings share."""
-    lm_lines = text_of(lm_text) if lm_text else None
-    preprocessor = context.open(segmenter)
-    side = prepare_target(
-        text_of(text), preprocessor, settings, context.threads, encoding, lm_lines
-    )
-    side.save(folder / MODEL)
+
+    text: Segment
+    lm_text: Segment | None
+    further: Segment | None
+    settings: TrainingSettings
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.translation.target import prepare_target
+
+        side = prepare_target(
+            self.text.load(context),
+            self.text.segmenter.open(context),
+            self.settings,
+            lm_text=self.lm_text.load(context) if self.lm_text else None,
+            further=self.further.load(context) if self.further else None,
+            threads=context.threads,
+        )
+        side.save(folder)
 
 
-def train(
-    folder: Path,
-    context: Context,
-    segmenters: list[Path],
-    text: Path,
-    target: Path,
-    settings: TrainingSettings,
-) -> None:
-    sources = list(map(context.open, segmenters))
-    side = TargetSide.load(target / MODEL, context.plugins)
-    model = train_model(text_of(text), sources, side, settings, threads=context.threads)
-    model.save(folder / MODEL)
+@stage
+class ModelStage(Stage):
+    """The segmenters in its model are copies from when it ran. Those of this run replace them."""
+
+    @property
+    def source_segmenters(self) -> list[Fit]:
+        raise NotImplementedError
+
+    @property
+    def target_segmenter(self) -> Fit:
+        raise NotImplementedError
+
+    def open(self, context: Context) -> "TranslationModel":
+        from segkit.translation.model import TranslationModel
+
+        return TranslationModel.with_segmenters(
+            context.folder(self) / MODEL,
+            [segmenter.open(context) for segmenter in self.source_segmenters],
+            self.target_segmenter.open(context),
+        )
+
+    def segment(self, text: TextStage) -> list[Segment]:
+        return [segmenter.segment(text) for segmenter in self.source_segmenters]
 
 
-def _open(context: Context, model: Path, segmenters: list[Path]) -> TranslationModel:
-    """The model, with segmenters that know the experiment's folder and this stage's threads."""
-    programs = context.programs[segmenters[0].name]
-    opened = TranslationModel.load(model / MODEL, context.plugins, programs)
-    opened.source = replace(opened.source, preprocessors=list(map(context.open, segmenters)))
-    return opened
+@stage
+class Train(ModelStage):
+    sources: list[Segment]
+    target: Prepare
+    settings: TrainingSettings
+
+    @property
+    def source_segmenters(self) -> list[Fit]:
+        return [source.segmenter for source in self.sources]
+
+    @property
+    def target_segmenter(self) -> Fit:
+        return self.target.text.segmenter
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.translation.target import TargetSide
+        from segkit.translation.training import train_model
+
+        model = train_model(
+            [source.load(context) for source in self.sources],
+            [segmenter.open(context) for segmenter in self.source_segmenters],
+            TargetSide.load(context.folder(self.target), self.target_segmenter.open(context)),
+            self.settings,
+            threads=context.threads,
+        )
+        model.save(folder / MODEL)
 
 
-def join_tables(
-    folder: Path, context: Context, first: Path, segmenters: list[Path], second: Path
-) -> None:
-    onward = TranslationModel.load(second / MODEL, context.plugins)
-    join_through_bridge(_open(context, first, segmenters), onward).save(folder / MODEL)
+@stage
+class JoinTables(ModelStage):
+    first: ModelStage
+    second: ModelStage
+
+    @property
+    def source_segmenters(self) -> list[Fit]:
+        return self.first.source_segmenters
+
+    @property
+    def target_segmenter(self) -> Fit:
+        return self.second.target_segmenter
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.translation.bridging import join_through_bridge
+
+        join_through_bridge(self.first.open(context), self.second.open(context)).save(
+            folder / MODEL
+        )
 
 
-def tune(
-    folder: Path,
-    context: Context,
-    model: Path,
-    segmenters: list[Path],
-    text: Path,
-    references: list[Path],
-    settings: TuningSettings,
-    seed: int,
-) -> None:
-    dev = text_of(text), list(map(text_of, references))
-    opened = _open(context, model, segmenters)
-    tuned = tune_model(opened, *dev, settings, seed=seed, threads=context.threads)
-    write_json(folder / WEIGHTS_FILE, tuned.weights)
+@stage
+class Tune(Stage):
+    model: ModelStage
+    sources: list[Segment]
+    references: list[Segment]
+    settings: TuningSettings
+    seed: int
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.translation.dev_set import DevSet
+        from segkit.translation.tuning import tune_model
+
+        sources = [source.load(context) for source in self.sources]
+        dev = DevSet(
+            sources,
+            [reference.load(context) for reference in self.references],
+            self.sources[0].text.name,
+            [reference.text.name for reference in self.references],
+            range(len(sources[0].words)),
+        )
+        model = self.model.open(context)
+        tuned = tune_model(model, dev, self.settings, seed=self.seed, threads=context.threads)
+        write_json(folder / WEIGHTS_FILE, tuned.weights)
 
 
-def translate(
-    folder: Path,
-    context: Context,
-    model: Path,
-    segmenters: list[Path],
-    weights: Path | None,
-    text: Path,
-    n_best: int,
-) -> None:
-    tuned = read_json(weights / WEIGHTS_FILE) if weights else None
-    opened = _open(context, model, segmenters)
-    lists = opened.n_best(text_of(text), n_best, weights=tuned, threads=context.threads)
-    write_text(folder, (found[0].text for found in lists))
-    if n_best > 1:
-        write_json(folder / N_BEST, [[(one.text, one.score) for one in found] for found in lists])
+@stage
+class Translate(TextStage):
+    code = (*ENGINE_CODE, *PLUGIN_CODE)
+    model: ModelStage
+    weights: Tune | None
+    sources: list[Segment]
+    joiner: Fit
+    """The model's target segmenter, whose rules for joining tokens shape the output."""
+    n_best: int
+
+    @property
+    def always_runs(self) -> bool:
+        return self.joiner.always_runs
+
+    def run(self, folder: Path, context: Context) -> None:
+        model = self.model.open(context)
+        if self.weights:
+            model.weights = read_json(context.folder(self.weights) / WEIGHTS_FILE)
+        texts = [source.load(context) for source in self.sources]
+        lists = model.n_best_of_segmented(
+            texts, self.sources[0].text.name, self.n_best, context.threads
+        )
+        write_text(folder, (found[0].text for found in lists))
+        if self.n_best > 1:
+            write_json(
+                folder / N_BEST, [[(one.text, one.score) for one in found] for found in lists]
+            )

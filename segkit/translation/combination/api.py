@@ -5,19 +5,28 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from segkit.corpus.belonging import NamedText, check_belonging, check_same_language
 from segkit.errors import SegkitError
-from segkit.storage import new_file
-from segkit.text.language import language_of
-from segkit.text.paths import FilePath, check_own_file, check_own_page, is_path, uncompressed_name
-from segkit.text.reader import Source, read_lines, read_parallel, source_name
+from segkit.storage.drafts import new_file
+from segkit.text.language import language_of, written_code
+from segkit.text.paths import (
+    FilePath,
+    check_own_file,
+    check_own_page,
+    is_path,
+    source_name,
+    split_field,
+    uncompressed_name,
+)
+from segkit.text.reader import Source, read_lines, read_parallel
+from segkit.text.structured.fields import Role, in_role
 from segkit.translation.combination.consensus import (
     apply_combination,
     default_weights,
     tune_combination,
 )
-from segkit.translation.combination.references import is_unrelated
-from segkit.translation.combination.settings import CombinationSettings
-from segkit.translation.combination.text import Outputs, split
+from segkit.translation.combination.settings import MAX_WORDS, CombinationSettings
+from segkit.translation.combination.text import split
 from segkit.translation.combination.weights import Weights
 from segkit.translation.settings import validated
 
@@ -25,7 +34,6 @@ Systems = Sequence[Source] | Mapping[str, Source]
 """Files, which are named after themselves, or lists of lines; or either by the system's name."""
 
 MAX_SYSTEMS = 50
-MAX_WORDS = 5000
 MAX_VIEWS = 20
 _LOG = logging.getLogger("segkit")
 
@@ -54,19 +62,18 @@ def combine(
     given as `systems` is. `view` is a page to write, with the networks of `view_lines`, from 1.
     """
     sources = _named(systems)
-    lang = language_of(next(iter(sources.values())), lang)
+    code, lang = lang, language_of(next(iter(sources.values())), lang)
     choices = {"method": method, "metric": metric, "alignment": alignment}
     settings = validated(CombinationSettings, choices)
     _check_options(dev, dev_ref, weights, save_weights, lm_text)
-    outputs = _read(sources, (), encoding)[0]
+    outputs = _read(sources, (), code, encoding)[0]
     text = None if lm_text is None else read_lines(lm_text, encoding)
     shown = _lines_to_view(view, view_lines, len(next(iter(outputs.values()))))
     if weights is not None:
         chosen = Weights.load(weights)
         _check_fit(chosen, weights, sources, settings, lang, bool(text))
     elif dev is not None:
-        tuning, references = _read(_dev_sources(dev, sources), dev_ref, encoding)
-        _check_references(dev_ref, references, tuning)
+        tuning, references = _read(_dev_sources(dev, sources), dev_ref, code, encoding)
         chosen = tune_combination(
             tuning, references, settings, lm_text=text, seed=seed, threads=threads
         )
@@ -140,28 +147,27 @@ def _write_view(path: FilePath, views: Sequence[Mapping[str, object]]) -> None:
 
 
 def _read(
-    sources: Mapping[str, Source], references: Sequence[Source], encoding: str
+    sources: Mapping[str, Source], references: Sequence[Source], lang: str | None, encoding: str
 ) -> tuple[dict[str, list[str]], list[list[str]]]:
-    texts = read_parallel(*sources.values(), *references, encoding=encoding)
-    for source, lines in zip([*sources.values(), *references], texts, strict=True):
+    files = [in_role(source, Role.OUTPUT, lang) for source in sources.values()]
+    files += [in_role(reference, Role.REFERENCE, lang) for reference in references]
+    texts = read_parallel(*files, encoding=encoding)
+    for source, lines in zip(files, texts, strict=True):
         for number, line in enumerate(lines, 1):
             if len(line) > MAX_WORDS and len(split(line)) > MAX_WORDS:
                 raise SegkitError(
                     f"{source_name(source)}, line {number}: this has over {MAX_WORDS} words and "
                     "marks. Give each sentence a line of its own."
                 )
+    named = [
+        NamedText(source_name(file), lines, written_code(file, lang))
+        for file, lines in zip(files, texts, strict=True)
+    ]
+    outputs, wanted = named[: len(sources)], named[len(sources) :]
+    check_belonging(references=wanted, outputs=outputs)
+    for reference in wanted:
+        check_same_language(reference, outputs)
     return dict(zip(sources, texts, strict=False)), texts[len(sources) :]
-
-
-def _check_references(
-    sources: Sequence[Source], references: list[list[str]], outputs: Outputs
-) -> None:
-    for source, lines in zip(sources, references, strict=True):
-        if any(map(any, outputs.values())) and is_unrelated(lines, outputs):
-            raise SegkitError(
-                f"{source_name(source)} has next to nothing in common with the systems' tuning "
-                "outputs, line by line. Give --dev-ref a translation of that same set."
-            )
 
 
 def _dev_sources(dev: FilePath | Systems, sources: Mapping[str, Source]) -> dict[str, Source]:
@@ -174,7 +180,7 @@ def _dev_sources(dev: FilePath | Systems, sources: Mapping[str, Source]) -> dict
                 f"Two systems have one file name, so {dev} cannot hold both. Rename one."
             )
         for file in files.values():
-            if not Path(dev, file).exists():
+            if not Path(split_field(Path(dev, file))[0]).exists():
                 raise SegkitError(
                     f"{Path(dev, file)}: no such file. Each system needs a tuning output of the "
                     f"same name. If {file} is a further reference, put --dev-ref before it too."
@@ -207,8 +213,9 @@ def _check_fit(
 ) -> None:
     needed = {weights.single} if weights.single else set(weights.systems)
     _check_same_systems(str(path), needed, {*weights.systems, *weights.ignored}, sources)
-    tuned = {"lang": weights.lang or lang, **weights.settings.model_dump()}
-    given = {"lang": lang or weights.lang, **settings.model_dump(exclude_unset=True)}
+    tuned_lang = language_of(None, weights.lang)
+    tuned = {"lang": tuned_lang or lang, **weights.settings.model_dump()}
+    given = {"lang": lang or tuned_lang, **settings.model_dump(exclude_unset=True)}
     for option, value in given.items():
         if value != tuned[option]:
             raise SegkitError(

@@ -6,6 +6,8 @@ import pydantic
 
 from segkit.translation.settings import Settings
 
+MAX_WORDS = 5000
+"""In a line, with its marks."""
 METRICS = ("bleu", "chrf", "ter")
 
 

@@ -1,5 +1,6 @@
 """What tuning a combination leaves behind: numbers by name, in a JSON file that has to last."""
 
+import json
 import os
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -8,10 +9,10 @@ import pydantic
 from pydantic import Field
 
 from segkit.errors import SegkitError
-from segkit.storage import write_json
+from segkit.storage import formats
+from segkit.storage.checksums import json_checksum
+from segkit.storage.files import write_json
 from segkit.translation.combination.settings import CombinationSettings
-
-FORMAT = 1
 
 Number = Annotated[float, Field(ge=-1e9, le=1e9)]
 ByOrder = Annotated[list[Number], Field(min_length=4, max_length=4)]
@@ -42,7 +43,7 @@ class Weights(pydantic.BaseModel):
     """A feature that is not named has weight 0, so later releases may add features."""
 
     kind: Literal["combination weights"] = "combination weights"
-    format: int = FORMAT
+    format: int = formats.COMBINATION_WEIGHTS.version
     settings: CombinationSettings
     lang: str | None = None
     validation: Validation | None = None
@@ -83,29 +84,52 @@ class Weights(pydantic.BaseModel):
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_json(Path(path), self.model_dump(mode="json"))
+        """The systems' order is written out, since JSON tools are free to sort an object's keys."""
+        current = self.model_copy(update={"format": formats.COMBINATION_WEIGHTS.version})
+        content = current.model_dump(mode="json")
+        header = {"order": list(self.systems), "checksum": _checksum(content, list(self.systems))}
+        write_json(Path(path), content | header)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         try:
-            content = Path(path).read_text("utf-8-sig")
-            version = _Header.model_validate_json(content).format
-            if version <= FORMAT:
-                return cls.model_validate_json(content)
+            content = json.loads(Path(path).read_text("utf-8-sig"))
+            header = _Header.model_validate(content)
+            formats.COMBINATION_WEIGHTS.check_version(header.format, path)
+            weights = cls.model_validate(content)
+            order = header.order or weights._best_first()
+            weights.systems = {name: weights.systems[name] for name in order}
+        except SegkitError:
+            raise
         except OSError as error:
             raise SegkitError(
                 f"{path} cannot be read: {error.strerror}. Check the path."
             ) from error
-        except ValueError as error:
+        except (ValueError, KeyError) as error:
             raise SegkitError(
                 f"{path} does not hold a combination's weights, or is damaged. "
                 "Write them with segkit combine --save-weights."
             ) from error
-        raise SegkitError(
-            f"{path} has format {version}, and this segkit reads up to {FORMAT}. Upgrade segkit."
-        )
+        if "checksum" in content and content.pop("checksum") != _checksum(content, order):
+            raise SegkitError(
+                f"{path} is damaged or was edited. If you changed it on purpose, remove its key "
+                '"checksum". Otherwise copy it or tune again.'
+            )
+        return weights
+
+    def _best_first(self) -> list[str]:
+        """Format 1 has no list of the systems, and names only the first."""
+        best = self.validation.best_system if self.validation else None
+        return sorted(self.systems, key=lambda name: name != best)
 
 
 class _Header(pydantic.BaseModel):
     kind: Literal["combination weights"]
     format: int
+    order: list[str] = []
+
+
+def _checksum(content: dict[str, object], order: list[str]) -> str:
+    """It ignores what JSON tools change: spacing, the order of keys, and 1 for 1.0."""
+    numbers_alike = json.loads(json.dumps(content | {"order": order}), parse_int=float)
+    return json_checksum(numbers_alike, sort_keys=True)

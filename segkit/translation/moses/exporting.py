@@ -16,7 +16,8 @@ from xopen import xopen
 
 from segkit.errors import SegkitError
 from segkit.segmentation.registry import PluginFiles
-from segkit.storage import new_folder
+from segkit.storage import formats
+from segkit.storage.folders import check_replaceable, new_folder
 from segkit.text.paths import FilePath
 from segkit.translation.api import load_model
 from segkit.translation.arpa import write_arpa
@@ -36,7 +37,6 @@ from segkit_decoder.lm.tables import model_ngrams, order_starts
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import Ints
 
-_KIND, _FORMAT = "export to Moses", 1
 _PHRASES, _ORIENTATIONS = "phrase-table.gz", "reordering-table.gz"
 
 
@@ -49,10 +49,11 @@ def moses_export(
     threads: int | None = None,
 ) -> None:
     """Write moses.ini, the phrase and reordering tables and the ARPA files into `output`."""
+    check_replaceable(output, formats.MOSES_EXPORT)
     opened = load_model(model, plugins=plugins, options=options)
     _check_exportable(opened)
     factors = _factors(opened.engine)
-    with new_folder(output, _KIND, _FORMAT) as draft:
+    with new_folder(output, formats.MOSES_EXPORT) as draft:
         orders = _write_files(draft, opened, factors, threads)
         lines = _ini(opened, Path(output).resolve(), list(factors), orders)
         (draft / "moses.ini").write_text("\n".join(lines) + "\n", "utf-8")

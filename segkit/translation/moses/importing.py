@@ -12,11 +12,12 @@ from pathlib import Path
 import numpy as np
 
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.storage import check_replaceable
+from segkit.storage import formats
+from segkit.storage.folders import check_replaceable
 from segkit.text.paths import FilePath
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.arpa import read_arpa
-from segkit.translation.model import KIND, TranslationModel
+from segkit.translation.model import TranslationModel
 from segkit.translation.moses.ini import (
     ESCAPES,
     PLAIN_FEATURES,
@@ -33,6 +34,7 @@ from segkit_decoder.engine import Engine, Stream, join_models
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.lm.ngrams import Ngrams
+from segkit_decoder.lm.tables import up_to_order
 from segkit_decoder.parallel import thread_count
 from segkit_decoder.phrases.table import Table, index_options
 from segkit_decoder.search.problem import REORDERING_FEATURES
@@ -48,7 +50,7 @@ def moses_import(
     """Read a Moses model, and save it to `output` if that is given. It takes tokenized text."""
     config = Ini(Path(ini, "moses.ini") if Path(ini).is_dir() else Path(ini))
     if output is not None:
-        check_replaceable(output, KIND)
+        check_replaceable(output, formats.TRANSLATION_MODEL)
     source, factors = Vocabulary(), [Vocabulary() for _ in config.target_factors]
     with ThreadPoolExecutor(thread_count(threads)) as pool:
         entries = pool.submit(_read_phrases, config, source, factors)
@@ -85,7 +87,8 @@ def _unescaper(config: Ini) -> Callable[[str], str]:
 
 def _read_ngrams(config: Ini, feature: Feature) -> tuple[Ngrams, Vocabulary]:
     vocabulary = Vocabulary()
-    return read_arpa(config.file(feature), vocabulary, _unescaper(config)), vocabulary
+    ngrams = read_arpa(config.file(feature), vocabulary, _unescaper(config))
+    return up_to_order(ngrams, feature.order) if feature.order else ngrams, vocabulary
 
 
 def _read_phrases(config: Ini, source: Vocabulary, factors: list[Vocabulary]) -> PairTable:

@@ -28,6 +28,7 @@ _KEYS = {
     LANGUAGE_MODEL: {"path", "num-features", "factor", "order", "lazyken", "load"},
     **{kind: set[str]() for kind in (*PLAIN_FEATURES, "UnknownWordPenalty")},
 }
+_TRUE = ("true", "yes", "y", "1")
 _SYNONYMS = {"SRILM": LANGUAGE_MODEL}
 _REORDERING_TYPES = [
     f"{extraction}msd-bidirectional-fe{scores}"
@@ -57,6 +58,8 @@ class Feature:
     name: str
     keys: dict[str, str]
     weights: list[float]
+    order: int | None = None
+    """The longest n-grams that count. Moses passes `order=` to SRILM, and ignores it for KenLM."""
 
 
 class Ini:
@@ -148,8 +151,13 @@ class Ini:
                 keys.pop("name", f"{written}{seen[written]}"),
                 _SYNONYMS.get(written, written),
             )
-            keys.pop("tuneable", None)
             seen[written] += 1
+            tuneable = keys.pop("tuneable", "true")
+            if tuneable.lower() not in _TRUE and kind != "UnknownWordPenalty":
+                raise self.error(
+                    f"segkit tunes every weight, so it does not support tuneable={tuneable} in "
+                    f"{name}. Remove that key"
+                )
             if kind not in _KEYS:
                 raise self.error(
                     f"segkit does not support the feature {written} ({name}). It reads text "
@@ -159,8 +167,15 @@ class Ini:
                 raise self.error(
                     f"segkit supports one {written}, and {name} is a second. Remove it"
                 )
-            features.append(Feature(kind, name, keys, []))
+            order = self._order(keys["order"]) if written == "SRILM" and "order" in keys else None
+            features.append(Feature(kind, name, keys, [], order))
         return features
+
+    def _order(self, text: str) -> int:
+        order = self._integer("order", text)
+        if order < 1:
+            raise self.error(f"order is {order}. Give 1 or more")
+        return order
 
     def _check_keys(self) -> None:
         if not self.of_kind(TABLE):

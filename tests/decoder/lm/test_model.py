@@ -75,8 +75,8 @@ def test_probabilities_sum_to_one_on_degenerate_text(rows):
         assert np.exp(scores[:, len(history)]).sum() == pytest.approx(1, abs=1e-5)
 
 
-def test_perplexity_equals_that_of_lmplz(data):
-    vocabulary, reference = Vocabulary(), data.parent / "reference"
+def test_perplexity_equals_that_of_lmplz(moses_reference):
+    vocabulary, reference = Vocabulary(), moses_reference
     train, test = (
         vocabulary.encode([line.split() for line in read_lines(reference / name)], grow=True)
         for name in ("moses-model/corpus.en.gz", "bible-ar-en/test.en.gz")

@@ -58,8 +58,9 @@ def test_gold_without_clitics_is_refused(tmp_path):
         segkit.fit("hmm", tmp_path / "model", gold=["a b c", "كتاب"])
 
 
-def test_a_later_format_is_refused(tmp_path):
+def test_a_later_format_is_refused(tmp_path, drop_checksums):
     segkit.fit("fst", tmp_path / "model", gold=GOLD)
+    drop_checksums(tmp_path / "model")
     next((tmp_path / "model").rglob("format")).write_text("2\n")
     with pytest.raises(segkit.SegkitError, match="Upgrade segkit"):
         segkit.segment(tmp_path / "model", ["كتاب"])

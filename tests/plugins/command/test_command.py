@@ -45,11 +45,20 @@ def test_a_saved_program_runs_only_when_named_again(tmp_path):
     assert Preprocessor.load(tmp_path / "saved", options=options).tokens(["a"]) == [["b"]]
 
 
-def test_a_script_is_found_from_the_root_and_fingerprinted(tmp_path):
-    fingerprints = set()
-    for letter in "bc":
-        (tmp_path / "rules.sed").write_text(f"s/a/{letter}/")
-        command = Preprocessor("command", options={"program": "sed -f rules.sed"}, root=tmp_path)
-        assert command.tokens(["a"]) == [[letter]]
-        fingerprints.add(command.fingerprint())
-    assert len(fingerprints) == 2
+def test_a_script_is_found_from_the_root(tmp_path):
+    (tmp_path / "rules.sed").write_text("s/a/b/")
+    command = Preprocessor("command", options={"program": "sed -f rules.sed"}, root=tmp_path)
+    assert command.tokens(["a"]) == [["b"]]
+
+
+@pytest.mark.parametrize(
+    ("written", "given"),
+    [
+        (r"C:\tools\new\seg.jar", r"C:\tools\new\seg.jar"),
+        (r'"C:\Program Files\x.jar"', r"C:\Program Files\x.jar"),
+        (r"\\server\share\..\x", r"\\server\share\..\x"),
+        (r"my\ file\'s", "my file's"),
+    ],
+)
+def test_a_windows_path_keeps_its_backslashes(written, given):
+    assert through(rf"printf '%s\n' {written}", ["a"]) == [given]

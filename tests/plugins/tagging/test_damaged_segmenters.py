@@ -25,9 +25,10 @@ def damages(array, chance):
     ("name", "lang", "part"),
     [("crf", "zh", ""), ("svm", "ar", ""), ("hmm", "ar", ""), ("mada", "ar", "pos")],
 )
-def test_a_damaged_array_gives_a_result_or_a_message(name, lang, part, tmp_path):
+def test_a_damaged_array_gives_a_result_or_a_message(name, lang, part, tmp_path, drop_checksums):
     gold, folder = ARABIC if lang == "ar" else CHINESE, tmp_path / "model"
     segkit.fit(name, folder, lang=lang, gold=gold)
+    drop_checksums(folder)
     text, chance, refused = segkit.desegment(gold[:2], lang=lang), np.random.default_rng(0), 0
     paths = [
         path

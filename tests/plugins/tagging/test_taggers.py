@@ -1,4 +1,6 @@
 import itertools
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -129,3 +131,17 @@ def test_refusals(cli, arguments, message):
     outcome = cli("segment", "crf", *arguments, stdin="x")
     assert outcome.code != 0
     assert message in " ".join(outcome.err.split())
+
+
+def test_a_temporary_folder_without_space_gives_a_message(tmp_path):
+    pytest.importorskip("resource")
+    program = (
+        "import resource, segkit, sys\n"
+        "from segkit.cli import main\n"
+        "segkit.fit('crf', sys.argv[1], lang='zh', gold=['我们 喜欢 中国 菜'] * 5)\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))\n"
+        "main(['fit', 'crf', '--lang', 'zh', '--gold', '-', '-o', sys.argv[1]])"
+    )
+    command = [sys.executable, "-X", "utf8", "-c", program, tmp_path / "model"]
+    done = subprocess.run(command, input="他 在 北京 工作\n".encode() * 5, capture_output=True)
+    assert done.returncode == 1 and b"no space left" in done.stderr

@@ -1,0 +1,62 @@
+"""Which of the store's files the user gets, and under which names."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from segkit.experiment.context import Context
+from segkit.experiment.stage import Stage
+from segkit.experiment.stages.reporting import Row, WriteReport
+from segkit.experiment.stages.segmenting import SEGMENTER
+from segkit.experiment.stages.texts import TEXT, TextStage
+from segkit.experiment.stages.translating import MODEL
+from segkit.translation.settings import TARGET_FOLDER, WEIGHTS_FILE, source_folders
+
+
+class StoredFile(NamedTuple):
+    path: Path
+    checksum: str
+
+
+def translation_file(test: str, name: str) -> str:
+    return f"translations/{test}/{name}.txt"
+
+
+def text_file(text: TextStage, context: Context) -> StoredFile:
+    return _files(text, context)[TEXT]
+
+
+def result_files(report: WriteReport, context: Context) -> dict[str, StoredFile]:
+    """The report's own files; and of each row, those of the run that is best on dev."""
+    files = _files(report, context)
+    for name, row in report.rows.items():
+        for test, runs in row.outputs.items():
+            files[translation_file(test, name)] = text_file(row.best(runs, context), context)
+        files |= {f"models/{name}/{file}": stored for file, stored in _model_files(row, context)}
+    return files
+
+
+def _model_files(row: Row, context: Context) -> Iterator[tuple[str, StoredFile]]:
+    """A file that comes twice counts as it comes last."""
+    if row.model:
+        sources = row.model.source_segmenters
+        segmenters = dict(zip(source_folders(len(sources)), sources, strict=True))
+        segmenters[TARGET_FOLDER] = row.model.target_segmenter
+        for file, stored in _files(row.model, context, f"{MODEL}/").items():
+            if file.partition("/")[0] not in segmenters:
+                yield file, stored
+        for folder, segmenter in segmenters.items():
+            for file, stored in _files(segmenter, context, f"{SEGMENTER}/").items():
+                yield f"{folder}/{file}", stored
+    if row.tunings:
+        yield WEIGHTS_FILE, _files(row.best(row.tunings, context), context)[WEIGHTS_FILE]
+
+
+def _files(stage: Stage, context: Context, start: str = "") -> dict[str, StoredFile]:
+    """The stage's files whose names start so, by the rest of their names."""
+    finished = context.finished[stage.id]
+    return {
+        name.removeprefix(start): StoredFile(finished.folder / name, checksum)
+        for name, checksum in finished.checksums.items()
+        if name.startswith(start)
+    }

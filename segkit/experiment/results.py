@@ -1,0 +1,163 @@
+"""Gathers what the stages found into the files that the user reads."""
+
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from statistics import mode
+from typing import Any
+
+from segkit.evaluation.verdict import verdict
+from segkit.experiment.context import Context
+from segkit.experiment.overlap import Overlap
+from segkit.experiment.stages.combining import Combine, TuneCombination
+from segkit.experiment.stages.reporting import Row, WriteReport
+from segkit.experiment.store import seconds_of
+from segkit.report import tables
+from segkit.report.content import Evaluation, Report, System
+from segkit.report.page import write_page
+from segkit.storage import formats
+from segkit.storage.files import write_json
+from segkit.text.language import plain_code
+from segkit.text.tokenize import tokenize
+
+_TABLES = {"md": tables.markdown, "csv": tables.comma_separated, "tex": tables.latex}
+
+
+def write_results(stage: WriteReport, folder: Path, context: Context) -> None:
+    rows, written = stage.rows, stage.written
+    seconds = {
+        title: sum(seconds_of(context.folder(one)) for one in stages)
+        for title, stages in stage.timed.items()
+    }
+    overlap = Overlap.of(stage.overlaps, context)
+    shared = {key: written[key] for key in written.keys() - {"systems", "combinations", "format"}}
+    content = Report(
+        title=f"Segmenters compared, {written['source']} to {written['target']}",
+        source_lang=written["source"],
+        target_lang=written["target"],
+        tests={name: _evaluation(name, stage, context) for name in stage.tests},
+        systems={name: _system(name, row, written, context) for name, row in rows.items()},
+        curves={
+            name: _curve([*row.curve, name], rows, context)
+            for name, row in rows.items()
+            if row.curve
+        },
+        notes=overlap.sentences(),
+        seconds=seconds,
+        settings=dict(sorted(shared.items())),
+    )
+    _add_accuracy(content, rows, context)
+    write_page(content, folder / "report.html")
+    write_json(folder / "results.json", _results(content, stage, overlap, context))
+    write_json(folder / "timings.json", {"format": formats.RESULTS.version, "seconds": seconds})
+    for name, evaluation in content.tests.items():
+        _write_tables(folder / "tables", name, evaluation)
+
+
+def _evaluation(name: str, stage: WriteReport, context: Context) -> Evaluation:
+    test = stage.tests[name]
+    comparison, source = test.compare.comparison(context), test.source.lines(context)
+    best = {system: row.best(row.outputs[name], context) for system, row in stage.rows.items()}
+    described = {system: row.described for system, row in stage.rows.items() if row.described}
+    shown = {example.index for example in comparison.examples}
+    return Evaluation(
+        comparison=comparison,
+        references=test.compare.reference_lines(context),
+        outputs={system: run.lines(context) for system, run in best.items()},
+        source=source,
+        statistics={
+            system: own.description(context)["tests"][name] for system, own in described.items()
+        },
+        words=[tokenize(line, plain_code(stage.written["source"])) for line in source],
+        segmentations={
+            system: own.tests[name].load(context).tokens for system, own in described.items()
+        },
+        networks={
+            system: {line: view for line, view in run.networks(context).items() if line in shown}
+            for system, run in best.items()
+            if isinstance(run, Combine)
+        },
+    )
+
+
+def _system(name: str, row: Row, written: Mapping[str, Any], context: Context) -> System:
+    description = row.described.description(context) if row.described else {}
+    figures = description.get("figures", {})
+    if row.members:
+        options = written["combinations"][name]
+        if row.tunings and isinstance(best := row.best(row.tunings, context), TuneCombination):
+            figures = {"tuning": best.weights(context).summary()}
+    else:
+        options = {key: value for key, value in written["systems"][name].items() if value}
+        links = [link for chain in row.segmenters for link in chain]
+        options["segmenter"] = dict(enumerate(links, 1))
+        options.pop("options", None)
+    return System(
+        description=row.description,
+        train=description.get("train"),
+        figures=figures,
+        options=options,
+    )
+
+
+def _curve(names: list[str], rows: Mapping[str, Row], context: Context) -> dict[int, str]:
+    trained = {name: rows[name].train for name in names}
+    return dict(sorted((len(text.lines(context)), name) for name, text in trained.items() if text))
+
+
+def _add_accuracy(content: Report, rows: Mapping[str, Row], context: Context) -> None:
+    """Boundaries and lemmas are not on one scale, so the plot shows the commoner kind."""
+    measured = {name: row.measured.accuracy(context) for name, row in rows.items() if row.measured}
+    for name, accuracy in measured.items():
+        if accuracy["compared"] == mode(other["compared"] for other in measured.values()):
+            content.systems[name].accuracy = accuracy["word_accuracy"]
+
+
+def _write_tables(folder: Path, name: str, evaluation: Evaluation) -> None:
+    figures = evaluation.comparison, evaluation.unknown_rates
+    texts = {ending: write(*figures) for ending, write in _TABLES.items()}
+    folder.mkdir(exist_ok=True)
+    for ending, text in (texts | {"txt": tables.terminal(*figures, brief=True)}).items():
+        (folder / f"{name}.{ending}").write_bytes(text.encode())
+
+
+def _results(
+    content: Report, stage: WriteReport, overlap: Overlap, context: Context
+) -> dict[str, Any]:
+    return {
+        "kind": formats.RESULTS.kind,
+        "format": formats.RESULTS.version,
+        "segkit": version("segkit-mt"),
+        "baseline": next(iter(stage.rows)),
+        "tests": {name: _test_results(test) for name, test in content.tests.items()},
+        "systems": {
+            name: _system_results(content.systems[name], row, context)
+            for name, row in stage.rows.items()
+        },
+        "curves": content.curves,
+        "overlap": overlap._asdict(),
+        "experiment": stage.written,
+    }
+
+
+def _system_results(system: System, row: Row, context: Context) -> dict[str, Any]:
+    results = system.model_dump(include={"description", "train", "figures"})
+    accuracy = row.measured.accuracy(context) if row.measured else None
+    results.update(segmenters=row.segmenters, accuracy=accuracy, dev=None)
+    if row.rank:
+        ranking = row.rank.ranking(context)
+        runs = [ranking["scores"][run] for run in ranking["order"]]
+        results["dev"] = {"metric": ranking["metric"], "runs": runs}
+    return results
+
+
+def _test_results(evaluation: Evaluation) -> dict[str, Any]:
+    comparison, scores = evaluation.comparison, evaluation.comparison.summary()
+    for name, row in scores.items():
+        source = evaluation.statistics.get(name)
+        row.update(
+            unknown_rate=source and source.unknown_rate, source=source and source.model_dump()
+        )
+        del row["signatures"]
+    method = comparison.model_dump(exclude={"format", "systems", "examples"})
+    return {"verdict": verdict(comparison), "scores": scores, **method}

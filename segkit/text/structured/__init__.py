@@ -1,0 +1,1 @@
+"""Files whose sentences stand in fields or markup: SGML, XML, TMX, JSON Lines and Parquet."""
