@@ -14,8 +14,6 @@ import sacrebleu
 from measuring import DATA, run
 
 import segkit
-from segkit.translation.settings import TuningSettings
-from segkit.translation.tuning import tune_model
 
 
 def systems(folder, part):
@@ -67,14 +65,16 @@ def optimizers():
     halves = slice(len(source) // 2), slice(len(source) // 2, None)
     bleu = sacrebleu.BLEU(lowercase=True, references=wanted)
     print(f"untuned: {bleu.corpus_score(model.translate(source), None).score:.2f}")
+    untuned = model.weights
     for method in ("expected", "mira", "mert", "simplex"):
-        settings, scores, start = TuningSettings(method=method), [], time.process_time()
+        scores, start = [], time.process_time()
         for seed in range(3):
             lines = []
             for tuning, testing in (halves[::-1], halves):
                 parts = [reference[tuning] for reference in wanted]
-                weights = tune_model(model, source[tuning], parts, settings, seed=seed).weights
-                lines += model.translate(source[testing], weights=weights)
+                model.weights = untuned
+                segkit.tune(model, source[tuning], *parts, method=method, seed=seed)
+                lines += model.translate(source[testing])
             scores.append(bleu.corpus_score(lines, None).score)
         spread = f"{statistics.mean(scores):.2f} ± {statistics.stdev(scores):.2f}"
         print(f"{method}: {spread}, {(time.process_time() - start) / 6:.1f} CPU seconds a run")

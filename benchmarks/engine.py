@@ -107,7 +107,7 @@ def models(_scratch, _):
         model = segkit.train(*files, segmenter=segmenter, threads=1, **settings)
         segkit.tune(model, corpus / f"dev.{lang}", *sorted(corpus.glob("dev.en*")), threads=1)
         lines = segkit.read_lines(corpus / f"test.{lang}")
-        job = model.job(lines)
+        job = model.job(model.source.segment(lines))
         batches, start = list(map(job.prepare, job.chunks)), time.process_time()
         for batch in batches:
             batch.search(to_vector(model.weights), model.search(None, 1))

@@ -72,17 +72,17 @@ class KernelCache:
     def _entry(self, signature: Any, context: Any) -> Path:
         function = self._dispatcher.py_func
         machine = sys.implementation.cache_tag, context.codegen().magic_tuple()
+        versions = [library.__version__ for library in (numba, llvmlite, np)]
         settings = numba.config.BOUNDSCHECK, numba.config.OPT
         place = function.__code__.co_filename, function.__qualname__
-        name = _digest([machine, settings, place, list(map(str, signature))])
+        name = _digest([machine, versions, settings, place, list(map(str, signature))])
         return self.cache_path / f"{function.__name__}-{name[:20]}"
 
     def _seal(self, signature: Any, payload: bytes) -> bytes:
         """A hash of the stored code together with all that it was compiled from."""
-        versions = [library.__version__ for library in (numba, llvmlite, np)]
         types = list(map(describe_type, signature))
         inputs = describe_inputs(self._dispatcher, set())
-        return _digest([payload, versions, self._dispatcher.__module__, types, *inputs]).encode()
+        return _digest([payload, self._dispatcher.__module__, types, *inputs]).encode()
 
 
 def _digest(parts: Iterable[object]) -> str:

@@ -14,6 +14,7 @@ from segkit.text.language import likely_script, plain_code, possible_scripts
 
 _HARMLESS_SHARE = 0.01
 """Real corpora slip for a few lines here and there, and find their way back."""
+_SURELY_RELATED = 0.5
 _LEAST_WORDS = 200
 _COMMON_WORDS = 20
 _LEAST_SHARED = 0.25
@@ -109,6 +110,8 @@ def _describe_slip(slip: Slip, name: str, anchor: str) -> str:
 
 
 def _check_related(text: Profile, others: list[Profile]) -> None:
+    if any(length_correlation(text, other) > _SURELY_RELATED for other in others):
+        return
     witnesses = [other for other in others if can_be_judged(text, other)]
     if witnesses and all(are_unrelated(text, witness) for witness in witnesses):
         raise SegkitError(

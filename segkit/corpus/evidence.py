@@ -148,4 +148,4 @@ def _at_the_best_offset(values: Doubles) -> float:
 
 
 def _bit_counts(signatures: NDArray[np.uint64]) -> Longs:
-    return np.asarray(np.bitwise_count(signatures).sum(axis=1, dtype=np.int64))
+    return np.asarray(np.bitwise_count(signatures).sum(axis=1, dtype=np.uint16), np.int64)

@@ -9,7 +9,7 @@ from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.segmented_text import SegmentedText
 
-_SENTENCES = 200
+_SENTENCES, _BUILT_IN_SENTENCES = 200, 25
 _LONGEST_SENTENCE = 200
 _WORD_TYPES = 100_000
 _WORDS_AT_ONCE = 2000
@@ -22,10 +22,11 @@ Sample = list[SegmentedText]
 def draw_sample(text: SegmentedText, preprocessor: Preprocessor) -> Sample:
     """Some sentences; or, where context does not count, words, the most frequent first.
 
-    Only an outside segmenter can change at any time, so only its sample has all the words.
+    Only an outside segmenter can change at any time, so only its sample is large.
     """
     rows = [row for row, words in enumerate(text.words) if 0 < len(words) <= _LONGEST_SENTENCE]
-    sentences = text.select(rows[:: len(rows) // _SENTENCES + 1])
+    wanted = _BUILT_IN_SENTENCES if preprocessor.is_built_in else _SENTENCES
+    sentences = text.select(rows[:: len(rows) // wanted + 1])
     if not preprocessor.ignores_context:
         return [sentences]
     drawn = sentences if preprocessor.is_built_in else text

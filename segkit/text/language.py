@@ -60,15 +60,16 @@ def likely_script(code: str) -> str | None:
     return _named_script(full) if full else None
 
 
-def possible_scripts(code: str) -> set[str]:
+@functools.cache
+def possible_scripts(code: str) -> frozenset[str]:
     """All that the language is written in, as far as that is well known. Empty if it is not."""
     from babel.localedata import locale_identifiers
 
     if named := _named_script(code):
-        return {named}
+        return frozenset([named])
     lang, locales = plain_code(code), locale_identifiers()
     if lang not in locales or lang in _NO_LANGUAGES:
-        return set()
+        return frozenset()
     usual = {
         _named_script(full)
         for short, full in _cldr("likely_subtags").items()
@@ -76,7 +77,7 @@ def possible_scripts(code: str) -> set[str]:
     }
     # Any language can be romanized, but a file that is must say so.
     rare = {_named_script(name) for name in locales if name.startswith(f"{lang}_")} - {"Latn"}
-    return set(filter(None, usual | rare))
+    return frozenset(filter(None, usual | rare))
 
 
 def _subtags(code: str) -> list[str]:
