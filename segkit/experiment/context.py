@@ -3,10 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from segkit.experiment.stage import Stage
 from segkit.segmentation.registry import Plugin
+
+
+class Identified(Protocol):
+    """A stage, as far as finding its output goes."""
+
+    @property
+    def id(self) -> str: ...
 
 
 class Finished(NamedTuple):
@@ -27,8 +33,8 @@ class Context:
     finished: dict[str, Finished] = field(default_factory=dict)
     """By the stages' ids. When a stage runs, all that lead to it are there."""
 
-    def folder(self, stage: Stage) -> Path:
+    def folder(self, stage: Identified) -> Path:
         return self.finished[stage.id].folder
 
-    def has(self, stage: Stage) -> bool:
+    def has(self, stage: Identified) -> bool:
         return stage.id in self.finished

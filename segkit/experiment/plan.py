@@ -12,11 +12,12 @@ from segkit.experiment.config import Link, System
 from segkit.experiment.context import Context
 from segkit.experiment.corpus import Corpora, concatenated, joined_split
 from segkit.experiment.data_config import DEV, JOINED, MAIN, TRAIN
+from segkit.experiment.findings import Findings, Row, TestSet
 from segkit.experiment.loading import Loaded
 from segkit.experiment.publishing import translation_file
 from segkit.experiment.segmenters import Segmenters
 from segkit.experiment.stage import Stage, with_needs
-from segkit.experiment.stages.reporting import Row, TestSet, WriteReport
+from segkit.experiment.stages.reporting import WriteReport
 from segkit.experiment.stages.scoring import Compare, Rank
 from segkit.experiment.stages.segmenting import Describe, Fit, Measure, PrintTokens
 from segkit.experiment.stages.texts import TextStage
@@ -52,15 +53,11 @@ class Plan:
                 combiner = Combiner(name, self._experiment, self.corpora, entries)
                 rows[name] = self._row(name, " + ".join(table.systems), combiner.entry())
             rows[name].members = table.systems
-        untimed = WriteReport(
-            title="write the report",
-            rows=rows,
-            tests={name: self._test_set(name, rows) for name in self._tests},
-            overlaps=self.corpora.overlaps,
-            written=self._written,
-            timed={},
-        )
-        return replace(untimed, timed=_by_title(with_needs(untimed.needs)))
+        tests = {name: self._test_set(name, rows) for name in self._tests}
+        findings = Findings(rows, tests, self.corpora.overlaps, self._written)
+        earlier = with_needs(WriteReport(title="", findings=findings).needs)
+        timed = replace(findings, timed=_by_title(earlier))
+        return WriteReport(title="write the report", findings=timed)
 
     def published(self) -> list[str]:
         """The translations' files, which a user's own outputs might be in the way of."""

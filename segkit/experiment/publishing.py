@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from segkit.experiment.context import Context
+from segkit.experiment.findings import Row
 from segkit.experiment.stage import Stage
-from segkit.experiment.stages.reporting import Row, WriteReport
+from segkit.experiment.stages.reporting import WriteReport
 from segkit.experiment.stages.segmenting import SEGMENTER
 from segkit.experiment.stages.texts import TEXT, TextStage
 from segkit.experiment.stages.translating import MODEL
@@ -29,7 +30,7 @@ def text_file(text: TextStage, context: Context) -> StoredFile:
 def result_files(report: WriteReport, context: Context) -> dict[str, StoredFile]:
     """The report's own files; and of each row, those of the run that is best on dev."""
     files = _files(report, context)
-    for name, row in report.rows.items():
+    for name, row in report.findings.rows.items():
         for test, runs in row.outputs.items():
             files[translation_file(test, name)] = text_file(row.best(runs, context), context)
         files |= {f"models/{name}/{file}": stored for file, stored in _model_files(row, context)}

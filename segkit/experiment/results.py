@@ -8,9 +8,9 @@ from typing import Any
 
 from segkit.evaluation.verdict import verdict
 from segkit.experiment.context import Context
+from segkit.experiment.findings import Findings, Row
 from segkit.experiment.overlap import Overlap
 from segkit.experiment.stages.combining import Combine, TuneCombination
-from segkit.experiment.stages.reporting import Row, WriteReport
 from segkit.experiment.store import seconds_of
 from segkit.report import tables
 from segkit.report.content import Evaluation, Report, System
@@ -23,19 +23,19 @@ from segkit.text.tokenize import tokenize
 _TABLES = {"md": tables.markdown, "csv": tables.comma_separated, "tex": tables.latex}
 
 
-def write_results(stage: WriteReport, folder: Path, context: Context) -> None:
-    rows, written = stage.rows, stage.written
+def write_results(findings: Findings, folder: Path, context: Context) -> None:
+    rows, written = findings.rows, findings.written
     seconds = {
         title: sum(seconds_of(context.folder(one)) for one in stages)
-        for title, stages in stage.timed.items()
+        for title, stages in findings.timed.items()
     }
-    overlap = Overlap.of(stage.overlaps, context)
+    overlap = Overlap.of(findings.overlaps, context)
     shared = {key: written[key] for key in written.keys() - {"systems", "combinations", "format"}}
     content = Report(
         title=f"Segmenters compared, {written['source']} to {written['target']}",
         source_lang=written["source"],
         target_lang=written["target"],
-        tests={name: _evaluation(name, stage, context) for name in stage.tests},
+        tests={name: _evaluation(name, findings, context) for name in findings.tests},
         systems={name: _system(name, row, written, context) for name, row in rows.items()},
         curves={
             name: _curve([*row.curve, name], rows, context)
@@ -48,17 +48,17 @@ def write_results(stage: WriteReport, folder: Path, context: Context) -> None:
     )
     _add_accuracy(content, rows, context)
     write_page(content, folder / "report.html")
-    write_json(folder / "results.json", _results(content, stage, overlap, context))
+    write_json(folder / "results.json", _results(content, findings, overlap, context))
     write_json(folder / "timings.json", {"format": formats.RESULTS.version, "seconds": seconds})
     for name, evaluation in content.tests.items():
         _write_tables(folder / "tables", name, evaluation)
 
 
-def _evaluation(name: str, stage: WriteReport, context: Context) -> Evaluation:
-    test = stage.tests[name]
+def _evaluation(name: str, findings: Findings, context: Context) -> Evaluation:
+    test = findings.tests[name]
     comparison, source = test.compare.comparison(context), test.source.lines(context)
-    best = {system: row.best(row.outputs[name], context) for system, row in stage.rows.items()}
-    described = {system: row.described for system, row in stage.rows.items() if row.described}
+    best = {system: row.best(row.outputs[name], context) for system, row in findings.rows.items()}
+    described = {system: row.described for system, row in findings.rows.items() if row.described}
     shown = {example.index for example in comparison.examples}
     return Evaluation(
         comparison=comparison,
@@ -68,7 +68,7 @@ def _evaluation(name: str, stage: WriteReport, context: Context) -> Evaluation:
         statistics={
             system: own.description(context)["tests"][name] for system, own in described.items()
         },
-        words=[tokenize(line, plain_code(stage.written["source"])) for line in source],
+        words=[tokenize(line, plain_code(findings.written["source"])) for line in source],
         segmentations={
             system: own.tests[name].load(context).tokens for system, own in described.items()
         },
@@ -122,21 +122,21 @@ def _write_tables(folder: Path, name: str, evaluation: Evaluation) -> None:
 
 
 def _results(
-    content: Report, stage: WriteReport, overlap: Overlap, context: Context
+    content: Report, findings: Findings, overlap: Overlap, context: Context
 ) -> dict[str, Any]:
     return {
         "kind": formats.RESULTS.kind,
         "format": formats.RESULTS.version,
         "segkit": version("segkit-mt"),
-        "baseline": next(iter(stage.rows)),
+        "baseline": next(iter(findings.rows)),
         "tests": {name: _test_results(test) for name, test in content.tests.items()},
         "systems": {
             name: _system_results(content.systems[name], row, context)
-            for name, row in stage.rows.items()
+            for name, row in findings.rows.items()
         },
         "curves": content.curves,
         "overlap": overlap._asdict(),
-        "experiment": stage.written,
+        "experiment": findings.written,
     }
 
 

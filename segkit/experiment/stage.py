@@ -8,16 +8,14 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
+from typing import Any, ClassVar, TypeVar, dataclass_transform
 
 import pydantic
 
 from segkit.errors import SegkitError
+from segkit.experiment.context import Context
 from segkit.storage.checksums import checksum, file_checksum, files_checksum, json_checksum
 from segkit.text.paths import split_field
-
-if TYPE_CHECKING:
-    from segkit.experiment.context import Context
 
 Class = TypeVar("Class", bound=type)
 
@@ -52,7 +50,7 @@ class Stage:
     title: str = field(compare=False)
     """Starts with a verb."""
 
-    def run(self, folder: Path, context: "Context") -> None:
+    def run(self, folder: Path, context: Context) -> None:
         """Write the output into the empty `folder`."""
         raise NotImplementedError
 

@@ -32,7 +32,7 @@ def test_an_example_needs_only_a_corpus(file, tmp_path):
             (tmp_path / f"{stem}.{lang}").write_text("a\n")
     loaded = load_experiment(file, {"data.root": tmp_path})
     report = Plan(loaded, Context(1, loaded.folder, [])).report()
-    assert list(report.rows) == [
+    assert list(report.findings.rows) == [
         *loaded.experiment.systems,
         *loaded.experiment.combinations,
     ]

@@ -1,0 +1,55 @@
+"""The stages that the report draws on, for each row of the table and each test set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from segkit.experiment.context import Context
+from segkit.experiment.stage import Stage
+from segkit.experiment.stages.combining import TuneCombination
+from segkit.experiment.stages.scoring import Compare, Rank, best_first
+from segkit.experiment.stages.segmenting import Describe, Measure
+from segkit.experiment.stages.selecting import FindOverlap
+from segkit.experiment.stages.texts import TextStage
+from segkit.experiment.stages.translating import ModelStage, Tune
+
+Run = TypeVar("Run")
+
+
+@dataclass
+class Row:
+    """A system or a combination."""
+
+    description: str
+    outputs: dict[str, list[TextStage]]
+    """For each test set, each run's translation."""
+    rank: Rank | None
+    model: ModelStage | None
+    tunings: Sequence[Tune | TuneCombination]
+    members: list[str] = field(default_factory=list)
+    segmenters: list[list[dict[str, Any]]] = field(default_factory=list)
+    train: TextStage | None = None
+    curve: list[str] = field(default_factory=list)
+    described: Describe | None = None
+    measured: Measure | None = None
+
+    def best(self, runs: Sequence[Run], context: Context) -> Run:
+        """The run that is best on dev."""
+        return best_first(runs, self.rank, context)[0]
+
+
+@dataclass
+class TestSet:
+    source: TextStage
+    compare: Compare
+
+
+@dataclass
+class Findings:
+    rows: dict[str, Row]
+    tests: dict[str, TestSet]
+    overlaps: dict[str, FindOverlap]
+    written: dict[str, Any]
+    """The experiment file's settings."""
+    timed: dict[str, list[Stage]] = field(default_factory=dict)
+    """All earlier stages, by their titles."""
