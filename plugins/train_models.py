@@ -52,10 +52,11 @@ def croatian_news_and_web(morphology: Path) -> Gold:
 
 def train(model: str, morphology: Path) -> None:
     lang, name = model.split("/")
+    options: dict[str, Path] = {}
     if lang == "ar":
-        gold, options = padt_with_features(morphology) + everyday_words(), {}
+        gold = padt_with_features(morphology) + everyday_words()
     elif lang == "hr":
-        gold, options = croatian_news_and_web(morphology), {}
+        gold = croatian_news_and_web(morphology)
     else:
         gold = read_gold(morphology / "zh-gsdsimp/train.conllu")
         jieba = importlib.util.find_spec("jieba")

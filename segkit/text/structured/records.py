@@ -15,9 +15,11 @@ def json_fields(text: str, name: str) -> list[Field]:
 
 
 def _json_records(text: str, name: str) -> Iterator[Any]:
-    for number, line in enumerate(text.rstrip().split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
         try:
-            record = json.loads(line.lstrip("\ufeff")) if line.strip() else None
+            record = json.loads(line.lstrip("\ufeff"))
             if "\\ud" in line.lower():  # Half of a surrogate pair is valid JSON, but is no text.
                 json.dumps(record, ensure_ascii=False).encode()
         except (ValueError, RecursionError) as error:
