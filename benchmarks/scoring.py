@@ -12,8 +12,8 @@ import sacrebleu
 from measuring import DATA, run, timed
 
 import segkit
-from segkit.evaluation.comparing import compare, corpus_score
 from segkit.evaluation.comparison import ALPHA, TEST_NAMES
+from segkit.evaluation.scoring import compare, corpus_score
 
 PEERS = {"bleu": sacrebleu.BLEU, "chrf": sacrebleu.CHRF, "ter": sacrebleu.TER}
 

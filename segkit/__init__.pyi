@@ -1,5 +1,7 @@
 from . import testing as testing
 from . import toolkit as toolkit
+from .alignment.api import align as align
+from .alignment.glossary import glossary as glossary
 from .corpus.api import corpus_clean as corpus_clean
 from .corpus.api import corpus_filter as corpus_filter
 from .corpus.api import corpus_stats as corpus_stats
@@ -9,7 +11,11 @@ from .evaluation.sheets import judge_sheets as judge_sheets
 from .experiment.api import demo as demo
 from .experiment.api import run as run
 from .experiment.api import store_prune as store_prune
-from .report.api import score as score
+from .lm.api import lm_score as lm_score
+from .lm.api import lm_train as lm_train
+from .lm.unscrambling import lm_unscramble as lm_unscramble
+from .report.combine import combine as combine
+from .report.score import score as score
 from .segmentation.accuracy import accuracy as accuracy
 from .segmentation.api import desegment as desegment
 from .segmentation.api import fit as fit
@@ -35,15 +41,9 @@ from .text.normalize import normalize as normalize
 from .text.reader import read_lines as read_lines
 from .text.stemming import STEMMED_LANGUAGES as STEMMED_LANGUAGES
 from .text.stemming import stemmer as stemmer
-from .translation.alignment import align as align
 from .translation.api import load_model as load_model
 from .translation.api import train as train
 from .translation.api import translate as translate
 from .translation.api import tune as tune
-from .translation.combination.api import combine as combine
-from .translation.glossary import glossary as glossary
-from .translation.language_model import lm_score as lm_score
-from .translation.language_model import lm_train as lm_train
 from .translation.moses.exporting import moses_export as moses_export
 from .translation.moses.importing import moses_import as moses_import
-from .translation.unscrambling import lm_unscramble as lm_unscramble

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import segkit
-from segkit.translation.combination.weights import Weights
+from segkit.combining.weights import Weights
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

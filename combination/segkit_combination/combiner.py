@@ -6,9 +6,9 @@ import numpy as np
 
 from segkit_combination import features, selection
 from segkit_combination.agreement import Agreement
-from segkit_combination.chances import ChanceModel
 from segkit_combination.decoding import Consensus
 from segkit_combination.hypotheses import Method, Task
+from segkit_combination.posteriors import ChanceModel
 from segkit_combination.selection import Selection
 from segkit_decoder.metrics.metric import Metric
 from segkit_decoder.parallel import map_threads, one_blas_thread

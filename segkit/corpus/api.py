@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from segkit.corpus.cleaning import MAX_RATIO, MAX_WORDS, Cleaning, kept_pairs
-from segkit.corpus.scripts import word_count
 from segkit.corpus.statistics import TextStatistics, describe
 from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
@@ -18,6 +17,7 @@ from segkit.storage.folders import check_replaceable, new_folder
 from segkit.text.language import language_of
 from segkit.text.paths import is_path, source_name, split_field, uncompressed_name
 from segkit.text.reader import Source, read_lines, read_sides
+from segkit.text.scripts import word_count
 from segkit.text.structured.fields import in_role
 from segkit.text.structured.formats import has_structured_ending
 from segkit.text.tokenize import tokenize

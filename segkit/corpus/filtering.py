@@ -6,11 +6,11 @@ from itertools import chain
 import numpy as np
 
 from segkit.corpus.cleaning import kept_pairs
-from segkit.corpus.scripts import PIECE
 from segkit.errors import SegkitError
 from segkit.text.garbage import collecting_seldom
 from segkit.text.memo import Memo
 from segkit.text.normalize import fold
+from segkit.text.scripts import PIECE
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.align.aligner import Aligner
 from segkit_decoder.align.lexicon import Lexicon

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import sacrebleu
 
-from segkit.corpus.scripts import is_mostly
+from segkit.text.scripts import is_mostly
 from segkit.text.stemming import stemmer
 from segkit.text.tokenize import UNSPACED_SCRIPTS
 from segkit.text.vocabulary import Vocabulary

@@ -6,12 +6,12 @@ from itertools import chain, takewhile
 from typing import Any, NamedTuple
 
 from segkit.corpus.belonging import NamedText, check_belonging
-from segkit.corpus.scripts import check_line_lengths
 from segkit.errors import SegkitError
 from segkit.evaluation.comparison import MAX_LINE_TOKENS
 from segkit.text.language import written_code
 from segkit.text.paths import is_path, source_name, split_field
 from segkit.text.reader import Source, read_parallel
+from segkit.text.scripts import check_line_lengths
 from segkit.text.structured.fields import Role, in_role
 
 Outputs = Sequence[Source] | Mapping[str, Source]

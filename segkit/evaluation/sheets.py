@@ -8,7 +8,6 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from segkit.corpus.scripts import word_count
 from segkit.errors import SegkitError
 from segkit.evaluation.outputs import Outputs, Texts, read_outputs, short_names
 from segkit.evaluation.spreadsheet import to_csv
@@ -16,6 +15,7 @@ from segkit.storage import formats
 from segkit.storage.files import write_json
 from segkit.storage.folders import new_folder
 from segkit.text.reader import Source
+from segkit.text.scripts import word_count
 
 KEY, SHEETS, INSTRUCTIONS = "key.json", "sheets", "instructions.md"
 CRITERIA = ("fluency", "adequacy")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from segkit.combining.settings import CombinationSettings
 from segkit.experiment.config import Experiment
 from segkit.experiment.corpus import Corpora
 from segkit.experiment.data_config import DEV
@@ -11,7 +12,6 @@ from segkit.experiment.stages.texts import TextStage
 from segkit.experiment.systems import Entry
 from segkit.experiment.training import part_of, run_name, run_seed
 from segkit.text.language import plain_code
-from segkit.translation.combination.settings import CombinationSettings
 
 
 class Combiner:

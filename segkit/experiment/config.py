@@ -8,11 +8,12 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 from pydantic import AfterValidator, Discriminator, Field, Tag
 
+from segkit.combining.settings import CombinationSettings
 from segkit.evaluation.comparison import MAX_OUTPUTS, MAX_SYSTEMS
 from segkit.experiment.data_config import MAIN, Data, FurtherCorpus, Name, OneOrMore, check_distinct
+from segkit.settings import Settings
 from segkit.storage import formats
-from segkit.translation.combination.settings import CombinationSettings
-from segkit.translation.settings import Settings, TrainingSettings, TuningSettings
+from segkit.translation.settings import TrainingSettings, TuningSettings
 
 _EXCLUSIVE = {
     "segmented": {"segmenter", "options", "gold", "train", "pivot"},

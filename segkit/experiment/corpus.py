@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from segkit.combining.settings import MAX_WORDS
 from segkit.corpus.trust import files_are_trusted
 from segkit.errors import SegkitError
 from segkit.evaluation.comparison import MAX_LINE_TOKENS
@@ -25,7 +26,6 @@ from segkit.experiment.stages.texts import Concatenate, Read, ReadSide, TextStag
 from segkit.experiment.text_files import find_versions, versions
 from segkit.text.paths import format_ending, split_field
 from segkit.text.structured.fields import Role
-from segkit.translation.combination.settings import MAX_WORDS
 
 
 class Split(NamedTuple):

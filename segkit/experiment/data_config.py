@@ -8,8 +8,8 @@ from typing import Annotated, Any, Self, TypeVar
 import pydantic
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from segkit.settings import Settings
 from segkit.text.paths import STRUCTURED
-from segkit.translation.settings import Settings
 
 TRAIN, DEV, TEST, JOINED = "train", "dev", "test", "joined"
 MAIN = "data"

@@ -20,7 +20,14 @@ from segkit.text.paths import split_field
 Class = TypeVar("Class", bound=type)
 
 TEXT_CODE = ("segkit.storage", "segkit.text", "segkit.corpus", "segkit.segmentation")
-ENGINE_CODE = (*TEXT_CODE, "segkit.translation", "segkit_decoder")
+ENGINE_CODE = (
+    *TEXT_CODE,
+    "segkit.metrics",
+    "segkit.alignment",
+    "segkit.lm",
+    "segkit.translation",
+    "segkit_decoder",
+)
 PLUGIN_CODE = ("segkit_arabic", "segkit_lemma", "segkit_subword", "segkit_tagging")
 _LIBRARIES = (
     *("babel", "morfessor", "numba", "numpy", "python-crfsuite", "regex", "sacrebleu"),

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, chain, product
 from typing import NamedTuple
 
-from segkit.corpus.scripts import UNSPACED
 from segkit.segmentation.marks import split_marks
 from segkit.segmentation.step import Segmented
 from segkit.text.normalize import fold
+from segkit.text.scripts import UNSPACED
 
 _DISPUTED = 10
 

@@ -9,17 +9,17 @@ from typing import Any
 
 import jinja2
 
-from segkit.corpus.scripts import direction
 from segkit.evaluation.comparison import METRICS, Comparison
 from segkit.evaluation.verdict import format_p, format_score, method, verdict
 from segkit.report import plots, tables
 from segkit.report.agreement import agreement
 from segkit.report.content import Report
+from segkit.report.networks import NETWORK_CSS, render_network
 from segkit.report.sentences import differing_sentences
 from segkit.segmentation.marks import OWN_PLUS, split_marks
 from segkit.storage.drafts import new_file
 from segkit.text.paths import check_own_page
-from segkit.translation.combination.network_view import NETWORK_CSS, render_network
+from segkit.text.scripts import direction
 
 _PACKAGES = ("segkit-mt", "numpy", "numba", "sacrebleu", "scikit-learn", "sklearn-crfsuite")
 

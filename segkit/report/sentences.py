@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import regex
 
-from segkit.corpus.scripts import PIECE
 from segkit.report.content import Evaluation
+from segkit.text.scripts import PIECE
 
 _WITH_SPACES = regex.compile(rf"({PIECE.pattern})")
 

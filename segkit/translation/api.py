@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from segkit.corpus.belonging import NamedText, check_belonging
-from segkit.corpus.scripts import lacks_scripts
 from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles, plugin_list
 from segkit.segmentation.spec import Spec
+from segkit.settings import validated
 from segkit.storage import formats
 from segkit.storage.files import write_json
 from segkit.storage.folders import check_replaceable
 from segkit.text.language import language_of, possible_scripts, written_code
 from segkit.text.paths import FilePath, source_name
 from segkit.text.reader import Source, read_lines, read_sides
+from segkit.text.scripts import lacks_scripts
 from segkit.text.structured.fields import in_role
 from segkit.translation.decoding import Translation
 from segkit.translation.model import TranslationModel
@@ -28,7 +29,6 @@ from segkit.translation.settings import (
     TrainingSettings,
     TuningSettings,
     check_token_counts,
-    validated,
 )
 
 
@@ -64,7 +64,7 @@ def train(
     `options` go to the source segmenter. `lattice` names further source segmenters, whose
     segmentations are searched together with its own.
     """
-    from segkit.translation.links import Side, read_links
+    from segkit.alignment.links import Side, read_links
     from segkit.translation.target import prepare_target
     from segkit.translation.training import train_model
 

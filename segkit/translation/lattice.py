@@ -8,7 +8,6 @@ import numpy as np
 
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.search.problem import WINDOW, Lattices
-from segkit_decoder.sentences import offsets_of
 
 Variants = tuple[tuple[str, ...], ...]
 """One word's tokens, by segmenter."""
@@ -20,16 +19,6 @@ class _WordGraph(NamedTuple):
     width: int
     arcs: list[tuple[int, int, str, tuple[bool, ...]]]
     """Start, end, token, and the segmenters whose path the arc completes."""
-
-
-def chains(sentences: Sequence[Sequence[str]], vocabulary: Vocabulary) -> Lattices:
-    tokens, offsets = vocabulary.encode(sentences)
-    nodes = np.diff(offsets) + 1
-    first_nodes = offsets_of(nodes)
-    place = np.arange(first_nodes[-1]) - np.repeat(first_nodes[:-1], nodes)
-    start = np.delete(np.arange(first_nodes[-1], dtype=np.int32), first_nodes[1:] - 1)
-    no_features = np.zeros((len(tokens), 0), np.float32)
-    return Lattices(first_nodes, place.astype(np.int32), start, start + 1, tokens, no_features)
 
 
 def lattices(

@@ -13,6 +13,7 @@ from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles, plugin_list
 from segkit.segmentation.sample import check_sample
 from segkit.segmentation.segmented_text import SegmentedText
+from segkit.settings import validated
 from segkit.storage import formats
 from segkit.storage.files import load_arrays, save_arrays, write_json
 from segkit.storage.folders import MANIFEST, Manifest, new_folder, open_folder, read_manifest
@@ -27,7 +28,6 @@ from segkit.translation.settings import (
     SearchSettings,
     check_token_counts,
     source_folders,
-    validated,
 )
 from segkit.translation.source import SourceSide
 from segkit.translation.speller import Speller

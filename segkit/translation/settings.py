@@ -1,14 +1,14 @@
 """The options of training, tuning and translating. Importing them does not import numba."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import Literal, Self
 
 import pydantic
 from pydantic import Field
 
 from segkit.errors import SegkitError
 from segkit.segmentation.step import Segmented
+from segkit.settings import BeamSettings, Settings
 
 MAX_TOKENS = 20_000
 """The longest line that is translated."""
@@ -34,14 +34,10 @@ def check_token_counts(sentences: Segmented, name: str, first_line: int = 1) -> 
             )
 
 
-class Settings(pydantic.BaseModel):
-    model_config = pydantic.ConfigDict(extra="forbid", use_attribute_docstrings=True)
-
-
 class LanguageModelSettings(Settings):
     order: int = Field(default=5, ge=1, le=10)
     """If not given: 5 for the phrase model, 4 for tuples and 3 for words, as in their papers."""
-    text: list[Path] = []
+    text: list[Path] = Field(default=[])
     """Further target-language text, for a second model with a weight of its own."""
     file: Path | None = None
     """A ready ARPA model, used in place of the one from the training text."""
@@ -80,20 +76,6 @@ class TuningSettings(Settings):
     """How often the dev set is decoded into n-best lists and the weights are optimized."""
 
 
-class SearchSettings(Settings):
-    beam: int | None = Field(default=None, ge=1, le=10_000)
+class SearchSettings(BeamSettings):
     unknown: Literal["keep", "drop"] = "keep"
     n_best: int = Field(default=1, ge=1, le=10_000)
-
-
-Kind = TypeVar("Kind", bound=Settings)
-
-
-def validated(kind: type[Kind], values: Mapping[str, Any]) -> Kind:
-    """Settings from a command's options, of which None means the default."""
-    try:
-        return kind.model_validate({key: one for key, one in values.items() if one is not None})
-    except pydantic.ValidationError as error:
-        fault = error.errors()[0]
-        key = ".".join(map(str, fault["loc"]))
-        raise SegkitError(f"{key} cannot be {fault['input']!r}. {fault['msg']}.") from error

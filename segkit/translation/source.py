@@ -9,7 +9,7 @@ from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.segmented_text import SegmentedText
 from segkit.text.masking import mask_digits
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.lattice import Variants, chains, lattices
+from segkit.translation.lattice import Variants, lattices
 from segkit.translation.names import find_names
 from segkit_decoder.search.problem import Lattices
 
@@ -54,7 +54,9 @@ class SourceSide:
         if len(segmented) == 1:
             masked = list(map(self.masked, tokens))
             flat = list(chain.from_iterable(masked))
-            return Input(chains(masked, self.vocabulary), flat, words, tokens, names)
+            return Input(
+                Lattices.linear(self.vocabulary.encode(masked)), flat, words, tokens, names
+            )
         variants = [
             list(map(self._variants, zip(*sentence, strict=True)))
             for sentence in zip(*segmented, strict=True)

@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
+from segkit.lm.files import read_language_model
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.segmented_text import SegmentedText
 from segkit.storage.files import load_arrays, read_json, save_arrays, write_json
 from segkit.text.casing import Truecaser
 from segkit.text.masking import mask_digits
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.lm_file import read_language_model
 from segkit.translation.settings import TARGET_FOLDER, TrainingSettings
 from segkit.translation.speller import Speller
 from segkit.translation.training_record import TrainingRecord

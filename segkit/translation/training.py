@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from segkit.alignment.api import align_tokens
 from segkit.corpus.cleaning import kept_pairs
 from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.segmented_text import SegmentedText
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.alignment import align_tokens
 from segkit.translation.builders import BUILDERS, AlignedText
 from segkit.translation.model import TranslationModel
 from segkit.translation.names import fixed_tokens, latin_is_foreign

@@ -4,8 +4,8 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
+from segkit.combining.text import collect_ballots, to_hypotheses
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.combination.text import collect_ballots, to_hypotheses
 from segkit_combination import decoding
 from segkit_combination.agreement import Agreement
 from segkit_combination.combiner import feature_names

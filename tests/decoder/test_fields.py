@@ -4,7 +4,7 @@ from itertools import accumulate
 import numpy as np
 import pytest
 
-from segkit_decoder.fields import field_codes, field_values, split_fields
+from segkit_decoder.formats.fields import field_codes, field_values, split_fields
 
 
 def as_array(text):

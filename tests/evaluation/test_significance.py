@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import binomtest
 
 from segkit.evaluation import significance
-from segkit.evaluation.comparing import compare
 from segkit.evaluation.comparison import TEST_NAMES, Comparison
+from segkit.evaluation.scoring import compare
 from segkit.evaluation.verdict import verdict
 from segkit_decoder.metrics.error_rates import Wer
 

@@ -5,7 +5,7 @@ import pytest
 
 import segkit
 from segkit.corpus.statistics import describe
-from segkit.evaluation.comparing import compare
+from segkit.evaluation.scoring import compare
 from segkit.report.agreement import agreement
 from segkit.report.content import Evaluation, Report, System
 from segkit.report.page import write_page

@@ -4,7 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit_decoder.sentences import Doubles, Flags, Floats, Ints, Longs, Sentences
+from segkit_decoder.sentences import (
+    Doubles,
+    Flags,
+    Floats,
+    Ints,
+    Longs,
+    Sentences,
+    offsets_of,
+    ranges,
+)
 
 MONOTONE, SWAP, DISCONTINUOUS, ORIENTATIONS = range(4)
 REORDERING_FEATURES = 2 * ORIENTATIONS
@@ -14,7 +23,7 @@ WINDOW = 62
 
 
 class Lattices(NamedTuple):
-    """Source sentences as graphs. A plain sentence is a chain.
+    """Source sentences as graphs.
 
     Nodes are numbered through the whole batch so that arcs lead upwards; sentence `i` runs from
     node `offsets[i]` to node `offsets[i + 1] - 1`. Arcs are sorted by `start`.
@@ -28,6 +37,16 @@ class Lattices(NamedTuple):
     token: Ints
     features: Floats
     """A row for each arc, which a path sums."""
+
+    @classmethod
+    def linear(cls, sentences: Sentences) -> "Lattices":
+        """Plain sentences, with one arc for each token."""
+        nodes = sentences.lengths + 1
+        offsets = offsets_of(nodes)
+        place = ranges(np.zeros_like(nodes), nodes).astype(np.int32)
+        start = np.delete(np.arange(offsets[-1], dtype=np.int32), offsets[1:] - 1)
+        no_features = np.zeros((len(start), 0), np.float32)
+        return cls(offsets, place, start, start + 1, sentences.tokens, no_features)
 
 
 class Spans(NamedTuple):

@@ -3,25 +3,25 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from segkit.combining.settings import CombinationSettings
 from segkit.experiment.context import Context
 from segkit.experiment.stage import ENGINE_CODE, Stage, stage
 from segkit.experiment.stages.scoring import PickExamples
 from segkit.experiment.stages.texts import TextStage, write_text
 from segkit.experiment.stages.translating import N_BEST
 from segkit.storage.files import read_json, write_json
-from segkit.translation.combination.settings import CombinationSettings
 from segkit.translation.settings import WEIGHTS_FILE
 
 if TYPE_CHECKING:
-    from segkit.translation.combination.text import NBest, Outputs
-    from segkit.translation.combination.weights import Weights
+    from segkit.combining.text import NBest, Outputs
+    from segkit.combining.weights import Weights
 
 _NETWORKS = "networks.json"
 
 
 @stage
 class _Combining(Stage):
-    code = (*ENGINE_CODE, "segkit_combination")
+    code = (*ENGINE_CODE, "segkit.combining", "segkit_combination")
     voters: dict[str, TextStage]
     n_best: int
     lm_text: TextStage | None
@@ -45,7 +45,7 @@ class TuneCombination(_Combining):
     seed: int
 
     def run(self, folder: Path, context: Context) -> None:
-        from segkit.translation.combination.consensus import tune_combination
+        from segkit.combining.consensus import tune_combination
 
         weights = tune_combination(
             self.outputs(context),
@@ -59,7 +59,7 @@ class TuneCombination(_Combining):
         weights.save(folder / WEIGHTS_FILE)
 
     def weights(self, context: Context) -> "Weights":
-        from segkit.translation.combination.weights import Weights
+        from segkit.combining.weights import Weights
 
         return Weights.load(context.folder(self) / WEIGHTS_FILE)
 
@@ -71,7 +71,7 @@ class Combine(_Combining, TextStage):
     """The lines whose networks it keeps, for the report."""
 
     def run(self, folder: Path, context: Context) -> None:
-        from segkit.translation.combination.consensus import apply_combination
+        from segkit.combining.consensus import apply_combination
 
         combined = apply_combination(
             self.outputs(context),

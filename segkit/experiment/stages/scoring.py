@@ -32,7 +32,7 @@ class Rank(_Scoring):
     metric: str
 
     def run(self, folder: Path, context: Context) -> None:
-        from segkit.evaluation.comparing import corpus_score
+        from segkit.evaluation.scoring import corpus_score
 
         references = self.reference_lines(context)
         scores = [
@@ -57,7 +57,7 @@ class PickExamples(_Scoring):
     outputs: dict[str, TextStage]
 
     def run(self, folder: Path, context: Context) -> None:
-        from segkit.evaluation.comparing import compare
+        from segkit.evaluation.scoring import compare
 
         systems = {name: [output.lines(context)] for name, output in self.outputs.items()}
         references = self.reference_lines(context)
@@ -79,7 +79,7 @@ class Compare(_Scoring):
 
     def run(self, folder: Path, context: Context) -> None:
         from segkit.corpus.belonging import NamedText, check_references
-        from segkit.evaluation.comparing import compare
+        from segkit.evaluation.scoring import compare
 
         if self.own_translation:
             check_references(

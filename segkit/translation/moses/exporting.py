@@ -15,12 +15,12 @@ from typing import Any
 from xopen import xopen
 
 from segkit.errors import SegkitError
+from segkit.lm.arpa import write_arpa
 from segkit.segmentation.registry import PluginFiles
 from segkit.storage import formats
 from segkit.storage.folders import check_replaceable, new_folder
 from segkit.text.paths import FilePath
 from segkit.translation.api import load_model
-from segkit.translation.arpa import write_arpa
 from segkit.translation.model import TranslationModel
 from segkit.translation.moses.ini import (
     DROPPING,

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
+from segkit.lm.arpa import read_arpa
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.storage import formats
 from segkit.storage.folders import check_replaceable
 from segkit.text.paths import FilePath
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.arpa import read_arpa
 from segkit.translation.model import TranslationModel
 from segkit.translation.moses.ini import (
     ESCAPES,

@@ -9,10 +9,10 @@ import numpy as np
 from xopen import xopen
 
 from segkit.errors import SegkitError
-from segkit.translation.table_file import Fields, Words, read_in_parts
-from segkit_decoder.lm.rows import Spelled
+from segkit.lm.table_file import Fields, Words, read_in_parts
+from segkit_decoder.formats.arpa import Spelled
+from segkit_decoder.formats.moses import table_rows
 from segkit_decoder.numbering import number
-from segkit_decoder.phrases.rows import table_rows
 from segkit_decoder.phrases.table import Table, source_phrases
 from segkit_decoder.sentences import Floats, Ints, Longs, Sentences, concatenate, offsets_of, ranges
 

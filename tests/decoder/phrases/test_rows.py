@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from segkit_decoder.lm.rows import Spelled
-from segkit_decoder.phrases.rows import table_rows
+from segkit_decoder.formats.arpa import Spelled
+from segkit_decoder.formats.moses import table_rows
 from segkit_decoder.sentences import from_rows
 
 

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.lattice import chains, lattices
+from segkit.translation.lattice import lattices
 from segkit_decoder.engine import Engine, join_models
 from segkit_decoder.lm.automaton import compile_model, score_tokens
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.phrases.table import Table, index_options
 from segkit_decoder.search.decode import Search
 from segkit_decoder.search.features import path_features, path_tokens
+from segkit_decoder.search.problem import Lattices
 from segkit_decoder.sentences import Slices, from_rows
 
 LETTERS = "abcd"
@@ -90,7 +91,7 @@ def random_input(random, as_lattice):
     if as_lattice:
         words = [(tokens(2), tokens(2)) for _ in range(random.integers(1, 3))]
         return lattices([words], 2, Vocabulary(LETTERS))[0]
-    return chains([tokens(5)], Vocabulary(LETTERS))
+    return Lattices.linear(Vocabulary(LETTERS).encode([tokens(5)]))
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -121,7 +122,7 @@ def test_a_wide_beam_finds_the_best_distinct_translations(seed):
 def test_any_beam_and_weights_cover_each_token_once(seed):
     random = np.random.default_rng(seed)
     sentences = [random.choice(list(LETTERS), length).tolist() for length in (0, 1, 150, 0, 30)]
-    graph = chains(sentences, Vocabulary(LETTERS))
+    graph = Lattices.linear(Vocabulary(LETTERS).encode(sentences))
     batch = random_engine(random).prepare(graph, from_rows([[]] * len(graph.token)))
     weights = random.normal(size=14) * (seed > 0)
     search = Search(int(random.choice([1, 2, 7])), int(random.choice([1, 6, 60])), 2, n_best=3)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from segkit.combining.text import NBest, Outputs, collect_ballots, to_hypotheses
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.combination.text import NBest, Outputs, collect_ballots, to_hypotheses
 from segkit_combination.trust import estimate_trust, makes_sense, similarities
 
 # What is combined at once. Both limits bound the memory.

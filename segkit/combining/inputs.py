@@ -1,94 +1,33 @@
-"""`segkit combine`: one better translation from the outputs of several systems."""
+"""Reads the files of `segkit combine`, and checks that they and its options fit together."""
 
-import logging
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from segkit.combining.settings import MAX_WORDS, CombinationSettings
+from segkit.combining.text import split
+from segkit.combining.weights import Weights
 from segkit.corpus.belonging import NamedText, check_belonging, check_same_language
 from segkit.errors import SegkitError
-from segkit.storage.drafts import new_file
 from segkit.text.language import language_of, written_code
 from segkit.text.paths import (
     FilePath,
     check_own_file,
-    check_own_page,
     is_path,
     source_name,
     split_field,
     uncompressed_name,
 )
-from segkit.text.reader import Source, read_lines, read_parallel
+from segkit.text.reader import Source, read_parallel
 from segkit.text.structured.fields import Role, in_role
-from segkit.translation.combination.consensus import (
-    apply_combination,
-    default_weights,
-    tune_combination,
-)
-from segkit.translation.combination.settings import MAX_WORDS, CombinationSettings
-from segkit.translation.combination.text import split
-from segkit.translation.combination.weights import Weights
-from segkit.translation.settings import validated
 
-Systems = Sequence[Source] | Mapping[str, Source]
+SystemTexts = Sequence[Source] | Mapping[str, Source]
 """Files, which are named after themselves, or lists of lines; or either by the system's name."""
 
 MAX_SYSTEMS = 50
-MAX_VIEWS = 20
-_LOG = logging.getLogger("segkit")
 
 
-def combine(
-    systems: Systems,
-    *,
-    lang: str | None = None,
-    dev: FilePath | Systems | None = None,
-    dev_ref: Sequence[Source] = (),
-    weights: FilePath | None = None,
-    save_weights: FilePath | None = None,
-    method: str | None = None,
-    metric: str | None = None,
-    alignment: str | None = None,
-    lm_text: Source | None = None,
-    view: FilePath | None = None,
-    view_lines: Sequence[int] = (),
-    encoding: str = "utf-8",
-    seed: int = 0,
-    threads: int | None = None,
-) -> list[str]:
-    """The combined lines.
-
-    `dev` is a folder with the same systems' outputs for a tuning set, under the same names, or is
-    given as `systems` is. `view` is a page to write, with the networks of `view_lines`, from 1.
-    """
-    sources = _named(systems)
-    code, lang = lang, language_of(next(iter(sources.values())), lang)
-    choices = {"method": method, "metric": metric, "alignment": alignment}
-    settings = validated(CombinationSettings, choices)
-    _check_options(dev, dev_ref, weights, save_weights, lm_text)
-    outputs = _read(sources, (), code, encoding)[0]
-    text = None if lm_text is None else read_lines(lm_text, encoding)
-    shown = _lines_to_view(view, view_lines, len(next(iter(outputs.values()))))
-    if weights is not None:
-        chosen = Weights.load(weights)
-        _check_fit(chosen, weights, sources, settings, lang, bool(text))
-    elif dev is not None:
-        tuning, references = _read(_dev_sources(dev, sources), dev_ref, code, encoding)
-        chosen = tune_combination(
-            tuning, references, settings, lm_text=text, seed=seed, threads=threads
-        )
-    else:
-        chosen = default_weights(outputs, settings, {})
-    _LOG.info(chosen.summary())
-    if save_weights is not None:
-        chosen.model_copy(update={"lang": lang or chosen.lang}).save(save_weights)
-    combined = apply_combination(outputs, chosen, lm_text=text, views=shown, threads=threads)
-    if view is not None:
-        _write_view(view, combined.views)
-    return combined.lines
-
-
-def _named(systems: Systems) -> dict[str, Source]:
+def named_systems(systems: SystemTexts) -> dict[str, Source]:
     """A file is named without its folder, unless that is all that sets it apart."""
     if is_path(systems) or not systems:
         raise SegkitError("Give a list of systems, each a file or a list of lines.")
@@ -108,7 +47,7 @@ def _named(systems: Systems) -> dict[str, Source]:
     }
 
 
-def _check_options(
+def check_options(
     dev: object, dev_ref: object, weights: object, save_weights: FilePath | None, lm_text: object
 ) -> None:
     if is_path(dev_ref):
@@ -125,28 +64,7 @@ def _check_options(
         check_own_file(save_weights, b'"kind": "combination weights"', "weights file")
 
 
-def _lines_to_view(view: FilePath | None, lines: Sequence[int], size: int) -> list[int]:
-    if view is None and lines:
-        raise SegkitError("--view-line needs a page to write to. Add --view FILE.")
-    if view is not None:
-        check_own_page(view, "page")
-    for line in lines:
-        if not 1 <= line <= size:
-            raise SegkitError(f"--view-line {line}: the files have the lines 1 to {size}.")
-    return [] if view is None else [line - 1 for line in lines] or list(range(MAX_VIEWS))
-
-
-def _write_view(path: FilePath, views: Sequence[Mapping[str, object]]) -> None:
-    from segkit.translation.combination.network_view import render_page
-
-    if not views:
-        _LOG.warning(f"{path} is not written: none of these lines went through a network.")
-        return
-    with new_file(path) as draft:
-        draft.write_text(render_page(views), "utf-8")
-
-
-def _read(
+def read_systems(
     sources: Mapping[str, Source], references: Sequence[Source], lang: str | None, encoding: str
 ) -> tuple[dict[str, list[str]], list[list[str]]]:
     files = [in_role(source, Role.OUTPUT, lang) for source in sources.values()]
@@ -170,7 +88,7 @@ def _read(
     return dict(zip(sources, texts, strict=False)), texts[len(sources) :]
 
 
-def _dev_sources(dev: FilePath | Systems, sources: Mapping[str, Source]) -> dict[str, Source]:
+def dev_sources(dev: FilePath | SystemTexts, sources: Mapping[str, Source]) -> dict[str, Source]:
     if isinstance(dev, str | os.PathLike):
         if not Path(dev).is_dir():
             raise SegkitError(f"--dev {dev} is not a folder. Name the folder with the outputs.")
@@ -186,7 +104,7 @@ def _dev_sources(dev: FilePath | Systems, sources: Mapping[str, Source]) -> dict
                     f"same name. If {file} is a further reference, put --dev-ref before it too."
                 )
         return {name: Path(dev, file) for name, file in files.items()}
-    named = _named(dev)
+    named = named_systems(dev)
     _check_same_systems("The tuning set", set(named), set(named), sources)
     return named
 
@@ -203,7 +121,7 @@ def _check_same_systems(
         )
 
 
-def _check_fit(
+def check_weights_fit(
     weights: Weights,
     path: FilePath,
     sources: Mapping[str, Source],

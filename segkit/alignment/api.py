@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pydantic
 
+from segkit.alignment.links import format_links
+from segkit.alignment.stems import productive_prefixes, stem_classes
 from segkit.errors import SegkitError
 from segkit.storage import formats
 from segkit.storage.files import load_arrays, save_arrays
@@ -14,8 +16,6 @@ from segkit.text.language import is_same_language, language_of
 from segkit.text.reader import Source, read_sides
 from segkit.text.tokenize import plain_tokens
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.links import format_links
-from segkit.translation.stems import productive_prefixes, stem_classes
 from segkit_decoder.align.aligner import Aligner, Learned
 from segkit_decoder.align.symmetrize import HEURISTICS
 from segkit_decoder.sentences import Links, Sentences

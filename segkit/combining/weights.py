@@ -8,11 +8,11 @@ from typing import Annotated, Literal, Self
 import pydantic
 from pydantic import Field
 
+from segkit.combining.settings import CombinationSettings
 from segkit.errors import SegkitError
 from segkit.storage import formats
 from segkit.storage.checksums import json_checksum
 from segkit.storage.files import write_json
-from segkit.translation.combination.settings import CombinationSettings
 
 Number = Annotated[float, Field(ge=-1e9, le=1e9)]
 ByOrder = Annotated[list[Number], Field(min_length=4, max_length=4)]

@@ -15,10 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit.errors import SegkitError
+from segkit.lm.table_file import Fields, Words, read_whole
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.table_file import Fields, Words, read_whole
+from segkit_decoder.formats.arpa import LN_10, Spelled, ngram_rows
 from segkit_decoder.lm.ngrams import NO_CONTEXT, Ngrams
-from segkit_decoder.lm.rows import LN_10, Spelled, ngram_rows
 from segkit_decoder.lm.tables import order_starts
 from segkit_decoder.numbering import Numbering, extended
 from segkit_decoder.sentences import END, RESERVED, START, UNKNOWN, Floats, Longs

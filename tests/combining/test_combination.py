@@ -6,9 +6,9 @@ import pytest
 import sacrebleu
 
 import segkit
-from segkit.translation.combination.consensus import apply_combination
-from segkit.translation.combination.settings import CombinationSettings
-from segkit.translation.combination.weights import Weights
+from segkit.combining.consensus import apply_combination
+from segkit.combining.settings import CombinationSettings
+from segkit.combining.weights import Weights
 
 WORDS = [a + b + c for a in "bdfgklmnprst" for b in "aeiou" for c in ("n", "rk", "sh", "llow")]
 
@@ -190,7 +190,7 @@ def test_a_line_of_1100_words():
 
 
 def test_long_inputs_go_in_blocks_and_keep_their_lines(monkeypatch):
-    monkeypatch.setattr("segkit.translation.combination.voters.BLOCK_LINES", 30)
+    monkeypatch.setattr("segkit.combining.voters.BLOCK_LINES", 30)
     lines = segkit.combine([["", *lines] for lines in SYSTEMS], dev=DEV_SYSTEMS, dev_ref=[DEV])
     assert lines[0] == "" and bleu(lines[1:], TEST) > BEST + 20
 

@@ -8,22 +8,22 @@ from pathlib import Path
 import numpy as np
 
 from segkit.errors import SegkitError
-from segkit.text.language import language_of
-from segkit.text.paths import source_name
-from segkit.text.reader import Source, read_lines
-from segkit.text.structured.fields import in_role
-from segkit.text.tokenize import plain_tokens
-from segkit.text.vocabulary import Vocabulary
-from segkit.translation.lm_file import (
+from segkit.lm.files import (
     MAX_ORDER,
     LanguageModel,
     check_replaceable_model,
     read_language_model,
     write_language_model,
 )
+from segkit.text.language import language_of
+from segkit.text.paths import source_name
+from segkit.text.reader import Source, read_lines
+from segkit.text.structured.fields import in_role
+from segkit.text.tokenize import plain_tokens
+from segkit.text.vocabulary import Vocabulary
+from segkit_decoder.formats.arpa import LN_10
 from segkit_decoder.lm.automaton import compile_model, score_tokens
 from segkit_decoder.lm.estimate import estimate
-from segkit_decoder.lm.rows import LN_10
 from segkit_decoder.sentences import UNKNOWN
 
 

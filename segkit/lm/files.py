@@ -11,12 +11,12 @@ import pydantic
 from xopen import xopen
 
 from segkit.errors import SegkitError
+from segkit.lm.arpa import read_arpa, write_arpa
 from segkit.storage import formats
 from segkit.storage.drafts import new_file
 from segkit.text.paths import COMPRESSION, source_name, split_field
 from segkit.text.reader import Source, clean_line, read_batches
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.arpa import read_arpa, write_arpa
 from segkit_decoder.lm.ngrams import NO_CONTEXT, Ngrams
 from segkit_decoder.lm.tables import order_starts
 from segkit_decoder.sentences import RESERVED, UNKNOWN

@@ -7,14 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from segkit.errors import SegkitError
+from segkit.lm.files import read_language_model
+from segkit.settings import BeamSettings, validated
 from segkit.text.normalize import fold_case
 from segkit.text.paths import source_name
 from segkit.text.reader import Source, read_lines
 from segkit.text.tokenize import detokenize, tokenize
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.lattice import chains
-from segkit.translation.lm_file import read_language_model
-from segkit.translation.settings import SearchSettings, validated
 from segkit_decoder.engine import join_models
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.parallel import map_threads
@@ -47,7 +46,7 @@ def lm_unscramble(
     threads: int | None = None,
 ) -> list[str]:
     """Each line's words in the order that `model` finds likeliest. Their given order is ignored."""
-    validated(SearchSettings, {"beam": beam})
+    validated(BeamSettings, {"beam": beam})
     search = Search(beam, MAX_WORDS, options_per_span=1)
     lines, vocabulary = read_lines(text, encoding), Vocabulary()
     stored = read_language_model(Path(model), vocabulary)
@@ -64,7 +63,7 @@ def lm_unscramble(
     def order(first: int) -> list[list[str]]:
         part = bags[first : first + _BAGS_AT_ONCE]
         seen = part if tokenized else [list(map(fold_case, bag)) for bag in part]
-        paths = _as_batch(chains(seen, vocabulary), models).search(_WEIGHTS, search)
+        paths = _as_batch(Lattices.linear(vocabulary.encode(seen)), models).search(_WEIGHTS, search)
         words = list(chain.from_iterable(part))
         return [[words[at] for at in row] for row in Sentences(paths.option, paths.offsets).rows()]
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 import pydantic
 
-from segkit.translation.settings import Settings
+from segkit.settings import Settings
 
 MAX_WORDS = 5000
 """In a line, with its marks."""

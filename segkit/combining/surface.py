@@ -9,8 +9,8 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from segkit.combining.text import SPACED_WORD, Ballot, Text, fold
 from segkit.text.memo import Memo
-from segkit.translation.combination.text import SPACED_WORD, Ballot, Text, fold
 from segkit_decoder.sentences import Doubles
 
 _OPENS, _WORD, _MARK = range(3)

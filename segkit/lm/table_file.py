@@ -12,7 +12,7 @@ import numpy as np
 
 from segkit.errors import SegkitError
 from segkit.text.decoding import NotText, read_blocks
-from segkit_decoder.fields import field_codes, field_values, split_fields
+from segkit_decoder.formats.fields import field_codes, field_values, split_fields
 from segkit_decoder.numbering import Numbering
 from segkit_decoder.sentences import Doubles, Flags, Ints, Longs
 

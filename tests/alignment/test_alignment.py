@@ -4,10 +4,10 @@ import re
 import pytest
 
 import segkit
+from segkit.alignment.links import Side, format_links, read_links
+from segkit.alignment.stems import productive_prefixes, stem_classes
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.links import Side, format_links, read_links
-from segkit.translation.stems import productive_prefixes, stem_classes
 
 NOUNS = {"casa": "house", "flor": "flower", "mesa": "table", "|||": "<s>"}
 COLOURS = {"roja": "red", "azul": "blue", "verde": "green", "gris": "grey"}

@@ -6,11 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from segkit.errors import SegkitError
-from segkit.text.vocabulary import Vocabulary
-from segkit.translation.combination.settings import CombinationSettings
-from segkit.translation.combination.surface import Writer, learn_style
-from segkit.translation.combination.text import (
+from segkit.combining.settings import CombinationSettings
+from segkit.combining.surface import Writer, learn_style
+from segkit.combining.text import (
     Ballot,
     NBest,
     Outputs,
@@ -18,10 +16,11 @@ from segkit.translation.combination.text import (
     encode,
     to_hypotheses,
 )
-from segkit.translation.combination.voters import blocks, choose_voters, in_text_order, sample
-from segkit.translation.combination.weights import SystemWeights, Validation, Weights
+from segkit.combining.voters import blocks, choose_voters, in_text_order, sample
+from segkit.combining.weights import SystemWeights, Validation, Weights
+from segkit.errors import SegkitError
+from segkit.text.vocabulary import Vocabulary
 from segkit.translation.metrics import tuning_metric
-from segkit_combination.chances import CLUES
 from segkit_combination.combiner import (
     FOLDS,
     Model,
@@ -33,6 +32,7 @@ from segkit_combination.combiner import (
 )
 from segkit_combination.decoding import Consensus, Trace
 from segkit_combination.hypotheses import Task
+from segkit_combination.posteriors import CLUES
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.metrics.metric import Metric

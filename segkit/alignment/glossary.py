@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from segkit.alignment.api import learn_pairs
 from segkit.errors import SegkitError
 from segkit.text.language import language_of
 from segkit.text.paths import source_name
 from segkit.text.reader import Source, read_lines
 from segkit.text.tokenize import plain_tokens
-from segkit.translation.alignment import learn_pairs
 from segkit_decoder.align.aligner import Learned
 from segkit_decoder.sentences import UNKNOWN, Doubles
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from segkit_decoder.formats.arpa import LN_10, Spelled, put_digits
 from segkit_decoder.kernel import inline, kernel, widen
-from segkit_decoder.lm.rows import LN_10, Spelled, put_digits
 from segkit_decoder.sentences import Bytes, Floats, Sentences
 
 _LINE_FEED, _SPACE, _BAR, _POINT, _MINUS, _PLUS, _E = b"\n |.-+e"

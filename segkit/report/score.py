@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from segkit.errors import SegkitError
-from segkit.evaluation.comparing import compare
 from segkit.evaluation.comparison import METRICS, Comparison, Test
 from segkit.evaluation.outputs import Outputs, read_outputs, short_names
+from segkit.evaluation.scoring import compare
 from segkit.report.content import Evaluation, Report
 from segkit.report.tables import terminal
 from segkit.text.language import language_of
