@@ -64,7 +64,7 @@ def train(model: str, morphology: Path) -> None:
             "the Chinese model needs jieba's word list: pip install jieba"
         )
         options = {"lexicon": Path(jieba.origin).with_name("dict.txt")}
-    segmenter = Preprocessor(name, lang, options=options).steps[0].segmenter
+    segmenter = Preprocessor(name, lang, options=options).runners[0].segmenter
     started = time.process_time()
     segmenter.fit(segkit.TrainingData(gold=gold))
     print(f"{model}: {time.process_time() - started:.1f} s")

@@ -14,6 +14,8 @@ from .experiment.api import store_prune as store_prune
 from .lm.api import lm_score as lm_score
 from .lm.api import lm_train as lm_train
 from .lm.unscrambling import lm_unscramble as lm_unscramble
+from .metrics.contract import Metric as Metric
+from .metrics.contract import ScoredLine as ScoredLine
 from .report.combine import combine as combine
 from .report.score import score as score
 from .segmentation.accuracy import accuracy as accuracy
@@ -35,6 +37,7 @@ from .segmentation.plugins import plugins_list as plugins_list
 from .segmentation.plugins import plugins_new as plugins_new
 from .storage.files import load_arrays as load_arrays
 from .storage.files import save_arrays as save_arrays
+from .storage.formats import Format as Format
 from .text.memo import Memo as Memo
 from .text.normalize import fold as fold
 from .text.normalize import normalize as normalize

@@ -12,4 +12,5 @@ class SegkitError(ValueError):
         """What IPython shows in place of a traceback: the message, with its options as keywords."""
         options = dict.fromkeys(re.findall(r"(?<!\S)--([a-z][a-z-]+)", str(self)))
         hints = [f"--{name} is {_KEYWORDS.get(name, name.replace('-', '_'))}=" for name in options]
-        return [f"SegkitError: {self}", *[f"In Python, {' and '.join(hints)}"] * bool(hints)]
+        message = f"SegkitError: {self}"
+        return [message, f"In Python, {' and '.join(hints)}"] if hints else [message]

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import segkit
-from segkit.combining.weights import Weights
+from segkit.combining.weights import CombinationWeights
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -173,7 +173,7 @@ def saved_language_model(path):
 
 def saved_weights(path):
     segkit.combine([TARGET, [*TARGET[:3], "z y"]], save_weights=path)
-    return lambda: Weights.load(path)
+    return lambda: CombinationWeights.load(path)
 
 
 def saved_study(path):

@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from segkit_combination.hypotheses import Hypotheses
-from segkit_decoder.kernel import kernel
-from segkit_decoder.lm.automaton import compile_model, score_tokens
+from segkit_decoder.kernel import kernel, widen
+from segkit_decoder.lm.automaton import compile_index, longest_ngram, start_state
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.lm.ngrams import NO_CONTEXT, Ngrams
 from segkit_decoder.numbering import pair_keys
@@ -30,14 +30,11 @@ from segkit_decoder.sentences import (
 )
 
 ORDER = 4
-ROW_SCALE = 2**24
-"""Divided by this, a row's number is exact in float32, and in the range of a logarithm."""
 
 
 class Agreement:
     """Items are numbered: first the automaton's rows, then each local word's occurrences.
 
-    The automaton's "probability" is the scaled row of the longest n-gram that ends in the word.
     Each word has one more occurrence than any hypothesis has, which stands for all further ones.
     """
 
@@ -49,16 +46,15 @@ class Agreement:
         self.vocabulary_word[:RESERVED] = range(RESERVED)
         self.local = local = self.localize(words, sentence)
         ngrams = estimate(local, ORDER)
-        rows = (np.arange(len(ngrams.word)) / ROW_SCALE).astype(np.float32)
-        self.automaton = compile_model(ngrams._replace(log_probability=rows, log_backoff=0 * rows))
+        self.automaton = compile_index(ngrams)
         limits = np.zeros(len(self._keys), np.int64)
         np.maximum.at(limits, local.tokens, self._earlier_occurrences(local) + 1)
-        self.occurrences: Longs = len(rows) + offsets_of(limits + 1)
+        self.occurrences: Longs = len(ngrams.word) + offsets_of(limits + 1)
         """Local word `w` has the items `occurrences[w]:occurrences[w + 1]`."""
         orders, self.suffixes = _orders_and_suffixes(ngrams, self.occurrences[-1])
         """[item, item]: marks the items that end where the first one does, itself included."""
         self.order = np.concatenate(
-            (orders * (orders > 1), np.ones(limits.sum() + len(limits), int))
+            (np.where(orders > 1, orders, 0), np.ones(limits.sum() + len(limits), int))
         )
         """For each item; 0 for the automaton's unigrams, which never count."""
         self.last_word: Ints = np.concatenate(
@@ -102,7 +98,8 @@ class Agreement:
 
     def longest_items(self, local: Sentences) -> sparse.csr_array:
         """[row, item]: counts each word's occurrence, and the longest n-gram that ends in it."""
-        ngrams = (score_tokens(self.automaton, local) * ROW_SCALE).astype(np.int64)
+        ngrams = np.empty(len(local.tokens) + local.size, np.int64)
+        _find_ngrams(self.automaton, local.tokens, local.offsets, ngrams)
         occurrences = np.minimum(
             self.occurrences[local.tokens] + self._earlier_occurrences(local),
             self.occurrences[local.tokens + 1] - 1,
@@ -137,6 +134,16 @@ def _orders_and_suffixes(ngrams: Ngrams, items: int) -> tuple[Longs, sparse.csr_
     counted = np.ones(items, np.float32)
     counted[: len(orders)] = orders > 1
     return orders, sparse.diags_array(counted).tocsr() + shorter + shorter @ shorter
+
+
+@kernel
+def _find_ngrams(automaton: Ints, tokens: Ints, offsets: Longs, ngrams: Longs) -> None:
+    """The longest n-gram that ends in each token, and in the end of each row."""
+    for row in range(len(offsets) - 1):
+        state, end = start_state(automaton), offsets[row + 1]
+        for position in range(offsets[row], end + 1):
+            word = tokens[position] if position < end else END
+            ngrams[position + row], state = longest_ngram(automaton, state, widen(word))
 
 
 @kernel

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator, Set
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 from segkit_combination.agreement import Agreement
-from segkit_combination.features import Parts, arc_features, item_features
+from segkit_combination.features import WeightGroups, arc_features, item_features
 from segkit_combination.flaws import Flaws
-from segkit_combination.hypotheses import Task
+from segkit_combination.hypotheses import CombinationTask, CombinerModel
 from segkit_combination.links import link_words
 from segkit_combination.network import EMPTY, Networks, build_networks
-from segkit_combination.search import Scorer, search
+from segkit_combination.posteriors import PosteriorModel
+from segkit_combination.search import WordScores, search
 from segkit_decoder.lm.automaton import compile_model, score_sentences
 from segkit_decoder.lm.estimate import estimate
-from segkit_decoder.parallel import map_threads
+from segkit_decoder.parallel import map_threads, one_blas_thread
 from segkit_decoder.sentences import (
     Doubles,
     Flags,
@@ -54,7 +55,9 @@ class _Chunk(NamedTuple):
 
 
 class Consensus:
-    def __init__(self, task: Task, agreement: Agreement, chances: Floats, trust: Doubles) -> None:
+    def __init__(
+        self, task: CombinationTask, agreement: Agreement, posteriors: Floats, trust: Doubles
+    ) -> None:
         hypotheses, skeletons = task.hypotheses, task.hypotheses.skeletons
         self._agreement, self._threads = agreement, task.threads
         self._votes, self._sentence = hypotheses.votes, hypotheses.sentence
@@ -62,7 +65,7 @@ class Consensus:
         self._models = own_lm, np.empty(0, np.int32) if task.text_lm is None else task.text_lm
         self._flaws = Flaws(hypotheses, task.spellings)
         letters = task.spellings.lengths[agreement.vocabulary_word]
-        self._item_features = item_features(agreement, chances, trust, letters)
+        self._item_features = item_features(agreement, posteriors, trust, letters)
         links, local = link_words(task), hypotheses._replace(words=agreement.local)
 
         def build(span: tuple[int, int]) -> _Chunk:
@@ -73,13 +76,41 @@ class Consensus:
         firsts = np.unique(chunk_of[skeletons], return_index=True)[1].tolist()
         self._chunks = map_threads(build, pairwise([*firsts, len(skeletons)]), task.threads)
 
+    @classmethod
+    def of(cls, task: CombinationTask, model: CombinerModel) -> Self:
+        agreement = Agreement(task.hypotheses)
+        if model.coefficients is None:
+            posteriors = agreement.support(model.trust)
+        else:
+            posteriors = PosteriorModel(agreement, model.trust, task).predict(model.coefficients)
+        return cls(task, agreement, posteriors, model.trust)
+
+    @classmethod
+    def learned(
+        cls,
+        task: CombinationTask,
+        trust: Doubles,
+        weights: list[float],
+        references: list[Sentences],
+        folds: Longs,
+    ) -> tuple[CombinerModel, Self]:
+        """Each sentence's posteriors come from the other folds, so they are as good as they would
+        be on new text, and no better."""
+        agreement = Agreement(task.hypotheses)
+        with one_blas_thread():
+            model, matched = PosteriorModel(agreement, trust, task), agreement.found_in(references)
+            fits = [model.fit(matched, folds != held_out) for held_out in np.unique(folds)]
+            posteriors = np.choose(folds[agreement.sentence], [model.predict(fit) for fit in fits])
+        start = CombinerModel(trust, np.mean(fits, 0), np.array(weights))
+        return start, cls(task, agreement, posteriors, trust)
+
     def decode(self, weights: Doubles, size: int = _LIST_SIZE) -> Candidates:
         """Up to `size` paths for each sentence: the best, and others that come close."""
-        parts = Parts.of(weights)
-        scorer = self._scorer(parts)
+        groups = WeightGroups.of(weights, self._votes.shape[1])
+        scorer = self._scorer(groups)
 
         def decode_chunk(chunk: _Chunk) -> Candidates:
-            return self._describe(chunk, *self._best_paths(chunk, parts, scorer, size))
+            return self._describe(chunk, *self._best_paths(chunk, groups, scorer, size))
 
         decoded = map_threads(decode_chunk, self._chunks, self._threads)
         sentence, features, words = zip(*decoded, strict=True)
@@ -90,12 +121,12 @@ class Consensus:
 
     def trace(self, weights: Doubles, sentences: Set[int]) -> Iterator[Trace]:
         """The winning network of each of the sentences."""
-        parts = Parts.of(weights)
-        scorer = self._scorer(parts)
+        groups = WeightGroups.of(weights, self._votes.shape[1])
+        scorer = self._scorer(groups)
         for chunk in self._chunks:
             owners = self._sentence[chunk.networks.skeleton].tolist()
             if not sentences.isdisjoint(owners):
-                paths, winners = self._best_paths(chunk, parts, scorer, 1)
+                paths, winners = self._best_paths(chunk, groups, scorer, 1)
                 for path, network in zip(paths.rows(), winners.tolist(), strict=True):
                     if owners[network] in sentences:
                         yield self._trace(chunk.networks, network, path)
@@ -113,13 +144,13 @@ class Consensus:
             np.isin(np.arange(bounds[0], bounds[-1]), path),
         )
 
-    def _scorer(self, weights: Parts) -> Scorer:
+    def _scorer(self, weights: WeightGroups) -> WordScores:
         agreement, credits = self._agreement, _weigh(self._item_features, weights.items)
         tables = agreement.automaton, credits, agreement.occurrences, agreement.vocabulary_word
-        return Scorer(*tables, *self._models, *weights.language_models.tolist())
+        return WordScores(*tables, *self._models, *weights.language_models.tolist())
 
     def _best_paths(
-        self, chunk: _Chunk, weights: Parts, scorer: Scorer, size: int
+        self, chunk: _Chunk, weights: WeightGroups, scorer: WordScores, size: int
     ) -> tuple[Sentences, Longs]:
         """The arcs of each sentence's best paths of those with fewest flaws, and their networks."""
         found = search(chunk.networks, _arc_scores(chunk, weights), scorer, _RIVALS)
@@ -128,21 +159,24 @@ class Consensus:
         order = np.lexsort((-scores, self._sentence[rows]))
         order = order[np.isfinite(scores[order])]
         order = order[places_in_groups(self._sentence[rows[order]]) < _LIST_SIZE]
-        paths, sentence = Sentences(*found[:2]).select(order), self._sentence[rows[order]]
-        flaws = self._flaws.count(self._spoken(chunk, paths)[1], sentence)
+        paths, sentence = (
+            Sentences(found.arcs, found.offsets).select(order),
+            self._sentence[rows[order]],
+        )
+        flaws = self._flaws.count(self._words_on(chunk, paths)[1], sentence)
         fewest = np.minimum.reduceat(flaws, np.flatnonzero(places_in_groups(sentence) == 0))
         kept = np.flatnonzero(flaws == fewest[sentence - sentence[0]])
         kept = kept[places_in_groups(sentence[kept]) < size]
         return paths.select(kept), order[kept] // (1 + _RIVALS)
 
-    def _spoken(self, chunk: _Chunk, paths: Sentences) -> tuple[Sentences, Sentences]:
-        """What the paths say, in local words and in the vocabulary's."""
+    def _words_on(self, chunk: _Chunk, paths: Sentences) -> tuple[Sentences, Sentences]:
+        """The paths' words, in local words and in the vocabulary's."""
         words = chunk.networks.word[paths.tokens]
         local = Sentences(words[words != EMPTY], offsets_of(words != EMPTY)[paths.offsets])
         return local, Sentences(self._agreement.vocabulary_word[local.tokens], local.offsets)
 
     def _describe(self, chunk: _Chunk, paths: Sentences, network: Longs) -> Candidates:
-        networks, (local, words) = chunk.networks, self._spoken(chunk, paths)
+        networks, (local, words) = chunk.networks, self._words_on(chunk, paths)
         taken = np.ones(len(paths.tokens), np.float32), *paths
         arcs = sparse.csr_array(taken, (paths.size, len(networks.word)))
         columns = (
@@ -160,7 +194,7 @@ def _weigh(features: Floats, weights: Doubles) -> Doubles:
     return np.asarray(np.einsum("rf,f->r", features, weights))
 
 
-def _arc_scores(chunk: _Chunk, weights: Parts) -> Doubles:
+def _arc_scores(chunk: _Chunk, weights: WeightGroups) -> Doubles:
     """Votes count from full agreement down, so that more slots are no advantage to a network."""
     dissent = _weigh(chunk.networks.votes, weights.votes) - float(weights.votes.sum())
     return dissent + _weigh(chunk.arc_features, weights.arcs)

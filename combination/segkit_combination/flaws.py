@@ -13,7 +13,8 @@ class Flaws:
     unpaired where most systems pair them."""
 
     def __init__(self, hypotheses: Hypotheses, spellings: Sentences) -> None:
-        letters = np.append(spellings.tokens, 0)[spellings.offsets[:-1]] * (spellings.lengths == 1)
+        initials = np.append(spellings.tokens, 0)[spellings.offsets[:-1]]
+        letters = np.where(spellings.lengths == 1, initials, 0)
         self._quotes, openers, closers = (
             np.isin(letters, [*map(ord, marks)]).astype(np.int8)
             for marks in (_QUOTE, _OPENERS, _CLOSERS)

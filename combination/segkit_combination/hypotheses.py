@@ -1,14 +1,12 @@
 """What the systems said: each sentence's distinct hypotheses, and who stands behind them."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from segkit_decoder.metrics.metric import Metric
-from segkit_decoder.sentences import Floats, Ints, Longs, Sentences
-
-Method = Literal["network", "mbr"]
+from segkit_decoder.metrics.metric import CorpusMetric
+from segkit_decoder.sentences import Doubles, Floats, Ints, Longs, Sentences
 
 NO_PARENT = -1
 
@@ -44,15 +42,23 @@ class Hypotheses(NamedTuple):
         return np.bincount(self.sentence[self.skeletons], minlength=self.size)
 
 
-class Task(NamedTuple):
+class CombinationTask(NamedTuple):
     """The hypotheses, and how to combine them."""
 
     hypotheses: Hypotheses
     spellings: Sentences
     """Row `i` holds the characters of word `i`."""
-    method: Method
-    alignment: Literal["learned", "ter"]
-    metric_for: Callable[[Sequence[Sentences]], Metric]
+    alignment: str
+    """How words are linked: "learned" or "ter"."""
+    metric_for: Callable[[Sequence[Sentences]], CorpusMetric]
     """Makes the metric for a list of references."""
     text_lm: Ints | None
     threads: int | None
+
+
+class CombinerModel(NamedTuple):
+    trust: Doubles
+    """Each system's share of the votes."""
+    coefficients: Doubles | None
+    """Of a `PosteriorModel`. Without them, an n-gram's posterior is its share of the votes."""
+    weights: Doubles

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from segkit_combination.hypotheses import NO_PARENT, Task
+from segkit_combination.hypotheses import NO_PARENT, CombinationTask
 from segkit_decoder.align.aligner import Aligner
 from segkit_decoder.metrics.edits import UNLINKED, find_edits
 from segkit_decoder.sentences import Floats, Ints, Longs, Sentences, ranges
@@ -15,7 +15,13 @@ _SPELLING_COUNT = 0.3
 _STEM_LETTERS = 4
 _SUBSTITUTION = 0.5  # The strength of an edit's link between different words.
 
-Found = tuple[Longs, Longs, Floats]
+
+class _Found(NamedTuple):
+    """Each of the `tokens` is linked to one of the `partners`."""
+
+    tokens: Longs
+    partners: Longs
+    strengths: Floats
 
 
 class Affinities(NamedTuple):
@@ -26,7 +32,7 @@ class Affinities(NamedTuple):
     strength: Floats
 
 
-def link_words(task: Task) -> Affinities:
+def link_words(task: CombinationTask) -> Affinities:
     """Link all skeletons to each other, and each other row to its parent, which it resembles."""
     hypotheses, threads = task.hypotheses, task.threads
     words, skeletons = hypotheses.words, hypotheses.skeletons
@@ -35,21 +41,21 @@ def link_words(task: Task) -> Affinities:
     if task.alignment == "learned" and len(later):
         found = _learned_links(words, later, earlier, task.spellings, threads)
     else:
-        found = _edit_links(words, later, earlier, True, threads)
+        found = _edit_links(words, later, earlier, threads, shifts=True)
     children = np.flatnonzero(hypotheses.parent != NO_PARENT)
     inherited = _edit_links(
-        words, children, hypotheses.parent[children].astype(int), False, threads
+        words, children, hypotheses.parent[children].astype(int), threads, shifts=False
     )
-    tokens = np.concatenate((found[0], found[1], inherited[0]))
-    partners = np.concatenate((found[1], found[0], inherited[1]))
-    strengths = np.concatenate((found[2], found[2], inherited[2]))
+    tokens = np.concatenate((found.tokens, found.partners, inherited.tokens))
+    partners = np.concatenate((found.partners, found.tokens, inherited.partners))
+    strengths = np.concatenate((found.strengths, found.strengths, inherited.strengths))
     links = sparse.csr_array((strengths, (tokens, partners)), (len(words.tokens),) * 2)
     return Affinities(links.indptr.astype(np.int64), links.indices.astype(np.int32), links.data)
 
 
 def _learned_links(
     words: Sentences, rows: Longs, others: Longs, spellings: Sentences, threads: int | None
-) -> Found:
+) -> _Found:
     """Posteriors of an HMM that is trained on all pairs (Matusov, Ueffing and Ney, 2006)."""
     stems = _stems(spellings)
     frequencies = np.bincount(words.tokens).astype(np.float32)
@@ -62,7 +68,7 @@ def _learned_links(
     aligner = Aligner(words.select(rows), words.select(others), prior=prior, threads=threads)
     links, probabilities = aligner.train(model_one_passes=0, hmm_passes=1).posteriors()
     counts = np.diff(links.offsets)
-    return (
+    return _Found(
         np.repeat(words.offsets[rows], counts) + links.source,
         np.repeat(words.offsets[others], counts) + links.target,
         probabilities,
@@ -80,12 +86,12 @@ def _stems(spellings: Sentences) -> Longs:
 
 
 def _edit_links(
-    words: Sentences, rows: Longs, others: Longs, shifts: bool, threads: int | None
-) -> Found:
+    words: Sentences, rows: Longs, others: Longs, threads: int | None, *, shifts: bool
+) -> _Found:
     edited = words.select(rows)
     edits = find_edits(edited, others.astype(np.int32), words, shifts=shifts, threads=threads)
     linked = edits.partner != UNLINKED
     tokens = (np.repeat(words.offsets[rows], edited.lengths) + edits.order)[linked]
     partners = (np.repeat(words.offsets[others], edited.lengths) + edits.partner)[linked]
     same = words.tokens[tokens] == words.tokens[partners]
-    return tokens, partners, np.where(same, 1, _SUBSTITUTION).astype(np.float32)
+    return _Found(tokens, partners, np.where(same, 1, _SUBSTITUTION).astype(np.float32))

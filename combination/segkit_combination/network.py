@@ -46,8 +46,8 @@ def build_networks(hypotheses: Hypotheses, links: Affinities, skeletons: Longs) 
     has_gap = np.bincount(slot) < np.repeat(row_counts, sizes)
     keys = np.concatenate((slot << 32 | word, np.flatnonzero(has_gap) << 32 | EMPTY))
     keys, arc = np.unique(keys, return_inverse=True)
-    ballots = np.ones(len(row), np.float32), (arc[: len(row)], row)
-    votes = sparse.coo_array(ballots, (len(keys), words.size)) @ hypotheses.votes
+    entries = np.ones(len(row), np.float32), (arc[: len(row)], row)
+    votes = sparse.coo_array(entries, (len(keys), words.size)) @ hypotheses.votes
     arcs = offsets_of(np.bincount(keys >> 32))
     votes[arcs[:-1][has_gap]] = 1 - np.add.reduceat(votes, arcs[:-1])[has_gap]
     return Networks(skeletons, slots, arcs, skeleton_word, keys.astype(np.int32), votes)

@@ -105,8 +105,8 @@ def _strongest_slot(
         slot = places[links.partner[link] - base]
         if slot != _NONE:
             slots.pull[slot] += links.strength[link]
-            is_held = first <= slots.holder[slot] < end
-            if slots.pull[slot] > max(strongest, slots.claim[slot] * is_held):
+            is_free = not first <= slots.holder[slot] < end
+            if slots.pull[slot] > strongest and (is_free or slots.pull[slot] > slots.claim[slot]):
                 best, strongest = slot, slots.pull[slot]
     for link in own_links:
         slots.pull[max(places[links.partner[link] - base], _HEAD)] = 0

@@ -1,18 +1,19 @@
-"""The chance that a reference has an n-gram, by logistic regression on who says it and what it is.
+"""An n-gram's posterior: the probability that a reference has it.
 
-A tuning set of 600 sentences gives a metric little to go on, but labels 200,000 n-grams.
+A logistic regression learns it from the systems that have the n-gram, and from what kind it is. A
+tuning set of 600 sentences gives a metric little to go on, but labels 200,000 n-grams.
 """
 
 import numpy as np
 from scipy.special import expit
 
 from segkit_combination.agreement import ORDER, Agreement
-from segkit_combination.hypotheses import Task
+from segkit_combination.hypotheses import CombinationTask
 from segkit_decoder.lm.automaton import known_words, score_tokens
 from segkit_decoder.numbering import number, pair_keys
 from segkit_decoder.sentences import UNKNOWN, Doubles, Flags, Floats, Ints, Sentences
 
-CLUES = (
+NGRAM_FEATURES = (
     "bias",
     "support",
     "log_support",
@@ -31,10 +32,10 @@ CLUES = (
 _RIDGE = 10.0
 
 
-class ChanceModel:
-    """Coefficients are [order, clue], with one more clue for each system: its own vote."""
+class PosteriorModel:
+    """Coefficients are [order, feature], with one more feature for each system: its own vote."""
 
-    def __init__(self, agreement: Agreement, trust: Doubles, task: Task) -> None:
+    def __init__(self, agreement: Agreement, trust: Doubles, task: CombinationTask) -> None:
         spellings = task.spellings
         self._size = len(agreement.order)
         support = agreement.support(trust)
@@ -46,11 +47,11 @@ class ChanceModel:
         texts = [agreement.words_of(items) for items in self._items]
         frequencies = np.bincount(texts[0][:, 0], support[self._items[0]], spellings.size)
         traits = _word_traits(spellings, frequencies.astype(np.float64))
-        self._clues = [
+        self._ngram_features = [
             np.column_stack(
                 (
-                    _clues(words, support[items], agreement.is_repeat(items), traits),
-                    _text_clues(words, task.text_lm),
+                    _ngram_features(words, support[items], agreement.is_repeat(items), traits),
+                    _text_features(words, task.text_lm),
                     agreement.votes[items] - support[items, None],
                 )
             ).astype(np.float32)
@@ -61,19 +62,21 @@ class ChanceModel:
         """Learn from the items of the chosen `sentences`; `matched` tells each item's label."""
         return np.array(
             [
-                _regress(clues[sentences[sentence]], matched[items][sentences[sentence]])
-                for clues, items, sentence in zip(
-                    self._clues, self._items, self._sentences, strict=True
+                _regress(features[sentences[sentence]], matched[items][sentences[sentence]])
+                for features, items, sentence in zip(
+                    self._ngram_features, self._items, self._sentences, strict=True
                 )
             ]
         )
 
     def predict(self, coefficients: Doubles) -> Floats:
         """For each item; 0 for those that no system has."""
-        chances = np.zeros(self._size, np.float32)
-        for clues, items, row in zip(self._clues, self._items, coefficients, strict=True):
-            chances[items] = expit(np.einsum("ic,c->i", clues, row.astype(np.float32)))
-        return chances
+        posteriors = np.zeros(self._size, np.float32)
+        for features, items, row in zip(
+            self._ngram_features, self._items, coefficients, strict=True
+        ):
+            posteriors[items] = expit(np.einsum("ic,c->i", features, row.astype(np.float32)))
+        return posteriors
 
 
 def _word_traits(spellings: Sentences, frequencies: Doubles) -> Doubles:
@@ -83,8 +86,8 @@ def _word_traits(spellings: Sentences, frequencies: Doubles) -> Doubles:
     return np.array([np.log1p(frequencies), punctuation, np.log1p(spellings.lengths)])
 
 
-def _clues(words: Ints, support: Floats, repeated: Flags, traits: Doubles) -> Doubles:
-    """The first `CLUES` of n-grams of one order. Counts are centred, as they grow with the text."""
+def _ngram_features(words: Ints, support: Floats, repeated: Flags, traits: Doubles) -> Doubles:
+    """Those that need no language model. Counts are centred, as they grow with the text."""
     kind = words[:, 0]
     for column in words.T[1:]:
         kind = number(pair_keys(kind, column))[0]
@@ -102,7 +105,7 @@ def _clues(words: Ints, support: Floats, repeated: Flags, traits: Doubles) -> Do
     return np.column_stack((*votes, *counts, punctuation.sum(1), letters.mean(1)))
 
 
-def _text_clues(words: Ints, model: Ints | None) -> Doubles:
+def _text_features(words: Ints, model: Ints | None) -> Doubles:
     """Whether the text lacks a word; how probable the words are after the first, and how much
     more probable than alone."""
     if model is None:
@@ -123,11 +126,11 @@ def _after_unknown(words: Ints) -> Sentences:
     return Sentences(rows.ravel(), np.arange(len(rows) + 1) * rows.shape[1])
 
 
-def _regress(clues: Floats, labels: Flags) -> Doubles:
+def _regress(features: Floats, labels: Flags) -> Doubles:
     from sklearn.linear_model import LogisticRegression
 
     # Two rows of zeros change nothing, but make sure that both labels occur.
-    rows = np.vstack((clues, np.zeros((2, clues.shape[1]))))
+    rows = np.vstack((features, np.zeros((2, features.shape[1]))))
     model = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
     # Lighter rows are a stronger ridge, whose own option was renamed in scikit-learn 1.10.
     model.fit(rows, np.append(labels, [False, True]), np.full(len(rows), 1 / _RIDGE))

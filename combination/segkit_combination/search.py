@@ -9,20 +9,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit_combination.agreement import ROW_SCALE
 from segkit_combination.network import EMPTY, Networks
 from segkit_decoder.kernel import inline, kernel, step, widen
-from segkit_decoder.lm.automaton import advance, start_state
+from segkit_decoder.lm.automaton import advance, longest_ngram, start_state
 from segkit_decoder.sentences import END, Doubles, Ints, Longs, offsets_of
 
 BEAM = 8
 _NONE = -1
-# An entry's columns: three states; the entry and arc before it; those of the best that it beat.
+# An entry is a partial path. Its columns are its states in the three automata, the entry and arc
+# that it came by, and the entry and arc of the best rival that was recombined with it.
 _NGRAM, _OWN_LM, _TEXT_LM, _BACK, _ARC, _RIVAL_BACK, _RIVAL_ARC, _COLUMNS = range(8)
 _SCORE, _RIVAL_SCORE = range(2)
 
 
-class Scorer(NamedTuple):
+class WordScores(NamedTuple):
     """The weighted features that depend on a path's words. See `Agreement` for the numbering."""
 
     automaton: Ints
@@ -37,7 +37,7 @@ class Scorer(NamedTuple):
     text_lm_weight: float
 
 
-class Paths(NamedTuple):
+class NetworkPaths(NamedTuple):
     """Path `k` of network `i` is row `i * (1 + rivals) + k`, with one arc for each slot."""
 
     arcs: Ints
@@ -55,12 +55,14 @@ class _Trellis(NamedTuple):
 
 
 def search(
-    networks: Networks, arc_scores: Doubles, scorer: Scorer, rivals: int, beam: int = BEAM
-) -> Paths:
+    networks: Networks, arc_scores: Doubles, scorer: WordScores, rivals: int, beam: int = BEAM
+) -> NetworkPaths:
     """A rival is the best path with one detour; those that lose least are returned."""
     sizes = np.diff(networks.slots)
     offsets = offsets_of(np.repeat(sizes, 1 + rivals))
-    paths = Paths(np.zeros(offsets[-1], np.int32), offsets, np.full(len(offsets) - 1, -np.inf))
+    paths = NetworkPaths(
+        np.zeros(offsets[-1], np.int32), offsets, np.full(len(offsets) - 1, -np.inf)
+    )
     starts = networks.arcs[networks.slots[:-1]]
     highest = np.maximum.reduceat(networks.word, starts)
     lowest = np.minimum.reduceat(np.where(networks.word, networks.word, highest.max()), starts)
@@ -77,11 +79,11 @@ def search(
 def _search_all(
     networks: Networks,
     arc_scores: Doubles,
-    scorer: Scorer,
+    scorer: WordScores,
     lowest: Ints,
     highest: Ints,
     trellis: _Trellis,
-    paths: Paths,
+    paths: NetworkPaths,
 ) -> None:
     count = len(paths.scores) // len(lowest)
     for network in range(len(lowest)):
@@ -102,14 +104,14 @@ def _search_all(
 
 
 @inline
-def _credit(scorer: Scorer, word: int, earlier: int) -> float:
+def _credit(scorer: WordScores, word: int, earlier: int) -> float:
     """What a word earns after `earlier` occurrences."""
     item = min(scorer.occurrences[word] + earlier, scorer.occurrences[word + 1] - 1)
     return float(scorer.credits[item])
 
 
 @step
-def _start(skeleton: Ints, scorer: Scorer, base: int, words: int, trellis: _Trellis) -> None:
+def _start(skeleton: Ints, scorer: WordScores, base: int, words: int, trellis: _Trellis) -> None:
     counts, score = trellis.counts[0, 0], 0.0
     for word in range(words):
         counts[word] = 0
@@ -127,7 +129,7 @@ def _start(skeleton: Ints, scorer: Scorer, base: int, words: int, trellis: _Trel
 def _expand(
     networks: Networks,
     arc_scores: Doubles,
-    scorer: Scorer,
+    scorer: WordScores,
     base: int,
     slot: int,
     passed: int,
@@ -150,22 +152,22 @@ def _expand(
                     score -= _credit(scorer, replaced, counts[replaced - base] - 1)
             states = entry[_NGRAM], entry[_OWN_LM], entry[_TEXT_LM]
             if word != EMPTY:
-                gain, states = _say(scorer, word, states)
+                gain, states = _score_word(scorer, word, states)
                 score += gain
             made = _offer(passed + 1, made, score, states, back, arc, trellis)
     return made
 
 
 @inline
-def _say(
-    scorer: Scorer, word: int, states: tuple[int, int, int]
+def _score_word(
+    scorer: WordScores, word: int, states: tuple[int, int, int]
 ) -> tuple[float, tuple[int, int, int]]:
-    item, ngram = advance(scorer.automaton, states[_NGRAM], word)
-    spoken = widen(scorer.vocabulary_word[word])
-    own_score, own = advance(scorer.own_lm, states[_OWN_LM], spoken)
-    gain, text = scorer.credits[int(item * ROW_SCALE)] + scorer.own_lm_weight * own_score, 0
+    item, ngram = longest_ngram(scorer.automaton, widen(states[_NGRAM]), word)
+    in_vocabulary = widen(scorer.vocabulary_word[word])
+    own_score, own = advance(scorer.own_lm, states[_OWN_LM], in_vocabulary)
+    gain, text = scorer.credits[item] + scorer.own_lm_weight * own_score, 0
     if len(scorer.text_lm):
-        text_score, text = advance(scorer.text_lm, states[_TEXT_LM], spoken)
+        text_score, text = advance(scorer.text_lm, states[_TEXT_LM], in_vocabulary)
         gain += scorer.text_lm_weight * text_score
     return gain, (0, 0, 0) if word == END else (ngram, own, text)
 

@@ -3,19 +3,15 @@
 import numpy as np
 from scipy import sparse
 
-from segkit_combination.hypotheses import Task
+from segkit_combination.hypotheses import CombinationTask
 from segkit_decoder.sentences import Doubles, offsets_of, ranges
 from segkit_decoder.tuning.pool import Candidates
-
-SYSTEM_FEATURES = ("utility", "skeleton")
-SHARED_FEATURES = ("words",)
-DEFAULT_WEIGHTS = {"utility": 1.0}
 
 
 class Selection:
     """A hypothesis's utility for a system is its score with that system as the reference."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: CombinationTask) -> None:
         hypotheses = task.hypotheses
         words, sentence, votes = hypotheses.words, hypotheses.sentence, hypotheses.votes
         counts = hypotheses.skeleton_counts[sentence]

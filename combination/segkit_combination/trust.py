@@ -26,7 +26,12 @@ def similarities(hypotheses: Hypotheses) -> Doubles:
 
 
 def makes_sense(similarity: Doubles) -> Flags:
-    """Nonsense is far less like the others than they are, or like none where some agree."""
+    """Whether each system passes two tests, which a file of other sentences would fail.
+
+    Its mean similarity to the others is at least _LEAST_CENTRALITY of the median system's. And
+    its nearest system is at least _LEAST_SIMILARITY alike, or a quarter as alike as the closest
+    two are. The second test still works where most of the files are bad.
+    """
     others = similarity * (1 - np.eye(len(similarity)))
     centrality = _mean_without_copies(others, similarity, axis=1)
     central = centrality >= _LEAST_CENTRALITY * np.median(centrality)
@@ -35,7 +40,11 @@ def makes_sense(similarity: Doubles) -> Flags:
 
 
 def estimate_trust(similarity: Doubles) -> Doubles:
-    """Shares that sum to 1. Systems that are more alike than is usual split one share."""
+    """Each system's share of the votes.
+
+    Another system counts as its copy as far as their similarity exceeds the usual one. A system
+    and its copies split one share, so that adding near-copies does not outvote the rest.
+    """
     usual = float(_mean_without_copies(similarity, similarity, axis=None))
     copies = (np.maximum(similarity - usual, 0) / max(1 - usual, 1e-6)) ** 2
     trust = 1 / np.maximum(copies.sum(1), 1)
@@ -43,4 +52,5 @@ def estimate_trust(similarity: Doubles) -> Doubles:
 
 
 def _mean_without_copies(values: Doubles, similarity: Doubles, axis: int | None) -> Doubles:
+    """Near-copies get little weight, or a few of them would set what is usual."""
     return np.asarray(np.average(values, axis, np.maximum(1 - similarity, 1e-9)))

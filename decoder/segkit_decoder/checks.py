@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit_decoder.engine import Engine
+from segkit_decoder.forms import have_forms
 from segkit_decoder.lm.checks import is_automaton
 from segkit_decoder.search.problem import REORDERING_FEATURES, NgramModels
 from segkit_decoder.sentences import Slices
@@ -16,7 +17,7 @@ _LARGEST_SCORE = 60_000
 def first_fault(engine: Engine, target_words: int) -> str | None:
     """The part of `engine` that is damaged, if any is."""
     table, models, streams, classes = engine
-    if not (_is(table.trie, np.int64) and _is(table.groups, np.int64)):
+    if not have_forms([table.trie, table.groups], "int64 node", "int64 bound"):
         return "the index of phrases"
     options = len(table.features) if table.features.ndim else -1
     parents = table.trie >> 32
@@ -38,10 +39,6 @@ def first_fault(engine: Engine, target_words: int) -> str | None:
     return None
 
 
-def _is(array: NDArray[Any], dtype: type) -> bool:
-    return array.ndim == 1 and array.dtype == dtype
-
-
 def _are_offsets(offsets: NDArray[np.int64], rows: int, total: int) -> bool:
     whole = len(offsets) == rows + 1 and offsets[0] == 0 and offsets[-1] == total
     return bool(whole and (offsets[1:] >= offsets[:-1]).all())
@@ -60,11 +57,8 @@ def _are_scores(scores: NDArray[Any]) -> bool:
 
 def _are_slices(rows: Slices, count: int, words: int) -> bool:
     tokens, starts, lengths = rows
-    if not (_is(tokens, np.int32) and _is(starts, np.int32) and _is(lengths, np.int16)):
-        return False
-    return bool(
-        len(starts) == len(lengths) == count
-        and min(array.min(initial=0) for array in (tokens, starts, lengths)) >= 0
+    return have_forms(rows, "int32 token", "int32 row", "int16 row", row=count) and bool(
+        min(array.min(initial=0) for array in (tokens, starts, lengths)) >= 0
         and tokens.max(initial=0) < words
         and (starts <= np.int32(len(tokens)) - lengths).all()
     )
@@ -72,14 +66,13 @@ def _are_slices(rows: Slices, count: int, words: int) -> bool:
 
 def _are_classes(classes: NDArray[Any], needed: bool) -> bool:
     is_missing = needed and not classes.size
-    return _is(classes, np.int32) and not is_missing and bool((classes >= 0).all())
+    return have_forms([classes], "int32 word") and not is_missing and bool((classes >= 0).all())
 
 
 def _are_models(models: NgramModels, count: int) -> bool:
     cells, offsets = models
     return (
-        _is(cells, np.int32)
-        and _is(offsets, np.int64)
+        have_forms(models, "int32 cell", "int64 bound")
         and _are_offsets(offsets, count, len(cells))
         and all(map(is_automaton, np.split(cells, offsets[1:-1])))
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,7 @@ Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
+Item = TypeVar("Item")
 
 # Token ids that every vocabulary leaves to the engine.
 UNKNOWN, START, END = 0, 1, 2
@@ -34,8 +35,7 @@ class Sentences(NamedTuple):
         return np.diff(self.offsets)
 
     def rows(self) -> list[list[int]]:
-        tokens = self.tokens.tolist()
-        return [tokens[start:end] for start, end in pairwise(self.offsets.tolist())]
+        return cut_rows(self.tokens.tolist(), self.offsets)
 
     def select(self, rows: ArrayLike) -> "Sentences":
         """The rows that an index array or a mask picks."""
@@ -110,3 +110,21 @@ def chunks_of(offsets: Longs, size: int) -> list[range]:
 def places_in_groups(groups: NDArray[np.integer]) -> Longs:
     """Each row's place, from 0, among the rows of its group. `groups` must ascend."""
     return np.arange(len(groups)) - np.searchsorted(groups, groups)
+
+
+def spread(starts: Longs, ends: Longs) -> tuple[Longs, Longs]:
+    """All members of the ranges `start .. end`: for each, its range's index and its value."""
+    return np.repeat(np.arange(len(starts)), ends - starts), ranges(starts, ends - starts)
+
+
+def cut_rows(items: list[Item], offsets: Longs) -> list[list[Item]]:
+    """Row `i` is `items[offsets[i]:offsets[i + 1]]`."""
+    return [items[start:end] for start, end in pairwise(offsets.tolist())]
+
+
+def best_in_groups(groups: Longs, scores: NDArray[np.number]) -> Longs:
+    """For each run of equal values in `groups`, the index of its first highest score."""
+    firsts = np.flatnonzero(np.diff(groups, prepend=-1))
+    highest = np.repeat(np.maximum.reduceat(scores, firsts), np.diff(firsts, append=len(groups)))
+    winners = np.flatnonzero(scores == highest)
+    return winners[np.diff(groups[winners], prepend=-1) > 0]

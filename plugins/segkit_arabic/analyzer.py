@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit.toolkit import kernel
+from segkit.toolkit import Flags, Longs, kernel
 from segkit_arabic.candidates import Candidates, split_codes
 from segkit_arabic.grammar import Spelling
 from segkit_arabic.tables import AB, AC, BC, Tables, Traits, loose_keys, read_tables
 from segkit_arabic.transducers import affix_pairs
-from segkit_tagging.text import Flags, Longs, SpanKeys, Text, find
+from segkit_tagging.text import LaidOutWords, SpanKeys, find
 
 
 class Analyses(NamedTuple):
@@ -26,7 +26,7 @@ class Analyses(NamedTuple):
         return self.traits[:, Traits._fields.index(name)].astype(np.int64)
 
 
-def analyze(text: Text, candidates: Candidates, folder: Path | None = None) -> Analyses:
+def analyze(text: LaidOutWords, candidates: Candidates, folder: Path | None = None) -> Analyses:
     """The analyses of the text's words, by the tables in `folder` or else the installed ones.
 
     A word with no analysis as it is spelled gets those of its variants: another alef or seat of
@@ -46,7 +46,7 @@ def analyze(text: Text, candidates: Candidates, folder: Path | None = None) -> A
     return Analyses(candidate[kept], traits[kept], ~exact[kept])
 
 
-def _look_up(tables: Tables, text: Text, words: Longs) -> tuple[Longs, Longs, Flags]:
+def _look_up(tables: Tables, text: LaidOutWords, words: Longs) -> tuple[Longs, Longs, Flags]:
     """For each analysis of these words: its word, its traits, and whether the spelling is exact."""
     chosen = text._replace(starts=text.starts[words], ends=text.ends[words])
     word, start, end, prefix_form, suffix_form = affix_pairs(
@@ -103,7 +103,7 @@ def _combine(
     return count
 
 
-def _candidate_of(text: Text, candidates: Candidates, word: Longs, traits: Longs) -> Longs:
+def _candidate_of(text: LaidOutWords, candidates: Candidates, word: Longs, traits: Longs) -> Longs:
     """The tables mark a changed spelling by category, also where the letters show none."""
     proclitics, enclitic, spelling = traits[:, :3].astype(np.int64).T
     codes = split_codes(text, word, text.starts[word] + proclitics, text.ends[word] - enclitic)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from segkit.toolkit import Flags, Longs, best_in_groups, spread
 from segkit_arabic.grammar import CONJUNCTIONS, FUTURE, PREPOSITIONS, PROCLITICS, Spelling
 from segkit_arabic.tables import Pos, Traits
 from segkit_arabic.treebank import Treebank
 from segkit_arabic.words import Words
-from segkit_tagging.text import Flags, Longs, best_in_groups, spread
 
 
 class Attribute(NamedTuple):
@@ -68,7 +68,7 @@ _ASPECT = np.zeros(len(Pos), np.int64)
 _ASPECT[[Pos.PERFECT, Pos.IMPERFECT, Pos.IMPERATIVE]] = 1, 2, 3
 
 
-class Options(NamedTuple):
+class Readings(NamedTuple):
     """The distinct analyses of some words. Word `i` has those from `firsts[i]` to the next."""
 
     candidate: Longs
@@ -81,7 +81,7 @@ class Options(NamedTuple):
         return spread(self.firsts[tokens], self.firsts[tokens + 1])
 
 
-def options_of(words: Words, seen: Flags) -> Options:
+def options_of(words: Words, seen: Flags) -> Readings:
     """The analyzer's analyses, and one without features for each candidate that deserves a guess.
 
     Those are the whole word, a candidate with a `seen` stem, and any of a word unknown so far.
@@ -108,10 +108,10 @@ def options_of(words: Words, seen: Flags) -> Options:
         candidates.spelling[candidate],
     )
     firsts = np.searchsorted(word, np.arange(len(known) + 1))
-    return Options(candidate, np.stack([*clitics, *morphology]), firsts)
+    return Readings(candidate, np.stack([*clitics, *morphology]), firsts)
 
 
-def gold_options(options: Options, treebank: Treebank) -> tuple[Longs, Flags]:
+def gold_options(options: Readings, treebank: Treebank) -> tuple[Longs, Flags]:
     """For each token, the option that is closest to its annotation, and whether its split is."""
     token, option = options.of_tokens(treebank.batch.tokens)
     right_split = options.candidate[option] == treebank.chosen[token]
@@ -120,7 +120,7 @@ def gold_options(options: Options, treebank: Treebank) -> tuple[Longs, Flags]:
     # The gold denies a feature such as the passive by saying nothing.
     binary = np.array([feature.values == 2 for feature in FEATURES])
     stated = (features > 0) & ((gold[1:] > 0) | binary[:, None])
-    agreement = (np.where(features == gold[1:], 1, -1) * stated).sum(axis=0)
+    agreement = np.where(features == gold[1:], 1, -1).sum(axis=0, where=stated)
     best = best_in_groups(token, 100 * right_split + 10 * (gold[0] >> pos & 1) + agreement)
     return option[best], right_split[best]
 
@@ -130,7 +130,7 @@ def _gold_values(upos: str, feats: str) -> tuple[int, ...]:
     """A bit for each part of speech that fits, and the value of each of FEATURES."""
     written = set(re.split("[|;]", feats))
     values = (
-        max(value * bool(written & set(names.split())) for value, names in enumerate(feature, 1))
+        max(value if written & set(names.split()) else 0 for value, names in enumerate(feature, 1))
         for feature in _GOLD_VALUES
     )
     return sum(1 << pos for pos, tags in _UPOS_OF_POS.items() if upos in tags.split()), *values

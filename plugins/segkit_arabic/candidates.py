@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from segkit.toolkit import Flags, Longs, best_in_groups
 from segkit_arabic.grammar import (
     CLOSED,
     ENCLITICS,
@@ -14,20 +15,11 @@ from segkit_arabic.grammar import (
     PARTICLES,
     PROCLITICS,
     SPLITS,
+    CliticSplit,
     Spelling,
-    Split,
 )
 from segkit_arabic.transducers import Affixes, affix_pairs, letter_numbers, translated
-from segkit_tagging.text import (
-    Flags,
-    Longs,
-    SpanKeys,
-    Text,
-    best_in_groups,
-    code_points,
-    find,
-    word_keys,
-)
+from segkit_tagging.text import LaidOutWords, SpanKeys, code_points, find, word_keys
 
 _PREFIXES = Affixes(PROCLITICS)
 _SUFFIXES = Affixes(ENCLITICS, from_end=True)
@@ -73,10 +65,10 @@ class Candidates(NamedTuple):
         return best_in_groups(self.word, scores)
 
 
-def split_codes(text: Text, word: Longs, start: Longs, end: Longs) -> Longs:
+def split_codes(text: LaidOutWords, word: Longs, start: Longs, end: Longs) -> Longs:
     """The codes of the splits that leave these stems as written."""
     prefix, suffix = start - text.starts[word], text.ends[word] - end
-    return prefix * Split(prefix=1).code + suffix * Split(suffix=1).code
+    return prefix * CliticSplit(prefix=1).code + suffix * CliticSplit(suffix=1).code
 
 
 def among(letters: Longs, wanted: str) -> Flags:
@@ -85,7 +77,7 @@ def among(letters: Longs, wanted: str) -> Flags:
     return table[letter_numbers(letters)]
 
 
-def candidates_of(text: Text) -> Candidates:
+def candidates_of(text: LaidOutWords) -> Candidates:
     pairs = affix_pairs(text, _PREFIXES, _SUFFIXES)
     legal = _legal(text, *pairs)
     word, start, end, proclitics, enclitic = (column[legal] for column in pairs)
@@ -97,7 +89,7 @@ def candidates_of(text: Text) -> Candidates:
 
 
 def _legal(
-    text: Text, word: Longs, start: Longs, end: Longs, proclitics: Longs, enclitic: Longs
+    text: LaidOutWords, word: Longs, start: Longs, end: Longs, proclitics: Longs, enclitic: Longs
 ) -> Flags:
     first, last, length = text.letters[start], text.letters[end - 1], end - start
     particle = (proclitics > 0) & ~among(text.letters[start - 1], "وف")
@@ -116,7 +108,9 @@ def _legal(
     return legal
 
 
-def _spellings(text: Text, start: Longs, end: Longs, proclitics: Longs, enclitic: Longs) -> Flags:
+def _spellings(
+    text: LaidOutWords, start: Longs, end: Longs, proclitics: Longs, enclitic: Longs
+) -> Flags:
     """[pair, spelling]"""
     possible = np.ones((len(start), len(Spelling)), bool)
     two_lams = among(text.letters[start - 1], "ل") & among(text.letters[start], "ل")
@@ -128,7 +122,7 @@ def _spellings(text: Text, start: Longs, end: Longs, proclitics: Longs, enclitic
 
 
 def _stems(
-    text: Text, start: Longs, end: Longs, spelling: Longs, enclitic: Longs
+    text: LaidOutWords, start: Longs, end: Longs, spelling: Longs, enclitic: Longs
 ) -> tuple[Flags, Longs]:
     written_article = (text.letters[start] == ord("ا")) & (text.letters[start + 1] == ord("ل"))
     written_article &= (end - start > 3) & (enclitic == 0)

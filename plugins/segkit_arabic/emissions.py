@@ -9,12 +9,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from segkit import toolkit
+from segkit.toolkit import Floats, Ints, Longs, is_sorted, load_checked, ranges, require, spread
 from segkit_arabic.grammar import ENCLITICS, PRONOUNS, SPLITS
 from segkit_arabic.tables import Pos
 from segkit_arabic.transducers import letter_numbers
 from segkit_arabic.words import Words
-from segkit_tagging.saved import is_sorted, load_checked, require
-from segkit_tagging.text import Floats, Ints, Longs, SpanKeys, spread
+from segkit_tagging.text import SpanKeys
 
 UPOS = [
     "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
@@ -153,8 +153,8 @@ def _letters(words: Words, chosen: Longs) -> toolkit.Sentences:
     start, end = candidates.start[chosen], candidates.end[chosen]
     start = start + candidates.definite[chosen] * (2 - candidates.spelling[chosen])
     end = np.minimum(end, start + _LONGEST_STEM)
-    letters = letter_numbers(words.text.letters[spread(start, end)[1]]) + toolkit.END + 1
-    return toolkit.Sentences(letters.astype(np.int32), np.append(0, np.cumsum(end - start)))
+    letters = letter_numbers(words.text.letters[ranges(start, end - start)]) + toolkit.END + 1
+    return toolkit.Sentences(letters.astype(np.int32), toolkit.offsets_of(end - start))
 
 
 def _enclitic_shares(enclitics: Longs) -> Floats:

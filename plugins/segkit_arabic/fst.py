@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from segkit.toolkit import Longs
 from segkit_arabic.stems import Stems
 from segkit_arabic.words import Words
-from segkit_tagging.text import Longs, batch_of
+from segkit_tagging.text import batch_of
 
 
 def choose(words: Words, stems: Stems) -> Longs:

@@ -61,7 +61,7 @@ ENDINGS = {
 """A stem's last letter before a pronoun, and what takes its place once the pronoun is split off."""
 
 
-class Split(NamedTuple):
+class CliticSplit(NamedTuple):
     """An analysis of a word, as far as the schemes need it."""
 
     prefix: int = 0
@@ -76,7 +76,7 @@ class Split(NamedTuple):
 
 
 SPLITS = tuple(
-    Split(prefix, suffix, spelling)
+    CliticSplit(prefix, suffix, spelling)
     for prefix in range(3)
     for suffix in range(4)
     for spelling in Spelling

@@ -11,13 +11,13 @@ import numpy as np
 
 import segkit
 from segkit import toolkit
+from segkit.toolkit import Floats, Ints, Longs, load_checked, require
 from segkit_arabic.emissions import UPOS, Emissions
 from segkit_arabic.grammar import ENCLITICS, PARTICLES, PROCLITICS
 from segkit_arabic.hmm_search import MOST_READINGS, best_readings
 from segkit_arabic.treebank import Treebank
 from segkit_arabic.words import Words
-from segkit_tagging.saved import load_checked, require
-from segkit_tagging.text import Batch, Floats, Ints, Longs
+from segkit_tagging.text import NumberedWords
 
 # A stem's tag is its part of speech with or without the article. Clitics have tags of their own.
 _FIRST_STEM_TAG = toolkit.END + 1
@@ -51,13 +51,13 @@ class HmmModel(NamedTuple):
         )
         chosen = np.where(usable, treebank.chosen, treebank.commonest()[0][treebank.batch.tokens])
         tags = _tags(treebank.words, chosen, upos)
-        offsets = np.cumsum([0, *(tags >= 0).sum(axis=1)])[treebank.batch.offsets]
+        offsets = toolkit.offsets_of((tags >= 0).sum(axis=1))[treebank.batch.offsets]
         ngrams = toolkit.estimate(toolkit.Sentences(tags[tags >= 0].astype(np.int32), offsets), 3)
         shapes = np.unique(tags[usable], axis=0, return_inverse=True)[1]
         emissions = Emissions.of(treebank.words, chosen[usable], upos[usable], shapes)
         return cls(emissions, toolkit.compile_model(ngrams))
 
-    def choose(self, words: Words, batch: Batch) -> tuple[Longs, Longs]:
+    def choose(self, words: Words, batch: NumberedWords) -> tuple[Longs, Longs]:
         """For each token, its candidate and its stem's part of speech."""
         candidate, upos, scores = self._readings(words)
         firsts = np.searchsorted(words.candidates.word[candidate], np.arange(len(batch.types) + 1))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 import segkit
-from segkit.toolkit import END, advance, kernel, start_state, step
-from segkit_tagging.text import Batch, Floats, Ints, Longs
+from segkit.toolkit import END, Floats, Ints, Longs, advance, kernel, start_state, step
+from segkit_tagging.text import NumberedWords
 
 MOST_READINGS = 5
 """Two readings decide a trigram state, so a word ends in at most the square of this many."""
@@ -21,7 +21,9 @@ class _Trellis(NamedTuple):
     reading: Longs
 
 
-def best_readings(model: Ints, batch: Batch, firsts: Longs, tags: Longs, scores: Floats) -> Longs:
+def best_readings(
+    model: Ints, batch: NumberedWords, firsts: Longs, tags: Longs, scores: Floats
+) -> Longs:
     """The best reading of each token. Type `i` has the readings `firsts[i] .. firsts[i + 1]`."""
     if not np.diff(firsts).all():
         raise segkit.SegkitError("The model gives a word no reading. Copy or fit it again.")

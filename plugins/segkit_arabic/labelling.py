@@ -7,24 +7,17 @@ from pathlib import Path
 import numpy as np
 
 import segkit
+from segkit.toolkit import Longs, cut_rows, spread
 from segkit_arabic.candidates import split_codes
 from segkit_arabic.grammar import NORMALIZED
 from segkit_arabic.speller import spelled, train_speller
-from segkit_arabic.stems import Stems, evidence
+from segkit_arabic.stems import GRADES, Stems, evidence
 from segkit_arabic.transducers import translated
 from segkit_arabic.treebank import read_treebank
 from segkit_arabic.words import Words, plain
 from segkit_tagging.language import Lesson, Settings
 from segkit_tagging.linear import DECISION, OWN_COLUMNS, Linear, Rows, make_rows
-from segkit_tagging.text import (
-    Longs,
-    SpanKeys,
-    batch_of,
-    by_sentence,
-    lay_out_sentences,
-    spread,
-    union,
-)
+from segkit_tagging.text import SpanKeys, batch_of, lay_out_sentences, union
 
 
 class Tag(IntEnum):
@@ -122,10 +115,10 @@ class ArabicLabelling:
         cuts = _candidates(words, predict(self._rows(words, support)))
         chosen = spelled(self._speller, words, support, cuts)[tokens]
         scheme, normalize = self._settings.scheme, self._settings.normalize
-        return by_sentence(words.tokens(chosen, scheme, normalize), offsets)
+        return cut_rows(words.tokens(chosen, scheme, normalize), offsets)
 
     def _in_context(self, tokens: list[str], offsets: Longs) -> Words:
-        text = lay_out_sentences(by_sentence(plain(tokens), offsets), " ")
+        text = lay_out_sentences(cut_rows(plain(tokens), offsets), " ")
         return Words(text, self._settings.lexicon)
 
     def _rows(self, words: Words, support: tuple[Longs, Longs]) -> Rows:
@@ -184,7 +177,8 @@ def _evidence_columns(words: Words, seen: Longs, analyzed: Longs) -> list[Longs]
     candidate = useful[owner]
     cell = ((tags == Tag.I_WRD) | (tags == Tag.I_SUFF)) * len(text.letters) + position
     columns = np.zeros((4, 2 * len(text.letters)), np.int64)
-    both = (analyzed > 0) * 16 + seen * 4 + analyzed
+    # One number that ranks by whether the stem is analyzed at all, and then by the two grades.
+    both = np.ravel_multi_index((analyzed > 0, seen, analyzed), (2, GRADES, GRADES))
     for column, values in zip(columns, (seen, analyzed, both), strict=False):
         np.maximum.at(column, cell, values[candidate])
     np.bitwise_or.at(columns[3], cell, words.pos_sets[candidate])

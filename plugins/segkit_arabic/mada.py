@@ -6,18 +6,20 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from segkit_arabic.attributes import ATTRIBUTES, FEATURES, Options, gold_options, options_of
-from segkit_arabic.stems import Stems, evidence
+from segkit.toolkit import Longs, best_in_groups
+from segkit_arabic.attributes import ATTRIBUTES, FEATURES, Readings, gold_options, options_of
+from segkit_arabic.stems import Evidence, Stems, evidence
 from segkit_arabic.treebank import Treebank
 from segkit_arabic.words import Words
 from segkit_tagging.linear import ALLOWED, DECISION, OWN_COLUMNS, Linear, Rows, any_order, make_rows
-from segkit_tagging.text import Batch, Longs, SpanKeys, best_in_groups, union
+from segkit_tagging.text import NumberedWords, SpanKeys, union
 
 _WINDOW = range(-2, 3)
 # A word's first or last one, two and three letters; all its parts of speech; its length.
 WORD, POS_SET, LENGTH = range(OWN_COLUMNS, OWN_COLUMNS + 3)
 HEADS, TAILS = range(LENGTH + 1, LENGTH + 4), range(LENGTH + 4, LENGTH + 7)
-# For each value of the attribute, packed: the best evidence of the options that have it.
+# Each holds a field of _BITS_PER_GRADE bits for each value of the attribute: the best grade of
+# evidence among the word's readings that have the value.
 SEEN, ANALYZED, BOTH = range(TAILS.stop, TAILS.stop + 3)
 
 _TEMPLATES = [
@@ -31,6 +33,9 @@ _TEMPLATES = [
     [(TAILS[1], 0), (ANALYZED, 0)],
     [(HEADS[1], 1)],
 ]
+_BITS_PER_GRADE = 3
+_IS_SEEN, _IS_ANALYZED = 1, 2
+"""What the grade in BOTH is the sum of."""
 _COST = 0.05
 _STEM_WEIGHT = 0.05
 
@@ -46,9 +51,9 @@ class MadaModel(NamedTuple):
         stems, words, batch = Stems.of(treebank), treebank.words, treebank.batch
         support = evidence(words, stems, treebank.commonest()[0])
         annotated = (
-            np.bincount(treebank.chosen[treebank.chosen >= 0], minlength=len(support[0])) > 0
+            np.bincount(treebank.chosen[treebank.chosen >= 0], minlength=len(support.seen)) > 0
         )
-        options = options_of(words, (support[0] > 0) | annotated)
+        options = options_of(words, (support.seen > 0) | annotated)
         gold, usable = gold_options(options, treebank)
         has_features = np.array([bool(stem.feats) for stem in treebank.stems])
         positions, classifiers = _positions(batch), []
@@ -62,13 +67,13 @@ class MadaModel(NamedTuple):
             classifiers.append(train_svm(rows, labels, follows, _TEMPLATES, cost=_COST, seed=seed))
         return cls(stems, classifiers)
 
-    def choose(self, words: Words, batch: Batch) -> Longs:
+    def choose(self, words: Words, batch: NumberedWords) -> Longs:
         """For each token, the candidate of the analysis that the classifiers score highest."""
         support = evidence(words, self.stems)
-        options = options_of(words, support[0] > 0)
+        options = options_of(words, support.seen > 0)
         token, option = options.of_tokens(batch.tokens)
         positions = _positions(batch)[token]
-        agreement = _STEM_WEIGHT * (support[0] + support[1])[options.candidate[option]]
+        agreement = _STEM_WEIGHT * (support.seen + support.analyzed)[options.candidate[option]]
         all_rows = _rows(words, batch, options, support)
         for attribute, values, classifier, rows in zip(
             ATTRIBUTES, options.values, self.classifiers, all_rows, strict=True
@@ -86,14 +91,14 @@ class MadaModel(NamedTuple):
         return cls(Stems.load(folder), [Linear.load(folder / name) for name, *_ in ATTRIBUTES])
 
 
-def _positions(batch: Batch) -> Longs:
+def _positions(batch: NumberedWords) -> Longs:
     """The row of each token, with empty rows around each sentence for the window to see."""
     sentence = np.repeat(np.arange(len(batch.offsets) - 1), np.diff(batch.offsets))
     return np.arange(len(batch.tokens)) + (sentence + 1) * _WINDOW[-1]
 
 
 def _rows(
-    words: Words, batch: Batch, options: Options, support: tuple[Longs, Longs]
+    words: Words, batch: NumberedWords, options: Readings, support: Evidence
 ) -> Iterator[Rows]:
     """The rows for each attribute in turn. They share their cells, so use one before the next."""
     margins = np.arange(1, len(batch.offsets)) * _WINDOW[-1]
@@ -110,13 +115,14 @@ def _rows(
     ).cells
     word, size = words.candidates.word[options.candidate], len(batch.types)
     seen, analyzed = (values[options.candidate] for values in support)
-    both = (seen > 0) + 2 * (analyzed > 1)
+    both = np.where(seen > 0, _IS_SEEN, 0) + np.where(analyzed > 1, _IS_ANALYZED, 0)
     for values in options.values:
         allowed = by_row(union(word, 1 << values, size))
         cells[:, ALLOWED] = allowed
         for column, grade in ((SEEN, seen), (ANALYZED, analyzed), (BOTH, both)):
-            # Grades are written in unary, so that the union of two is the higher.
-            cells[:, column] = by_row(union(word, (1 << grade) - 1 << 3 * values, size))
+            # Grade 2 is 0b011: with so many low bits set, the union of two grades is the higher.
+            in_unary = (1 << grade) - 1
+            cells[:, column] = by_row(union(word, in_unary << (_BITS_PER_GRADE * values), size))
         yield Rows(cells, allowed, starts, ends)
 
 

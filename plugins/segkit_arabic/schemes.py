@@ -15,7 +15,7 @@ from segkit_arabic.grammar import (
     FUTURE,
     NORMALIZED,
     PREPOSITIONS,
-    Split,
+    CliticSplit,
 )
 
 SchemeName = Literal["d1", "d2", "d3", "atb", "ud"]
@@ -52,7 +52,7 @@ _KEEPS_ALEF = re.compile(
 
 
 def tokens_of(
-    word: str, split: Split, article: bool, scheme: Scheme, normalize: bool = False
+    word: str, split: CliticSplit, article: bool, scheme: Scheme, normalize: bool = False
 ) -> list[str]:
     """The word's tokens, which `join` always turns back into the word.
 
@@ -66,11 +66,11 @@ def tokens_of(
     if len(tokens) == 1 or join(tokens) == [written]:
         return tokens
     if split.spelling:
-        return tokens_of(word, Split(split.prefix, split.suffix), False, scheme, normalize)
+        return tokens_of(word, CliticSplit(split.prefix, split.suffix), False, scheme, normalize)
     return [written]
 
 
-def _cut(word: str, split: Split, article: bool, scheme: Scheme) -> list[str]:
+def _cut(word: str, split: CliticSplit, article: bool, scheme: Scheme) -> list[str]:
     prefix, suffix, spelling = split
     start = prefix - (prefix > 0 and word[prefix - 1] not in scheme.proclitics)
     tokens = [f"{clitic}+" for clitic in word[:start]]

@@ -9,9 +9,10 @@ from segkit_arabic import schemes
 from segkit_tagging.trained import PADT_CREDIT, Trained
 
 if TYPE_CHECKING:
+    from segkit.toolkit import Longs
     from segkit_arabic.treebank import Treebank
     from segkit_arabic.words import Words
-    from segkit_tagging.text import Batch, Longs
+    from segkit_tagging.text import NumberedWords
 
 MODELS = Path(__file__).with_name("models")
 
@@ -30,20 +31,20 @@ class ArabicSegmenter(Trained):
     _model: Any
 
     def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
-        from segkit_tagging.text import by_sentence
+        from segkit.toolkit import cut_rows
 
         words, batch = self._read(sentences)
         tokens = words.tokens(self._choose(words, batch), self.scheme, self.normalize)
-        return by_sentence(tokens, batch.offsets)
+        return cut_rows(tokens, batch.offsets)
 
-    def _read(self, sentences: Sequence[Sequence[str]]) -> tuple["Words", "Batch"]:
+    def _read(self, sentences: Sequence[Sequence[str]]) -> tuple["Words", "NumberedWords"]:
         from segkit_arabic.words import Words
         from segkit_tagging.text import batch_of
 
         batch = batch_of(sentences)
         return Words.of(batch.types, self.lexicon), batch
 
-    def _choose(self, words: "Words", batch: "Batch") -> "Longs":
+    def _choose(self, words: "Words", batch: "NumberedWords") -> "Longs":
         """For each token, its candidate."""
         raise NotImplementedError
 
@@ -69,7 +70,7 @@ class Fst(ArabicSegmenter, segkit.WordSegmenter):
     name = "fst"
     learns_from = ("text", "gold")
 
-    def _choose(self, words: "Words", batch: "Batch") -> "Longs":
+    def _choose(self, words: "Words", batch: "NumberedWords") -> "Longs":
         from segkit_arabic.fst import choose
 
         return choose(words, self._model)[batch.tokens]
@@ -95,16 +96,16 @@ class Hmm(ArabicSegmenter):
 
     name = "hmm"
 
-    def _choose(self, words: "Words", batch: "Batch") -> "Longs":
+    def _choose(self, words: "Words", batch: "NumberedWords") -> "Longs":
         chosen: Longs = self._model.choose(words, batch)[0]
         return chosen
 
     def tags(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+        from segkit.toolkit import cut_rows
         from segkit_arabic.hmm import tag_names
-        from segkit_tagging.text import by_sentence
 
         words, batch = self._read(sentences)
-        return by_sentence(tag_names(words, *self._model.choose(words, batch)), batch.offsets)
+        return cut_rows(tag_names(words, *self._model.choose(words, batch)), batch.offsets)
 
     def fit(self, data: segkit.TrainingData) -> dict[str, int]:
         from segkit_arabic.hmm import HmmModel
@@ -124,7 +125,7 @@ class Mada(ArabicSegmenter):
 
     name = "mada"
 
-    def _choose(self, words: "Words", batch: "Batch") -> "Longs":
+    def _choose(self, words: "Words", batch: "NumberedWords") -> "Longs":
         chosen: Longs = self._model.choose(words, batch)
         return chosen
 

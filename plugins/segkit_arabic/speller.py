@@ -5,10 +5,11 @@ The paper uses one for the feminine marker. This one also restores ى, وا and 
 
 import numpy as np
 
+from segkit.toolkit import Longs
 from segkit_arabic.grammar import Spelling
 from segkit_arabic.words import Words
 from segkit_tagging.linear import ALLOWED, OWN_COLUMNS, Linear, Rows, any_order, make_rows
-from segkit_tagging.text import Longs, SpanKeys, union
+from segkit_tagging.text import SpanKeys, union
 
 STEM, FIRST, LAST_TWO, LENGTH, SEEN, ANALYZED, ATTESTED = range(OWN_COLUMNS, OWN_COLUMNS + 7)
 _TEMPLATES = [

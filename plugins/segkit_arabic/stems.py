@@ -6,11 +6,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 import segkit
+from segkit.toolkit import Longs, is_sorted, load_checked, require
 from segkit_arabic.tables import Pos
 from segkit_arabic.treebank import Treebank
 from segkit_arabic.words import Words
-from segkit_tagging.saved import is_sorted, load_checked, require
-from segkit_tagging.text import Longs, find
+from segkit_tagging.text import find
+
+GRADES = 4
 
 
 class Stems(NamedTuple):
@@ -37,12 +39,17 @@ class Stems(NamedTuple):
         return cls(keys, counts)
 
 
-def evidence(words: Words, stems: Stems, own: Longs | None = None) -> tuple[Longs, Longs]:
-    """For each candidate, how well its stem is attested and how well it analyzes, each from 0 to 3.
+class Evidence(NamedTuple):
+    """For each candidate, two grades below GRADES."""
 
-    `own` is each word's true candidate during training. A word is no evidence for itself then,
-    so that it looks to the learner as a new word will.
-    """
+    seen: Longs
+    """How well its stem is attested."""
+    analyzed: Longs
+
+
+def evidence(words: Words, stems: Stems, own: Longs | None = None) -> Evidence:
+    """`own` is each word's true candidate during training. A word is no evidence for itself then,
+    so that it looks to the learner as a new word will."""
     candidates, analyses = words.candidates, words.analyses
     seen = stems.seen(candidates.stem)
     if own is not None:
@@ -50,4 +57,4 @@ def evidence(words: Words, stems: Stems, own: Longs | None = None) -> tuple[Long
     quality = np.where(analyses.trait("pos") == Pos.NAME, 2, 3)
     analyzed = np.zeros(len(seen), np.int64)
     np.maximum.at(analyzed, analyses.candidate, np.where(analyses.respelled, 1, quality))
-    return np.digitize(seen, (1, 2, 5)), analyzed
+    return Evidence(np.digitize(seen, (1, 2, 5)), analyzed)

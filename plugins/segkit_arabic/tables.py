@@ -13,9 +13,10 @@ import webencodings
 from numpy.typing import NDArray
 
 import segkit
+from segkit.toolkit import Flags, Longs
 from segkit_arabic.grammar import NORMALIZED, Spelling
 from segkit_arabic.transducers import Affixes, translated
-from segkit_tagging.text import Flags, Longs, SpanKeys, Text, lay_out_words
+from segkit_tagging.text import LaidOutWords, SpanKeys, lay_out_words
 
 
 class Pos(IntEnum):
@@ -42,7 +43,7 @@ class Traits(NamedTuple):
     passive: int
 
 
-class Lexicon(NamedTuple):
+class AnalyzerTables(NamedTuple):
     """Form `i` has the entries `firsts[i] .. firsts[i + 1]`."""
 
     firsts: Longs
@@ -57,9 +58,9 @@ class Tables(NamedTuple):
     prefix_forms: Affixes
     stem_keys: Longs
     suffix_forms: Affixes
-    prefixes: Lexicon
-    stems: Lexicon
-    suffixes: Lexicon
+    prefixes: AnalyzerTables
+    stems: AnalyzerTables
+    suffixes: AnalyzerTables
     compatible: Flags
     """[AB, AC or BC, category, category], where A is the prefix, B the stem and C the suffix."""
 
@@ -155,7 +156,9 @@ class _Kind(NamedTuple):
 _Describe = Callable[[_Kind], Traits]
 
 
-def _entries(path: Path, describe: _Describe, categories: dict[str, int]) -> tuple[Text, Longs]:
+def _entries(
+    path: Path, describe: _Describe, categories: dict[str, int]
+) -> tuple[LaidOutWords, Longs]:
     """The forms, and for each a row of its category and traits."""
     found = _ENTRY.findall(_read(path))
     if not found:
@@ -172,7 +175,7 @@ def _entries(path: Path, describe: _Describe, categories: dict[str, int]) -> tup
 
 def _affixes(
     path: Path, describe: _Describe, categories: dict[str, int]
-) -> tuple[list[str], Lexicon]:
+) -> tuple[list[str], AnalyzerTables]:
     text, entries = _entries(path, describe, categories)
     if odd := re.search("[^ء-ي]", "".join(text.words)):
         raise segkit.SegkitError(f"{path} has {odd[0]!r} in an affix. Use Buckwalter's letters.")
@@ -180,12 +183,12 @@ def _affixes(
     return distinct.tolist(), _grouped(numbers, text, entries)[1]
 
 
-def _grouped(keys: Longs, text: Text, entries: Longs) -> tuple[Longs, Lexicon]:
+def _grouped(keys: Longs, text: LaidOutWords, entries: Longs) -> tuple[Longs, AnalyzerTables]:
     order = np.argsort(keys, kind="stable")
     distinct, firsts = np.unique(keys[order], return_index=True)
     traits = entries[order, 1:].astype(np.int8)
     exact = SpanKeys(text.letters)(text.starts, text.ends)[order]
-    return distinct, Lexicon(np.append(firsts, len(keys)), entries[order, 0], exact, traits)
+    return distinct, AnalyzerTables(np.append(firsts, len(keys)), entries[order, 0], exact, traits)
 
 
 def _pairs(path: Path, categories: dict[str, int]) -> Flags:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from segkit_tagging.text import Longs, Text
+from segkit.toolkit import Longs
+from segkit_tagging.text import LaidOutWords
 
 _BEFORE_ALPHABET, _ALPHABET = 0x620, 44
 _DEAD, _START = 0, 1
@@ -41,7 +42,7 @@ class Affixes:
                 state = self._moves[move]
             self._outputs[state] = index
 
-    def match(self, text: Text) -> Longs:
+    def match(self, text: LaidOutWords) -> Longs:
         """[word, length]: the index of the word's affix of that length, or -1."""
         states = np.full(len(text.starts), _START)
         outputs = [self._outputs[states]]
@@ -53,7 +54,7 @@ class Affixes:
         return np.stack(outputs, axis=1)
 
 
-def affix_pairs(text: Text, prefixes: Affixes, suffixes: Affixes) -> tuple[Longs, ...]:
+def affix_pairs(text: LaidOutWords, prefixes: Affixes, suffixes: Affixes) -> tuple[Longs, ...]:
     """Each way to strip both and leave a stem: word, stem's start and end, prefix, suffix."""
     front, back = prefixes.match(text), suffixes.match(text)
     word, before = np.nonzero(front >= 0)

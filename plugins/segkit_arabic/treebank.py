@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 import segkit
+from segkit.toolkit import Flags, Longs
 from segkit_arabic import grammar
-from segkit_arabic.grammar import BEGINNINGS, ENDINGS, NORMALIZED, Spelling, Split
+from segkit_arabic.grammar import BEGINNINGS, ENDINGS, NORMALIZED, CliticSplit, Spelling
 from segkit_arabic.words import Words
-from segkit_tagging.text import Batch, Flags, Longs, batch_of
+from segkit_tagging.text import NumberedWords, batch_of
 
 _COMMON = 5
 _PRONOUN_SHARE, _FA_SHARE = 0.3, 0.2
@@ -20,7 +21,7 @@ _AFTER_VERB, _AFTER_OTHERS = ("ني", "ني", "ك", "ك", "كم", "نا"), ("ي"
 
 
 class Treebank(NamedTuple):
-    batch: Batch
+    batch: NumberedWords
     words: Words
     """Of the batch's types."""
     chosen: Longs
@@ -38,7 +39,7 @@ class Treebank(NamedTuple):
 
 class _Token(NamedTuple):
     word: str
-    split: Split | None
+    split: CliticSplit | None
     stem: segkit.GoldPart
 
 
@@ -99,7 +100,7 @@ def _token(gold: segkit.GoldWord) -> _Token:
         return _Token(word, None, stem)
     written = word[len(prefix) : len(word) - len(enclitic)]
     spelling = _spelling(written, stem.form, bool(prefix), bool(enclitic))
-    return _Token(word, Split(len(prefix), len(enclitic), spelling), stem)
+    return _Token(word, CliticSplit(len(prefix), len(enclitic), spelling), stem)
 
 
 def _spelling(written: str, restored: str, prefixed: bool, suffixed: bool) -> Spelling:

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 import segkit
+from segkit.toolkit import Flags, Longs
 from segkit_arabic.candidates import candidates_of
 from segkit_arabic.grammar import SPLITS
 from segkit_arabic.schemes import SCHEMES, tokens_of
 from segkit_arabic.tables import Pos
-from segkit_tagging.text import Flags, Longs, Text, lay_out_words, union, word_keys
+from segkit_tagging.text import LaidOutWords, lay_out_words, union, word_keys
 
 if TYPE_CHECKING:
     from segkit_arabic.analyzer import Analyses
@@ -32,7 +33,7 @@ def plain(words: Sequence[str]) -> list[str]:
 class Words:
     """Plain words with their candidate splits and, on demand, their analyses."""
 
-    def __init__(self, text: Text, tables: Path | None = None) -> None:
+    def __init__(self, text: LaidOutWords, tables: Path | None = None) -> None:
         self.text, self._tables = text, tables
         self.candidates = candidates_of(text)
 

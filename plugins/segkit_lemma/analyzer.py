@@ -18,7 +18,7 @@ from segkit_lemma.lattice import (
     candidate_chunks,
     with_boundaries,
 )
-from segkit_lemma.model import Model
+from segkit_lemma.model import LemmaModel
 from segkit_lemma.rules import Rule
 
 Result = TypeVar("Result")
@@ -32,7 +32,7 @@ _BATCH_SENTENCES = 512
 class Analyzer(Generic[Result]):
     """Gives `render(form, lemma, tag)` for each word. One thread may use it at a time."""
 
-    def __init__(self, model: Model, render: Callable[[str, str, str], Result]) -> None:
+    def __init__(self, model: LemmaModel, render: Callable[[str, str, str], Result]) -> None:
         self._model, self._render, self._transitions = model, render, model.transitions()
         self._forget()
 

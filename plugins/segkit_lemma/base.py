@@ -8,7 +8,7 @@ import segkit
 from segkit_lemma.tags import Analysis, tag_of
 
 if TYPE_CHECKING:
-    from segkit_lemma.model import Model
+    from segkit_lemma.model import LemmaModel
 
 _MODELS = Path(__file__).with_name("models")
 
@@ -23,12 +23,12 @@ class Lemmatizer(segkit.Segmenter):
     lexicon: Path | None = None
     """An inflection lexicon to build into the model when it is trained on gold data."""
 
-    _model: "Model"
+    _model: "LemmaModel"
 
     def bundled_model(self) -> Path | None:
         return _MODELS / self.lang if self.lang and (_MODELS / self.lang).is_dir() else None
 
-    def model(self) -> "Model":
+    def model(self) -> "LemmaModel":
         if self.lexicon and not len(self._model.known.lexicon.keys):
             raise segkit.SegkitError(
                 "A lexicon is built into the model, and this model has none. Train one with "
@@ -49,9 +49,9 @@ class Lemmatizer(segkit.Segmenter):
         self.model().save(folder)
 
     def load(self, folder: Path) -> None:
-        from segkit_lemma.model import Model
+        from segkit_lemma.model import LemmaModel
 
-        self._model = Model.load(folder)
+        self._model = LemmaModel.load(folder)
 
 
 def _analyses(gold: Sequence[Sequence[segkit.GoldWord]]) -> list[list[Analysis]]:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from segkit.toolkit import inline, kernel, widen
-from segkit_lemma.hashing import Array, Strings, Table, extend, find
+from segkit.toolkit import HashTable, find_rows, inline, kernel, widen
+from segkit_lemma.hashing import Array, Strings, extend
 from segkit_lemma.rules import LOWER, OTHER
 
 # Kinds of key. In the treebank's table, a form, an ending (of lower-case lemmas, or of names) or a
@@ -27,12 +27,29 @@ _MOST_CANDIDATES = 96
 ) = range(25)  # fmt: skip
 IN_CONTEXT = LEXICON_RULE
 
+# Small numbers are packed into one, which is a feature's value or a cell of a saved table.
+CASING_BITS = 2
+"""A word's shape, and a lemma's word class, have the casing in their lowest bits."""
+_CASING_MASK = (1 << CASING_BITS) - 1
+SHARE_BITS = 4
+"""A table's note has the value's share in its lowest bits, and the key's frequency above them."""
+_NOTE_BITS = 8
+"""ENDING_NOTE has the table's note in its lowest bits, and the ending's length above them."""
+_FROM_LEXICON = 1
+"""The ENDING_NOTE of a candidate that no ending suggests."""
+
+# The flags of IN_LEXICON: whether it has the candidate's lemma, the form, and the two as a pair.
+_LEMMA_IN_OTHER_CASING, _LEMMA_LISTED, _FORM_LISTED, _PAIR_LISTED = 1, 2, 4, 8
+# LEMMA_NOTE sums these, for the treebank's lemma that fits best, above that lemma's frequency.
+_LEMMA_SEEN, _SAME_CLASS, _SAME_CASING = 16, 16, 32
+_HIGHEST_FREQUENCY = 3
+
 
 class Knowledge(NamedTuple):
     """An analysis is `rule * len(classes) + tag`."""
 
-    treebank: Table
-    lexicon: Table
+    treebank: HashTable
+    lexicon: HashTable
     prefixes: Strings
     endings: Strings
     edits: Array
@@ -88,11 +105,11 @@ def _guess(
     limit = end + (_FEW_GUESSES if rows[first, SEEN] or rows[first, LEXICON_RULE] else _GUESSES)
     longest = min(LONGEST_ENDING, words.offsets[word + 1] - words.offsets[word] - 1)
     for length in range(longest, -1, -1):
-        low, high = find(table, extend(_tail(words, word, length), kind))
+        low, high = find_rows(table, extend(_tail(words, word, length), kind))
         for entry in range(low, high):
             rule, tag = _analysis(known, entry)
             if _fits(known, words, word, rule):
-                note = (length + 1) * 256 + table.notes[entry]
+                note = ((length + 1) << _NOTE_BITS) + table.notes[entry]
                 end = _add(rows, first, end, rule, tag, widen(ENDING_NOTE), note)
             if end >= limit:
                 return end
@@ -108,13 +125,15 @@ def _add_listed(known: Knowledge, rule: int, rows: Array, first: int, end: int) 
     while row < end and rows[row, RULE] != rule:
         row += 1
     if row == end:
-        low, high = find(known.treebank, extend(rule, widen(BY_RULE)))
+        low, high = find_rows(known.treebank, extend(rule, widen(BY_RULE)))
         for entry in range(low, max(low + 1, high)):
             usual = known.treebank.values[entry] if entry < high else rows[first, TAG]
             tag = usual % len(known.classes)
-            end = _add(rows, first, end, rule, tag, widen(ENDING_NOTE), widen(1))
+            end = _add(rows, first, end, rule, tag, widen(ENDING_NOTE), widen(_FROM_LEXICON))
     for row in range(first, end):
-        rows[row, IN_LEXICON] |= 4 + 8 * (known.edits[rows[row, RULE]] == known.edits[rule])
+        rows[row, IN_LEXICON] |= _FORM_LISTED
+        if known.edits[rows[row, RULE]] == known.edits[rule]:
+            rows[row, IN_LEXICON] |= _PAIR_LISTED
     return end
 
 
@@ -123,15 +142,16 @@ def _propose(known: Knowledge, words: Strings, word: int, rows: Array, first: in
     """The form's own analyses come first, then guesses, then what only the lexicon has."""
     table, end = known.treebank, first
     form = extend(words.tails[words.offsets[word]], widen(BY_FORM))
-    low, high = find(table, form)
-    listed, listed_end = find(known.lexicon, form)
+    low, high = find_rows(table, form)
+    listed, listed_end = find_rows(known.lexicon, form)
     for entry in range(low, high):
         rule, tag = _analysis(known, entry)
         end = _add(rows, first, end, rule, tag, widen(FORM_NOTE), widen(table.notes[entry]))
-    rows[first, SEEN] = table.notes[low] >> 4 if high > low else 0
+    rows[first, SEEN] = table.notes[low] >> SHARE_BITS if high > low else 0
     rows[first, LEXICON_RULE] = known.lexicon.values[listed] + 1 if listed_end > listed else 0
     if rows[first, SEEN] < _COMMON:
-        for kind in range(BY_ENDING, BY_NAME_ENDING + (rows[first, SHAPE] & 3 != LOWER)):
+        last_kind = BY_ENDING if rows[first, SHAPE] & _CASING_MASK == LOWER else BY_NAME_ENDING
+        for kind in range(BY_ENDING, last_kind + 1):
             end = _guess(known, words, word, kind, rows, first, end)
     end = max(end, first + 1)  # A row of zeros keeps the word as it is.
     for entry in range(listed, listed_end):
@@ -171,20 +191,19 @@ def _spell_lemma(known: Knowledge, words: Strings, word: int, rows: Array, row: 
 def _describe(known: Knowledge, words: Strings, word: int, rows: Array, row: int) -> None:
     """What treebank and lexicon say of the candidate's lemma."""
     lemma, casing = _spell_lemma(known, words, word, rows, row), known.casings[rows[row, RULE]]
-    casing = rows[row, SHAPE] & 3 if casing == OTHER else casing
+    casing = rows[row, SHAPE] & _CASING_MASK if casing == OTHER else casing
     rows[row, CASING], rows[row, LEMMA] = casing, extend(lemma, casing)
     rows[row, CLASS] = known.classes[rows[row, TAG]]
-    low, high = find(known.treebank, extend(lemma, widen(BY_LEMMA)))
+    low, high = find_rows(known.treebank, extend(lemma, widen(BY_LEMMA)))
     for entry in range(low, high):
-        word_class, same_casing = (
-            known.treebank.values[entry] >> 2,
-            known.treebank.values[entry] & 3 == casing,
-        )
+        word_class = known.treebank.values[entry] >> CASING_BITS
+        same_casing = known.treebank.values[entry] & _CASING_MASK == casing
         if word_class == LISTED:
-            rows[row, IN_LEXICON] |= 1 + same_casing
+            rows[row, IN_LEXICON] |= _LEMMA_LISTED if same_casing else _LEMMA_IN_OTHER_CASING
         else:
-            match = 1 + (word_class == rows[row, CLASS]) + 2 * same_casing
-            note = match * 16 + min(known.treebank.notes[entry] >> 4, 3)
+            note = _LEMMA_SEEN + min(known.treebank.notes[entry] >> SHARE_BITS, _HIGHEST_FREQUENCY)
+            note += _SAME_CLASS if word_class == rows[row, CLASS] else 0
+            note += _SAME_CASING if same_casing else 0
             rows[row, LEMMA_NOTE] = max(rows[row, LEMMA_NOTE], note)
 
 

@@ -41,6 +41,8 @@ TRANSITION = make_templates(
     2, (_TAG, _NEXT_TAG), (_POS_CASE, _NEXT_POS_CASE), (_POS, _NEXT_POS, _AGREEMENT)
 )
 
+_MOST_GENDERS = 64
+
 
 def tag_view(tags: Sequence[str], *features: str) -> Array:
     """Numbers that are equal for the tags that agree in these features; 0 where all are absent."""
@@ -52,7 +54,8 @@ def tag_view(tags: Sequence[str], *features: str) -> Array:
 def word_classes(tags: Sequence[str]) -> Array:
     """What all forms of a lemma share: the part of speech, and a noun's gender."""
     is_noun = np.array([parse_tag(tag)["POS"] in ("NOUN", "PROPN") for tag in tags])
-    return np.asarray(tag_view(tags, "POS") * 64 + tag_view(tags, "Gender") * is_noun)
+    gender = np.where(is_noun, tag_view(tags, "Gender"), 0)
+    return np.asarray(tag_view(tags, "POS") * _MOST_GENDERS + gender)
 
 
 def transition_rows(tags: Sequence[str], states: int) -> Array:

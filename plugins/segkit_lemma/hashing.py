@@ -1,4 +1,4 @@
-"""Strings as hashes, and a table from a hash to several values. Saved models depend on both."""
+"""Strings as hashes. Saved models depend on them."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from segkit.toolkit import inline, kernel, widen
+from segkit.toolkit import inline, kernel, offsets_of
 
 Array = NDArray[Any]
 _MULTIPLIER = 0x2545F4914F6CDD1D
@@ -18,27 +18,6 @@ class Strings(NamedTuple):
     letters: Array
     offsets: Array
     tails: Array
-
-
-class Table(NamedTuple):
-    """Rows sorted by key. Those whose key is in bucket `b` start at `starts[b]`."""
-
-    keys: Array
-    values: Array
-    notes: Array
-    starts: Array
-
-    def is_sound(self) -> bool:
-        """Whether arrays from a file keep `find` inside them."""
-        kinds = map(np.dtype, (np.int64, np.int32, np.uint8, np.int32))
-        if [(array.ndim, array.dtype) for array in self] != [(1, kind) for kind in kinds]:
-            return False
-        return bool(
-            len(self.keys) == len(self.values) == len(self.notes)
-            and len(self.starts) > 1
-            and ((self.starts >= 0) & (self.starts <= len(self.keys))).all()
-            and (self.values >= 0).all()
-        )
 
 
 @inline
@@ -65,8 +44,7 @@ def encode(strings: Sequence[str]) -> Strings:
     letters = np.frombuffer("".join(strings).encode("utf-32-le", "replace"), np.int32).astype(
         np.int64
     )
-    offsets = np.zeros(len(strings) + 1, np.int64)
-    np.cumsum(np.fromiter(map(len, strings), np.int64, len(strings)), out=offsets[1:])
+    offsets = offsets_of(np.fromiter(map(len, strings), np.int64, len(strings)))
     tails = np.zeros(len(letters) + 1, np.int64)
     _hash_tails(letters, offsets, tails)
     return Strings(letters, offsets, tails)
@@ -78,25 +56,3 @@ def hashes(strings: Strings, length: int | None = None) -> Array:
     if length is not None:
         starts = np.maximum(starts, ends - length)
     return np.where(starts < ends, strings.tails[starts], 0)
-
-
-def make_table(keys: Array, values: Array, notes: Array) -> Table:
-    """Rows with one key keep their order."""
-    order = np.argsort(keys, kind="stable")
-    bits = max(1, len(keys).bit_length() - 1)
-    buckets = keys[order] >> (63 - bits)
-    starts = np.searchsorted(buckets, np.arange((1 << bits) + 1)).astype(np.int32)
-    return Table(keys[order], values[order].astype(np.int32), notes[order].astype(np.uint8), starts)
-
-
-@inline
-def find(table: Table, key: int) -> tuple[int, int]:
-    """The range of rows with this key."""
-    bucket = ((key >> 32) * (len(table.starts) - 1)) >> 31
-    first, end = widen(table.starts[bucket]), widen(table.starts[bucket + 1])
-    while first < end and table.keys[first] != key:
-        first += 1
-    last = first
-    while last < end and table.keys[last] == key:
-        last += 1
-    return first, last

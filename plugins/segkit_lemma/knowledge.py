@@ -5,16 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from segkit.toolkit import HashTable, places_in_groups
 from segkit_lemma.candidates import (
     BY_ENDING,
     BY_FORM,
     BY_LEMMA,
     BY_NAME_ENDING,
     BY_RULE,
+    CASING_BITS,
     LISTED,
     LONGEST_ENDING,
+    SHARE_BITS,
 )
-from segkit_lemma.hashing import Array, Strings, Table, encode, extend_all, hashes, make_table
+from segkit_lemma.hashing import Array, Strings, encode, extend_all, hashes
 from segkit_lemma.rules import LOWER, casing_of
 
 Rows = tuple[Array, Array, Array]
@@ -39,13 +42,13 @@ class Entries(NamedTuple):
     listed: Rows
 
 
-def treebank_table(entries: Entries, counts: Array) -> Table:
+def treebank_table(entries: Entries, counts: Array) -> HashTable:
     """The table for the part of the treebank in which the entries have these counts."""
     forms, analyses = hashes(entries.forms), entries.analyses
     _, form_numbers = np.unique(forms, return_inverse=True)
     form_counts = np.bincount(form_numbers, counts)[form_numbers]
     rare = (counts > 0) & (form_counts < _RARE) & entries.general
-    lemma_values = entries.classes * 4 + entries.casings
+    lemma_values = (entries.classes << CASING_BITS) + entries.casings
     parts = [
         entries.listed,
         _ranked(extend_all(forms, BY_FORM), analyses, counts, _PER_FORM),
@@ -57,14 +60,11 @@ def treebank_table(entries: Entries, counts: Array) -> Table:
         usable = rare & (entries.cuts <= length) & (length < np.diff(entries.forms.offsets))
         keys = extend_all(hashes(entries.forms, length), kinds)
         parts.append(_ranked(keys, analyses, usable, _PER_ENDING))
-    return make_table(*map(np.concatenate, zip(*parts, strict=True)))
+    return HashTable.of(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _ranked(keys: Array, values: Array, counts: Array, most: int) -> Rows:
-    """Each key's `most` frequent values. A note holds the key's count and the value's share.
-
-    Both are logarithms to the base 2, in the note's upper and lower four bits.
-    """
+    """Each key's `most` frequent values. A note's count and share are logarithms to the base 2."""
     keys, values, counts = (array[counts > 0] for array in (keys, values, counts))
     distinct, numbers = np.unique(keys, return_inverse=True)
     pairs, pair_numbers = np.unique(numbers << 32 | values, return_inverse=True)
@@ -74,18 +74,22 @@ def _ranked(keys: Array, values: Array, counts: Array, most: int) -> Rows:
     totals = np.bincount(numbers, counts)[owners]
     size = np.minimum(np.log2(totals).astype(np.int64) + 1, 6)
     share = np.minimum(np.ceil(np.log2(totals / weights)).astype(np.int64), 7)
-    kept = np.arange(len(owners)) - np.searchsorted(owners, owners) < most
-    return distinct[owners[kept]], values[kept], (size * 16 + share)[kept]
+    kept = places_in_groups(owners) < most
+    return distinct[owners[kept]], values[kept], ((size << SHARE_BITS) + share)[kept]
 
 
-def lexicon_table(forms: Sequence[str], rules: Sequence[int]) -> Table:
+def lexicon_table(forms: Sequence[str], rules: Sequence[int]) -> HashTable:
     """Each lower-case form's rules."""
     keys = extend_all(hashes(encode(forms)), BY_FORM)
-    return make_table(keys, np.array(rules), np.zeros(len(keys)))
+    return HashTable.of(keys, np.array(rules), np.zeros_like(keys))
 
 
 def listed_lemmas(lemmas: Iterable[str]) -> Rows:
     """The lexicon's lemmas with their casings, as rows of the treebank's table."""
     distinct = list(dict.fromkeys(lemmas))
     keys = extend_all(hashes(encode([lemma.lower() for lemma in distinct])), BY_LEMMA)
-    return keys, LISTED * 4 + np.array(list(map(casing_of, distinct))), np.zeros(len(keys))
+    return (
+        keys,
+        (LISTED << CASING_BITS) + np.array(list(map(casing_of, distinct))),
+        np.zeros(len(keys)),
+    )

@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit.toolkit import kernel
+from segkit.toolkit import kernel, offsets_of
 from segkit_lemma import candidates as of
 from segkit_lemma import features as node
 from segkit_lemma.hashing import Array, encode
-from segkit_lemma.rules import casing_of
+from segkit_lemma.rules import LOWER, casing_of
 
 BOUNDARY = "\n"
 """The word before and after each sentence. Every treebank table has one analysis for it."""
 _CHUNK_ROWS = 8192
+_LETTERS, _CAPITALS, _LETTER_FIRST, _DIGIT_FIRST, _MARK_FIRST, _IS_BOUNDARY = 0, 1, 2, 4, 6, 8
 
 
 class Types(NamedTuple):
@@ -37,11 +38,22 @@ def with_boundaries(sentences: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _shape(word: str) -> int:
-    """The casing in the lowest two bits; above them, what kinds of character the word has."""
+    """The casing in the lowest bits; above them, what kinds of character the word has."""
     if word.isalpha():
-        return 0 if word.islower() else casing_of(word) + 4 * word.isupper()
-    start = 1 if word[0].isalpha() else 2 if word[0].isdigit() else 3 if word != BOUNDARY else 4
-    return casing_of(word) + 8 * start
+        if word.islower():
+            return LOWER
+        kind = _CAPITALS if word.isupper() else _LETTERS
+    elif word == BOUNDARY:
+        kind = _IS_BOUNDARY
+    else:
+        kind = (
+            _LETTER_FIRST
+            if word[0].isalpha()
+            else _DIGIT_FIRST
+            if word[0].isdigit()
+            else _MARK_FIRST
+        )
+    return (kind << of.CASING_BITS) + casing_of(word)
 
 
 def candidate_chunks(known: of.Knowledge, words: Sequence[str]) -> Iterator[Types]:
@@ -58,13 +70,13 @@ def candidate_chunks(known: of.Knowledge, words: Sequence[str]) -> Iterator[Type
 
 
 def concatenate(parts: Sequence[Types]) -> Types:
-    sizes = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
-    return Types(np.concatenate([part.rows for part in parts]), np.cumsum(sizes))
+    sizes = np.concatenate([np.diff(part.offsets) for part in parts])
+    return Types(np.concatenate([part.rows for part in parts]), offsets_of(sizes))
 
 
 def build_lattice(types: Types, words: Array, pos_cases: Array) -> Lattice:
     """`words` are type numbers, and the first and last are the boundary."""
-    offsets = np.concatenate([[0], np.cumsum(types.offsets[words + 1] - types.offsets[words])])
+    offsets = offsets_of(types.offsets[words + 1] - types.offsets[words])
     rows = np.zeros((offsets[-1], node.NODE_COLUMNS), np.int64)
     lattice = Lattice(offsets, np.empty(offsets[-1], np.int64), rows)
     _fill_nodes(types, words, pos_cases, lattice)

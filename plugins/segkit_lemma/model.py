@@ -8,17 +8,17 @@ import numpy as np
 import pydantic
 
 import segkit
+from segkit.toolkit import HashTable, load_checked, require
 from segkit_lemma import candidates as of
 from segkit_lemma import features
 from segkit_lemma.citations import Citations
 from segkit_lemma.crf import WEIGHT_BITS, score_rows
-from segkit_lemma.hashing import Array, Table, encode, extend_all, hashes
+from segkit_lemma.hashing import Array, encode, extend_all, hashes
 from segkit_lemma.lattice import Lattice
 from segkit_lemma.rules import LOWER, OTHER, Rule
 
-FORMAT = 1
+_FORMAT = segkit.Format("lemmatizer", 1)
 _MOST_STATES = 320
-_TABLES = ("treebank", "lexicon")
 _LARGEST_WEIGHT = 100
 
 _Cut = Annotated[int, pydantic.Field(ge=0, lt=2**31)]
@@ -31,7 +31,7 @@ class _Content(pydantic.BaseModel):
     citations: Citations
 
 
-class Model:
+class LemmaModel:
     """`tags` are in order of falling frequency, after the one for words without any candidate."""
 
     def __init__(
@@ -39,8 +39,8 @@ class Model:
         tags: list[str],
         rules: list[Rule],
         citations: Citations,
-        treebank: Table,
-        lexicon: Table,
+        treebank: HashTable,
+        lexicon: HashTable,
         weights: Array,
     ) -> None:
         self.tags, self.rules, self.citations, self.weights = tags, rules, citations, weights
@@ -61,7 +61,8 @@ class Model:
         # In transitions, a rare tag stands as the most frequent one of its part of speech and case.
         _, firsts, groups = np.unique(self.pos_cases, return_index=True, return_inverse=True)
         own, stand_in = np.arange(len(tags)), firsts[groups]
-        self._states = np.where(own < _MOST_STATES, own, stand_in * (stand_in < _MOST_STATES))
+        stand_in[stand_in >= _MOST_STATES] = 0
+        self._states = np.where(own < _MOST_STATES, own, stand_in)
         self.pairs = features.transition_rows(tags, self.state_count)
 
     def transitions(self) -> Array:
@@ -76,13 +77,11 @@ class Model:
         return self._states[lattice.rows[:, features.TAG]]
 
     def save(self, folder: Path) -> None:
-        arrays = {"weights": self.weights.astype(np.float16)}
-        for name in _TABLES:
-            table = getattr(self.known, name)._asdict()
-            arrays |= {f"{name}-{field}": array for field, array in table.items()}
-        segkit.save_arrays(folder, arrays)
+        segkit.save_arrays(folder, {"weights": self.weights.astype(np.float16)})
+        self.known.treebank.save(folder, "treebank")
+        self.known.lexicon.save(folder, "lexicon")
         content = {
-            "format": FORMAT,
+            "format": _FORMAT.version,
             "tags": self.tags,
             "rules": self.rules,
             "citations": self.citations,
@@ -92,25 +91,14 @@ class Model:
     @classmethod
     def load(cls, folder: Path) -> Self:
         written = json.loads((folder / "lemmatizer.json").read_bytes())
-        if written["format"] > FORMAT:
-            raise segkit.SegkitError(f"{folder} is from a newer segkit. Upgrade segkit.")
-        treebank, lexicon = (
-            Table(*segkit.load_arrays(folder, *(f"{name}-{field}" for field in Table._fields)))
-            for name in _TABLES
-        )
-        weights = segkit.load_arrays(folder, "weights")[0].astype(np.float32)
-        damaged = segkit.SegkitError(f"{folder} is damaged. Copy or fit it again.")
+        _FORMAT.check_version(written["format"], folder)
+        treebank, lexicon = HashTable.load(folder, "treebank"), HashTable.load(folder, "lexicon")
+        weights = load_checked(folder, weights="float16 feature")[0].astype(np.float32)
         try:
             content = _Content.model_validate(written)
         except pydantic.ValidationError as error:
-            raise damaged from error
-        if not (
-            treebank.is_sound()
-            and lexicon.is_sound()
-            and lexicon.values.max(initial=0) < len(content.rules)
-            and weights.shape == (1 << WEIGHT_BITS,)
-            and np.abs(weights).max() <= _LARGEST_WEIGHT
-        ):
-            raise damaged
+            raise segkit.SegkitError(f"{folder} is damaged. Copy or fit it again.") from error
+        require(lexicon.values.max(initial=0) < len(content.rules), folder)
+        require(len(weights) == 1 << WEIGHT_BITS and abs(weights).max() <= _LARGEST_WEIGHT, folder)
         rules = list(map(Rule._make, content.rules))
         return cls(content.tags, rules, content.citations, treebank, lexicon, weights)

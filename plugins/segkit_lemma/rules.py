@@ -40,6 +40,7 @@ def rule_between(form: str, lemma: str) -> Rule:
     if form == lemma:
         return Rule("", 0, "", casing)
     start = max(0, form.find(lemma[:_SHARED_STEM], 0, _LONGEST_PREFIX + _SHARED_STEM))
-    start *= len(lemma) >= _SHARED_STEM
+    if len(lemma) < _SHARED_STEM:
+        start = 0
     shared = len(commonprefix([form[start:], lemma]))  # noqa: RUF071
     return Rule(form[:start].lower(), len(form) - start - shared, lemma[shared:], casing)

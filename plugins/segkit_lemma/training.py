@@ -19,7 +19,7 @@ from segkit_lemma.hashing import Array, encode, extend_all, hashes
 from segkit_lemma.knowledge import Entries, lexicon_table, listed_lemmas, treebank_table
 from segkit_lemma.lattice import BOUNDARY, build_lattice, candidate_chunks, concatenate
 from segkit_lemma.lexicon import Lexicon
-from segkit_lemma.model import Model
+from segkit_lemma.model import LemmaModel
 from segkit_lemma.rules import KEEP, casing_of, rule_between
 from segkit_lemma.tags import Analysis
 
@@ -40,7 +40,7 @@ class _Batch(NamedTuple):
     tags: Array
 
 
-def train(sentences: Sequence[Sequence[Analysis]], lexicon: Lexicon, seed: int) -> Model:
+def train(sentences: Sequence[Sequence[Analysis]], lexicon: Lexicon, seed: int) -> LemmaModel:
     counts = Counter([_EDGE, *chain.from_iterable((*words, _EDGE) for words in sentences)])
     numbers = dict(zip(counts, count()))
     rows = [np.array([numbers[word] for word in words], np.int64) for words in sentences]
@@ -61,7 +61,7 @@ def train(sentences: Sequence[Sequence[Analysis]], lexicon: Lexicon, seed: int) 
     return model
 
 
-def _untrained(counts: Counter[Analysis], lexicon: Lexicon) -> tuple[Model, Entries]:
+def _untrained(counts: Counter[Analysis], lexicon: Lexicon) -> tuple[LemmaModel, Entries]:
     forms, lemmas, tags = zip(*counts, strict=True)
     by_frequency = dict.fromkeys(["X", _EDGE[2], *dict(Counter(tags).most_common())])
     tag_numbers = dict(zip(by_frequency, count()))
@@ -76,7 +76,7 @@ def _untrained(counts: Counter[Analysis], lexicon: Lexicon) -> tuple[Model, Entr
     listed_rules = list(map(rule_number, listed_forms, lexicon_lemmas))
     listed = lexicon_table(listed_forms, listed_rules)
     weights = np.zeros(1 << WEIGHT_BITS, np.float32)
-    model = Model(
+    model = LemmaModel(
         list(tag_numbers), list(rule_numbers), learn_citations(counts), listed, listed, weights
     )
     own_tags = np.array([tag_numbers[tag] for tag in tags])
@@ -94,7 +94,7 @@ def _untrained(counts: Counter[Analysis], lexicon: Lexicon) -> tuple[Model, Entr
 
 
 def _batches(
-    model: Model, entries: Entries, forms: list[str], rows: list[Array], totals: Array
+    model: LemmaModel, entries: Entries, forms: list[str], rows: list[Array], totals: Array
 ) -> Iterator[_Batch]:
     """`rows` hold each sentence's entries. Entry 0 is the boundary."""
     lemmas, tags = extend_all(entries.lemmas, entries.casings), entries.analyses % len(model.tags)
@@ -109,7 +109,7 @@ def _batches(
             yield _Batch(known, [forms[e] for e in distinct], words, lemmas[gold], tags[gold])
 
 
-def _gradient(model: Model, batch: _Batch) -> Array:
+def _gradient(model: LemmaModel, batch: _Batch) -> Array:
     """Of the negative log likelihood: the features expected, less those expected of the gold."""
     types = concatenate(list(candidate_chunks(batch.known, batch.forms)))
     lattice = build_lattice(types, batch.words, model.pos_cases)

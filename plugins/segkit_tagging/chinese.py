@@ -9,9 +9,10 @@ import numpy as np
 import regex
 
 import segkit
+from segkit.toolkit import Longs, cut_rows, offsets_of
 from segkit_tagging.language import Lesson, Settings
 from segkit_tagging.linear import DECISION, OWN_COLUMNS, Rows, make_rows
-from segkit_tagging.text import Longs, Text, by_sentence, lay_out_sentences
+from segkit_tagging.text import LaidOutWords, lay_out_sentences
 from segkit_tagging.word_list import LENGTHS, WordList, listed_words, treebank_words
 
 
@@ -113,10 +114,10 @@ class ChineseLabelling:
         cuts = np.flatnonzero((labels == Tag.BEGIN) | (labels == Tag.SINGLE))
         spaced = np.insert(text.letters[positions].astype("<u4"), cuts, ord(" "))
         tokens = spaced.tobytes().decode("utf-32-le").split(" ")[1:]
-        runs = by_sentence(tokens, np.searchsorted(cuts, np.cumsum([0, *map(len, text.words)])))
-        return by_sentence(runs, np.cumsum([0, *map(len, sentences)]))
+        runs = cut_rows(tokens, np.searchsorted(cuts, offsets_of([*map(len, text.words)])))
+        return cut_rows(runs, offsets_of([*map(len, sentences)]))
 
-    def _rows(self, text: Text, seen: Longs) -> Rows:
+    def _rows(self, text: LaidOutWords, seen: Longs) -> Rows:
         kinds = _kinds().take(text.letters, mode="clip")
         letters = np.where((kinds == _LATIN) | (kinds == _DIGIT), kinds, text.letters)
         listed, classes = self._listed.look_up(text)
@@ -143,7 +144,7 @@ def _kinds() -> Longs:
     return kinds
 
 
-def _allowed(text: Text, kinds: Longs) -> Longs:
+def _allowed(text: LaidOutWords, kinds: Longs) -> Longs:
     """A run starts and ends a word. No cut is before a mark, or inside text of a spaced script."""
     spaced = (text.letters < _GENERAL_PUNCTUATION) | (text.letters == ord("\ufe62"))  # A plus.
     glued = (kinds == _MARK) | (spaced & np.roll(spaced, 1))

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from segkit.toolkit import inline, kernel, step
-from segkit_tagging.text import Floats, Longs
+from segkit.toolkit import Floats, Longs, inline, kernel, step
 
 END_OF_TEMPLATE = 1 << 30
 _MULTIPLIER = -0x61C8864680B583EB

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 import segkit
 
 if TYPE_CHECKING:
+    from segkit.toolkit import Longs
     from segkit_tagging.linear import Cell, Rows, Template
-    from segkit_tagging.text import Longs
 
 Features = Literal["best", "paper"]
 

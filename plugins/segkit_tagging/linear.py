@@ -9,9 +9,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 import segkit
+from segkit.toolkit import Floats, Longs, load_checked, ranges, require
 from segkit_tagging import kernels
-from segkit_tagging.saved import load_checked, require
-from segkit_tagging.text import Floats, Longs, spread
 
 Cell = tuple[int, int]
 """A column, and a distance from the position in focus."""
@@ -38,7 +37,7 @@ class Rows(NamedTuple):
     ends: Longs
 
     def positions(self) -> Longs:
-        return spread(self.starts, self.ends)[1]
+        return ranges(self.starts, self.ends - self.starts)
 
 
 def make_rows(columns: Sequence[Longs], allowed: Longs, starts: Longs, ends: Longs) -> Rows:
@@ -95,7 +94,14 @@ class Linear:
         scores = np.zeros((len(rows.allowed), self.weights.shape[1]), np.float32)
         follows = any_order(len(self.transitions)) if self.transitions.size else self.follows
         kernels.decide_greedily(
-            rows.cells.ravel(), *rows[1:], follows, self.templates, *self._table, scores
+            rows.cells.ravel(),
+            rows.allowed,
+            rows.starts,
+            rows.ends,
+            follows,
+            self.templates,
+            *self._table,
+            scores,
         )
         return scores
 

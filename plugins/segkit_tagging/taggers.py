@@ -100,7 +100,9 @@ class Crf(Tagger):
 
         paper = list(zip(training.LETTER_WINDOW))
         templates = paper if self.features == "paper" else lesson.templates
-        return training.train_crf(*lesson[:3], templates, lesson.penalties)
+        return training.train_crf(
+            lesson.rows, lesson.labels, lesson.follows, templates, lesson.penalties
+        )
 
 
 class Svm(Tagger):
@@ -114,4 +116,6 @@ class Svm(Tagger):
 
         paper = training.LETTER_WINDOW + training.PREVIOUS_TAGS
         expansion = training.quadratic(paper if self.features == "paper" else lesson.cells)
-        return training.train_svm(*lesson[:3], *expansion, cost=0.01, seed=seed)
+        return training.train_svm(
+            lesson.rows, lesson.labels, lesson.follows, *expansion, cost=0.01, seed=seed
+        )

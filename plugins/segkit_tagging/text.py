@@ -3,17 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, count, pairwise
-from typing import Any, NamedTuple, TypeVar
+from itertools import chain, count
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Longs = NDArray[np.int64]
-Ints = NDArray[np.int32]
-Floats = NDArray[np.floating[Any]]
-Flags = NDArray[np.bool_]
-Item = TypeVar("Item")
+from segkit.toolkit import Longs, offsets_of, ranges
 
 MARGIN = 5
 """How far a feature may look. So many spaces surround each stretch of text."""
@@ -22,7 +17,7 @@ _BASE = 0x2545F4914F6CDD1D
 _INVERSE = pow(_BASE, -1, 1 << 64)
 
 
-class Text(NamedTuple):
+class LaidOutWords(NamedTuple):
     """Word `i` is `letters[starts[i]:ends[i]]`."""
 
     words: Sequence[str]
@@ -32,22 +27,24 @@ class Text(NamedTuple):
 
     def positions(self) -> Longs:
         """The position of each letter of each word."""
-        return spread(self.starts, self.ends)[1]
+        return ranges(self.starts, self.ends - self.starts)
 
 
 def code_points(string: str) -> Longs:
     return np.frombuffer(string.encode("utf-32-le"), np.uint32).astype(np.int64)
 
 
-def lay_out_words(words: Sequence[str]) -> Text:
+def lay_out_words(words: Sequence[str]) -> LaidOutWords:
     """Each word out of sight of all others."""
     margin = " " * MARGIN
     lengths = np.fromiter(map(len, words), np.int64, len(words))
     ends = np.cumsum(lengths + MARGIN)
-    return Text(words, code_points(f"{margin}{margin.join(words)}{margin}"), ends - lengths, ends)
+    return LaidOutWords(
+        words, code_points(f"{margin}{margin.join(words)}{margin}"), ends - lengths, ends
+    )
 
 
-def lay_out_sentences(sentences: Sequence[Sequence[str]], space: str) -> Text:
+def lay_out_sentences(sentences: Sequence[Sequence[str]], space: str) -> LaidOutWords:
     """The words of a sentence with `space` between them, and out of sight of other sentences."""
     filled = [sentence for sentence in sentences if sentence]
     words = list(chain.from_iterable(filled))
@@ -55,14 +52,7 @@ def lay_out_sentences(sentences: Sequence[Sequence[str]], space: str) -> Text:
     sentence_of = np.repeat(np.arange(len(filled)), list(map(len, filled)) or 0)
     ends = np.cumsum(lengths + len(space)) + (sentence_of + 1) * (MARGIN - len(space))
     letters = lay_out_words([space.join(sentence) for sentence in filled]).letters
-    return Text(words, letters, ends - lengths, ends)
-
-
-def spread(starts: Longs, ends: Longs) -> tuple[Longs, Longs]:
-    """All members of the ranges `start .. end`: for each, its range's index and its value."""
-    lengths = ends - starts
-    owners = np.repeat(np.arange(len(starts)), lengths)
-    return owners, np.arange(len(owners)) + (ends - np.cumsum(lengths))[owners]
+    return LaidOutWords(words, letters, ends - lengths, ends)
 
 
 class SpanKeys:
@@ -105,7 +95,7 @@ def find(known: Longs, keys: Longs) -> Longs:
     return np.where(known[places] == keys, places, -1)
 
 
-class Batch(NamedTuple):
+class NumberedWords(NamedTuple):
     """Sentences as numbers of their distinct words."""
 
     types: list[str]
@@ -114,22 +104,10 @@ class Batch(NamedTuple):
     """Sentence `i` is `tokens[offsets[i]:offsets[i + 1]]`."""
 
 
-def batch_of(sentences: Sequence[Sequence[str]]) -> Batch:
+def batch_of(sentences: Sequence[Sequence[str]]) -> NumberedWords:
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(sentences)), np.int64)
-    return Batch(list(numbers), tokens, np.cumsum([0, *map(len, sentences)]))
-
-
-def by_sentence(items: list[Item], offsets: Longs) -> list[list[Item]]:
-    return [items[start:end] for start, end in pairwise(offsets.tolist())]
-
-
-def best_in_groups(groups: Longs, scores: Longs | Floats) -> Longs:
-    """For each run of equal values in `groups`, the index of its first highest score."""
-    firsts = np.flatnonzero(np.diff(groups, prepend=-1))
-    highest = np.repeat(np.maximum.reduceat(scores, firsts), np.diff(firsts, append=len(groups)))
-    winners = np.flatnonzero(scores == highest)
-    return winners[np.diff(groups[winners], prepend=-1) > 0]
+    return NumberedWords(list(numbers), tokens, offsets_of(list(map(len, sentences))))
 
 
 def union(groups: Longs, bits: Longs, size: int) -> Longs:

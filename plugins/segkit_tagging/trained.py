@@ -10,7 +10,7 @@ PADT_CREDIT = (
     "Arabic model: trained on UD Arabic-PADT (Charles University; Smrž, Hajič, Zeman and others), "
     "CC BY-NC-SA 3.0, for non-commercial use only."
 )
-_FORMAT = 1
+_FORMAT = segkit.Format("tagger", 1)
 
 
 class Trained(segkit.Segmenter):
@@ -34,14 +34,13 @@ class Trained(segkit.Segmenter):
         return list((find(self._seen, _short_keys(words)) >= 0).tolist())
 
     def save(self, folder: Path) -> None:
-        (folder / "format").write_text(f"{_FORMAT}\n")
+        (folder / "format").write_text(f"{_FORMAT.version}\n")
         segkit.save_arrays(folder, {"seen": self._seen})
 
     def load(self, folder: Path) -> None:
-        from segkit_tagging.saved import load_checked
+        from segkit.toolkit import load_checked
 
-        if int((folder / "format").read_text()) > _FORMAT:
-            raise segkit.SegkitError(f"{folder} was written by a later release. Upgrade segkit.")
+        _FORMAT.check_version(int((folder / "format").read_text()), folder)
         (self._seen,) = load_checked(folder, seen="int32 word")
 
 

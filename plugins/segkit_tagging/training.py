@@ -7,10 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import sklearn_crfsuite
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
 
 import segkit
+from segkit.toolkit import Flags, Floats, Longs, offsets_of
 from segkit_tagging.linear import (
     ALLOWED,
     DECISION,
@@ -23,7 +25,6 @@ from segkit_tagging.linear import (
     compile_templates,
     feature_keys,
 )
-from segkit_tagging.text import Flags, Floats, Longs
 
 LETTER_WINDOW = [(OWN_COLUMNS, distance) for distance in range(-5, 6)]
 PREVIOUS_TAGS = [(DECISION, distance) for distance in range(-5, 0)]
@@ -103,7 +104,7 @@ def train_crf(
     items = [[f"-{mask}"] for mask in rows.allowed.tolist()]
     for position, row in zip(free.tolist(), names[features].tolist(), strict=True):
         items[position] = row
-    free_before = np.concatenate(([0], np.cumsum(_has_choice(rows.allowed))))
+    free_before = offsets_of(_has_choice(rows.allowed))
     spans = np.stack([rows.starts, rows.ends], axis=1)
     spans = spans[free_before[rows.ends] > free_before[rows.starts]].tolist()
     with tempfile.TemporaryDirectory() as scratch:
@@ -157,7 +158,11 @@ def _has_choice(options: Longs) -> Flags:
 
 
 def _pruned(
-    templates: Longs, follows: Longs, keys: Longs, weights: Floats, transitions: Floats
+    templates: Longs,
+    follows: Longs,
+    keys: Longs,
+    weights: NDArray[np.floating],
+    transitions: NDArray[np.floating],
 ) -> Linear:
     kept = np.abs(weights).max(axis=1) >= _SMALLEST_WEIGHT
     return Linear(templates, follows, keys[kept], weights[kept].astype(np.float16), transitions)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import segkit
+from segkit.toolkit import Flags, Longs, load_checked
 from segkit_tagging.kernels import hash_table, scrambled, slots_of
-from segkit_tagging.saved import load_checked
-from segkit_tagging.text import MARGIN, Flags, Longs, SpanKeys, Text, find, word_keys
+from segkit_tagging.text import MARGIN, LaidOutWords, SpanKeys, find, word_keys
 
 LENGTHS = (1, 2, 3, 4)
 _FOLDS = 10
@@ -23,7 +23,7 @@ class WordList:
         self._arrays: dict[str, NDArray[Any]] = {"keys": keys, "marks": marks}
         self._slots, self._marks = hash_table(scrambled(keys), marks)
 
-    def look_up(self, text: Text) -> tuple[Longs, Longs]:
+    def look_up(self, text: LaidOutWords) -> tuple[Longs, Longs]:
         """[length, position]: the grades and classes of the strings that start there, or 0."""
         marks = self._marks.take(slots_of(scrambled(_string_keys(text)), self._slots), axis=0)
         return marks[..., 0], marks[..., 1]
@@ -36,7 +36,7 @@ class WordList:
         return cls(*load_checked(folder, keys="int64 key", marks="uint8 key mark"))
 
 
-def _string_keys(text: Text) -> Longs:
+def _string_keys(text: LaidOutWords) -> Longs:
     keys, starts = SpanKeys(np.pad(text.letters, (0, MARGIN))), np.arange(len(text.letters))
     return np.stack([keys(starts, starts + length) for length in LENGTHS])
 
@@ -55,7 +55,7 @@ def listed_words(lines: Sequence[str]) -> WordList:
     return WordList(keys, np.column_stack([grades, classes])[firsts])
 
 
-def treebank_words(words: Text, sentences: Text) -> tuple[WordList, Longs]:
+def treebank_words(words: LaidOutWords, sentences: LaidOutWords) -> tuple[WordList, Longs]:
     """The treebank's strings, graded by how often they are a word where they occur.
 
     Also the grades that each tenth of the treebank gets from the others. Training on those keeps

@@ -17,7 +17,7 @@ from segkit_decoder.sentences import UNKNOWN, Doubles
 _ORDERS = ("information", "probability")
 
 
-class Entry(NamedTuple):
+class GlossaryEntry(NamedTuple):
     source: str
     target: str
     information: float
@@ -41,7 +41,7 @@ def glossary(
     tokenized: bool = False,
     encoding: str = "utf-8",
     threads: int | None = None,
-) -> list[Entry]:
+) -> list[GlossaryEntry]:
     """Pairs by falling mutual information, or each source word's translations by probability.
 
     By probability, frequent source words come first, and `top` counts the entries of each.
@@ -76,7 +76,7 @@ def glossary(
         rows = rows[np.arange(len(rows)) - firsts[groups] < (top or len(rows))]
     columns = given, learned.target_words, information, probability, learned.pairs
     return [
-        Entry(sources.tokens[left], targets.tokens[right], *figures)
+        GlossaryEntry(sources.tokens[left], targets.tokens[right], *figures)
         for left, right, *figures in zip(*(own[rows].tolist() for own in columns), strict=True)
     ]
 

@@ -1,8 +1,10 @@
 """The `segkit` command. Each public module here is one command, and offers it as `app`.
 
-Command modules import nothing heavy at their top, so that `--help` answers at once.
+A module's docstring is its command's help. Only the command that is called is imported, so the
+list of all commands appears at once.
 """
 
+import ast
 import atexit
 import gc
 import importlib
@@ -10,6 +12,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -39,8 +42,8 @@ class _Sections(TyperGroup):
                 formatter.write_dl(zip((n.ljust(width) for n in names), summaries, strict=True))
 
 
-def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
-    """With only the command that `arguments` call, if they call one."""
+def build_app(arguments: Sequence[str] | None = None) -> typer.Typer:
+    """With all commands, or with as much as is needed for these arguments."""
     app = typer.Typer(
         cls=_Sections,
         help="Compare word segmenters by the translations they lead to, and combine their systems.",
@@ -52,8 +55,16 @@ def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
     )
     app.callback()(_global_options)
     names = [name for section in _SECTIONS.values() for name in section]
-    for name in set(names).intersection(arguments[:1]) or names:
+    called = (
+        names if arguments is None else [one for one in arguments if not one.startswith("-")][:1]
+    )
+    wanted = [name for name in called if name in names]
+    for name in wanted:
         app.add_typer(importlib.import_module(f"{__name__}.{name}").app)
+    if not wanted:
+        for name in names:
+            source = Path(__file__).with_name(f"{name}.py").read_text("utf-8")
+            app.command(name, help=ast.get_docstring(ast.parse(source)))(lambda: None)
     return app
 
 

@@ -31,7 +31,9 @@ Lang = Annotated[
 ]
 Plugins = Annotated[
     list[Path] | None,
-    typer.Option("--plugin", metavar="FILE", help="A Python file with segmenters. Repeatable."),
+    typer.Option(
+        "--plugin", metavar="FILE", help="A Python file with segmenters or metrics. Repeatable."
+    ),
 ]
 Settings = Annotated[
     list[str] | None,

@@ -1,4 +1,7 @@
-"""`segkit accuracy`."""
+"""Score a segmenter against gold annotation.
+
+For UD's Arabic files, add --set scheme=ud.
+"""
 
 import dataclasses
 import json
@@ -12,7 +15,7 @@ from segkit.cli import _options as shared
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=__doc__)
 def accuracy(
     segmenter: shared.Segmenter,
     gold: Annotated[str, typer.Option(metavar="FILE", help="CoNLL-U or marked text.")],
@@ -28,10 +31,6 @@ def accuracy(
     encoding: shared.Encoding = "utf-8",
     threads: shared.Threads = None,
 ) -> None:
-    """Score a segmenter against gold annotation.
-
-    For UD's Arabic files, add --set scheme=ud.
-    """
     result = segkit.accuracy(
         segmenter,
         gold,

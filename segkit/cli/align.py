@@ -1,4 +1,8 @@
-"""`segkit align`."""
+"""Link the words of a parallel text.
+
+It prints a line of i-j links for each pair. Without --tokenized, positions count the tokens
+that `segkit segment tok` prints.
+"""
 
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +15,7 @@ from segkit.cli import _options as shared
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=__doc__)
 def align(
     source: shared.SourceFile,
     target: shared.TargetFile,
@@ -38,11 +42,6 @@ def align(
     encoding: shared.Encoding = "utf-8",
     threads: shared.Threads = None,
 ) -> None:
-    """Link the words of a parallel text.
-
-    It prints a line of i-j links for each pair. Without --tokenized, positions count the tokens
-    that `segkit segment tok` prints.
-    """
     links = segkit.align(
         source,
         target,

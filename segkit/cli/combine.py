@@ -1,17 +1,20 @@
-"""`segkit combine`."""
+"""Combine several systems' translations into a better one."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import segkit
 from segkit.cli import _options as shared
+from segkit.cli._settings import with_options
+from segkit.combining.settings import CombinationSettings
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=__doc__)
+@with_options(CombinationSettings)
 def combine(
     files: Annotated[list[str], typer.Argument(metavar="FILE", help="Each system's output.")],
     lang: shared.Lang = None,
@@ -27,19 +30,6 @@ def combine(
     save_weights: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the weights here.")
     ] = None,
-    method: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="network (default) mixes words; mbr selects whole sentences."
-        ),
-    ] = None,
-    metric: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="bleu, chrf, ter or a mix. Default: bleu+chrf."),
-    ] = None,
-    alignment: Annotated[
-        str | None, typer.Option(metavar="NAME", help="learned (default) or ter.")
-    ] = None,
     lm_text: Annotated[
         str | None, typer.Option(metavar="FILE", help="Text for a second language model.")
     ] = None,
@@ -53,8 +43,8 @@ def combine(
     encoding: shared.Encoding = "utf-8",
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
+    **chosen: Any,
 ) -> None:
-    """Combine several systems' translations into a better one."""
     lines = segkit.combine(
         files,
         lang=lang,
@@ -62,14 +52,12 @@ def combine(
         dev_ref=dev_ref or (),
         weights=weights,
         save_weights=save_weights,
-        method=method,
-        metric=metric,
-        alignment=alignment,
         lm_text=lm_text,
         view=view,
         view_lines=view_line or (),
         encoding=encoding,
         seed=seed,
         threads=threads,
+        **chosen,
     )
     shared.print_batches([lines])

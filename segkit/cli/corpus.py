@@ -1,4 +1,4 @@
-"""`segkit corpus stats`, `clean` and `filter`."""
+"""Describe, clean and filter corpora."""
 
 import json
 from typing import Annotated
@@ -9,7 +9,7 @@ import segkit
 from segkit.cli import _options as shared
 
 app = typer.Typer()
-group = typer.Typer(help="Describe, clean and filter corpora.", no_args_is_help=True)
+group = typer.Typer(help=__doc__, no_args_is_help=True)
 app.add_typer(group, name="corpus")
 
 

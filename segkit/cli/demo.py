@@ -1,4 +1,4 @@
-"""`segkit demo`."""
+"""Write a small Arabic-English experiment and run it. Start here."""
 
 import sys
 from pathlib import Path
@@ -13,7 +13,7 @@ from segkit.cli.run import Encoding, Seed, show_results
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=__doc__)
 def demo(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", help="A new folder, or an earlier demo's.")
@@ -24,7 +24,6 @@ def demo(
     seed: Seed = None,
     threads: shared.Threads = None,
 ) -> None:
-    """Write a small Arabic-English experiment and run it. Start here."""
     given = shared.parse_settings(settings)
     show_results(
         lambda: segkit.demo(

@@ -1,4 +1,4 @@
-"""`segkit desegment`."""
+"""Join segmented text into ordinary text again."""
 
 from typing import Annotated
 
@@ -9,7 +9,7 @@ from segkit.cli import _options as shared
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=__doc__)
 def desegment(
     file: shared.InputFile = "-",
     segmenter: Annotated[
@@ -22,7 +22,6 @@ def desegment(
     tokenized: shared.Tokenized = False,
     encoding: shared.Encoding = "utf-8",
 ) -> None:
-    """Join segmented text into ordinary text again."""
     from segkit.segmentation.api import desegment_batches
 
     options = shared.parse_settings(settings)

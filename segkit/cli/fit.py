@@ -1,4 +1,4 @@
-"""`segkit fit`."""
+"""Train a segmenter, and print the figures that it reports."""
 
 import json
 from typing import Annotated
@@ -11,7 +11,7 @@ from segkit.cli import _options as shared
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=__doc__)
 def fit(
     segmenter: Annotated[str, typer.Argument(metavar="SEGMENTER", help="A plugin's name.")],
     output: shared.OutputFolder,
@@ -27,7 +27,6 @@ def fit(
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
 ) -> None:
-    """Train a segmenter, and print the figures that it reports."""
     figures = segkit.fit(
         segmenter,
         output,

@@ -1,4 +1,4 @@
-"""`segkit glossary`."""
+"""List the words of a parallel text that translate each other."""
 
 from typing import Annotated
 
@@ -10,7 +10,7 @@ from segkit.cli import _options as shared
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=__doc__)
 def glossary(
     source: shared.SourceFile,
     target: shared.TargetFile,
@@ -40,7 +40,6 @@ def glossary(
     encoding: shared.Encoding = "utf-8",
     threads: shared.Threads = None,
 ) -> None:
-    """List the words of a parallel text that translate each other."""
     from segkit.text.cells import as_text
 
     def cell(word: str) -> str:

@@ -1,4 +1,4 @@
-"""`segkit judge sheets` and `results`."""
+"""Have people rate fluency and adequacy, blindly."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,7 @@ import segkit
 from segkit.cli import _options as shared
 
 app = typer.Typer()
-group = typer.Typer(help="Have people rate fluency and adequacy, blindly.", no_args_is_help=True)
+group = typer.Typer(help=__doc__, no_args_is_help=True)
 app.add_typer(group, name="judge")
 
 

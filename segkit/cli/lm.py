@@ -1,4 +1,4 @@
-"""`segkit lm train`, `score` and `unscramble`."""
+"""Train n-gram language models, and score or order text."""
 
 import json
 from pathlib import Path
@@ -10,9 +10,7 @@ import segkit
 from segkit.cli import _options as shared
 
 app = typer.Typer()
-group = typer.Typer(
-    help="Train n-gram language models, and score or order text.", no_args_is_help=True
-)
+group = typer.Typer(help=__doc__, no_args_is_help=True)
 app.add_typer(group, name="lm")
 
 _Model = Annotated[

@@ -1,4 +1,4 @@
-"""`segkit moses import` and `segkit moses export`."""
+"""Exchange models with Moses, in its text formats."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,7 @@ import segkit
 from segkit.cli import _options as shared
 
 app = typer.Typer()
-group = typer.Typer(help="Exchange models with Moses, in its text formats.", no_args_is_help=True)
+group = typer.Typer(help=__doc__, no_args_is_help=True)
 app.add_typer(group, name="moses")
 
 

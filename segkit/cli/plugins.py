@@ -1,4 +1,4 @@
-"""`segkit plugins list`, `new` and `check`."""
+"""See, scaffold and verify segmenters."""
 
 import shlex
 import textwrap
@@ -11,7 +11,7 @@ import segkit
 from segkit.cli import _options as shared
 
 app = typer.Typer()
-group = typer.Typer(help="See, scaffold and verify segmenters.", no_args_is_help=True)
+group = typer.Typer(help=__doc__, no_args_is_help=True)
 app.add_typer(group, name="plugins")
 
 

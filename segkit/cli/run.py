@@ -1,4 +1,4 @@
-"""`segkit run`."""
+"""Train, combine and compare the systems of an experiment file."""
 
 import os
 import sys
@@ -20,7 +20,7 @@ Encoding = Annotated[
 Seed = Annotated[int | None, typer.Option(min=0, metavar="N", help="Replaces the file's seed.")]
 
 
-@app.command()
+@app.command(help=__doc__)
 def run(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The experiment, in TOML.")],
     output: shared.OutputFolder,
@@ -39,7 +39,6 @@ def run(
     seed: Seed = None,
     threads: shared.Threads = None,
 ) -> None:
-    """Train, combine and compare the systems of an experiment file."""
     show_results(
         lambda: segkit.run(
             file,

@@ -1,4 +1,4 @@
-"""`segkit score`."""
+"""Score translations, and test their differences from the first."""
 
 import json
 from pathlib import Path
@@ -10,6 +10,7 @@ from typer.core import TyperCommand
 import segkit
 from segkit.cli import _options as shared
 from segkit.errors import SegkitError
+from segkit.metrics.built_in import METRICS
 
 app = typer.Typer()
 
@@ -30,7 +31,7 @@ class _SeveralReferences(TyperCommand):
         return super().parse_args(ctx, spelt)
 
 
-@app.command(cls=_SeveralReferences)
+@app.command(cls=_SeveralReferences, help=__doc__)
 def score(
     references: Annotated[
         list[str], typer.Option("--ref", metavar="FILE...", help="One or more references.")
@@ -45,8 +46,12 @@ def score(
     ] = None,
     lang: shared.Lang = None,
     metrics: Annotated[
-        str, typer.Option(metavar="LIST", help="The first one leads the verdict.")
-    ] = "bleu,chrf,ter,nist,meteor,wer,per,length_ratio",
+        str | None,
+        typer.Option(
+            metavar="LIST",
+            help=f"Some of {', '.join(METRICS)}, or a plugin's. The first one leads the verdict.",
+        ),
+    ] = None,
     test: Annotated[
         Literal["randomization", "bootstrap", "sign"], typer.Option(help="The significance test.")
     ] = "randomization",
@@ -61,13 +66,14 @@ def score(
         Path | None, typer.Option(metavar="FILE.html", help="Also write the report page.")
     ] = None,
     source: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The source text, for the report.")
+        str | None,
+        typer.Option(metavar="FILE", help="The source text, for the report and for metrics."),
     ] = None,
+    plugins: shared.Plugins = None,
     encoding: shared.Encoding = "utf-8",
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
 ) -> None:
-    """Score translations, and test their differences from the first."""
     from segkit.evaluation.outputs import short_names
     from segkit.report.tables import FORMATS
 
@@ -76,13 +82,14 @@ def score(
         references,
         systems=_parse_systems(systems or []),
         lang=lang,
-        metrics=metrics.lower().replace(",", " ").split(),
+        metrics=None if metrics is None else metrics.lower().replace(",", " ").split(),
         test=test,
         trials=trials,
         tokenized=tokenized,
         lowercase=lowercase,
         report=report,
         source=source,
+        plugins=plugins,
         encoding=encoding,
         seed=seed,
         threads=threads,

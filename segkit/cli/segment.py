@@ -1,4 +1,4 @@
-"""`segkit segment`."""
+"""Split or lemmatize the words of a text."""
 
 from typing import Annotated
 
@@ -9,7 +9,7 @@ from segkit.cli import _options as shared
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=__doc__)
 def segment(
     segmenter: shared.Segmenter,
     file: shared.InputFile = "-",
@@ -29,7 +29,6 @@ def segment(
     encoding: shared.Encoding = "utf-8",
     threads: shared.Threads = None,
 ) -> None:
-    """Split or lemmatize the words of a text."""
     from segkit.segmentation.api import segment_batches
     from segkit.segmentation.pipeline import Preprocessor
     from segkit.text.language import language_of

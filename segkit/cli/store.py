@@ -1,4 +1,4 @@
-"""`segkit store`."""
+"""Look after an experiment's stored stages."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +8,7 @@ import typer
 import segkit
 
 app, group = typer.Typer(), typer.Typer(no_args_is_help=True)
-app.add_typer(group, name="store", help="Look after an experiment's stored stages.")
+app.add_typer(group, name="store", help=__doc__)
 
 
 @group.command()

@@ -1,4 +1,4 @@
-"""`segkit translate`."""
+"""Translate text, line by line."""
 
 from typing import Annotated
 
@@ -9,7 +9,7 @@ from segkit.cli import _options as shared
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=__doc__)
 def translate(
     model: shared.Model,
     file: shared.InputFile = "-",
@@ -30,7 +30,6 @@ def translate(
     encoding: shared.Encoding = "utf-8",
     threads: shared.Threads = None,
 ) -> None:
-    """Translate text, line by line."""
     from segkit.translation.api import load_model, translate_batches
 
     opened = load_model(model, plugins=plugins, options=shared.parse_settings(settings))

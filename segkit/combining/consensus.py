@@ -6,36 +6,34 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from segkit.combining.settings import CombinationSettings
+from segkit.combining.settings import CombinationSettings, metric_names
 from segkit.combining.surface import Writer, learn_style
 from segkit.combining.text import (
-    Ballot,
     NBest,
     Outputs,
-    collect_ballots,
+    Vote,
+    collect_votes,
     encode,
     to_hypotheses,
 )
 from segkit.combining.voters import blocks, choose_voters, in_text_order, sample
-from segkit.combining.weights import SystemWeights, Validation, Weights
+from segkit.combining.weights import CombinationWeights, SystemWeights, Validation
 from segkit.errors import SegkitError
+from segkit.metrics.built_in import METRICS
+from segkit.metrics.record import References
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.metrics import tuning_metric
 from segkit_combination.combiner import (
     FOLDS,
-    Model,
-    feature_names,
-    prepare,
     rank_systems,
     train,
     untuned_model,
 )
 from segkit_combination.decoding import Consensus, Trace
-from segkit_combination.hypotheses import Task
-from segkit_combination.posteriors import CLUES
+from segkit_combination.hypotheses import CombinationTask, CombinerModel
+from segkit_combination.posteriors import NGRAM_FEATURES
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.estimate import estimate
-from segkit_decoder.metrics.metric import Metric
+from segkit_decoder.metrics.metric import CorpusMetric
 from segkit_decoder.sentences import Doubles, Floats, Sentences
 from segkit_decoder.tuning.mixture import Mixture
 
@@ -58,20 +56,22 @@ class _Encoder:
     ) -> None:
         self.vocabulary, self._settings, self._threads = Vocabulary(), settings, threads
         self._text_lm = None
-        if lm_text and settings.method == "network":
+        if lm_text and settings.method_record.mixes_words:
             text = encode(lm_text, self.vocabulary)
             self._text_lm = compile_model(estimate(text, _TEXT_LM_ORDER))
 
-    def task(self, ballots: Sequence[Sequence[Ballot]], systems: int) -> Task:
-        skeletons = _MAX_SKELETONS if self._settings.method == "network" else None
-        hypotheses = to_hypotheses(ballots, systems, self.vocabulary, skeletons)
-        choices = self._settings.method, self._settings.alignment, self.metric
-        return Task(hypotheses, self.vocabulary.spellings(), *choices, self._text_lm, self._threads)
+    def task(self, votes: Sequence[Sequence[Vote]], systems: int) -> CombinationTask:
+        skeletons = _MAX_SKELETONS if self._settings.method_record.mixes_words else None
+        hypotheses = to_hypotheses(votes, systems, self.vocabulary, skeletons)
+        spellings, alignment = self.vocabulary.spellings(), self._settings.alignment
+        return CombinationTask(
+            hypotheses, spellings, alignment, self.metric, self._text_lm, self._threads
+        )
 
-    def metric(self, references: Sequence[Sentences]) -> Metric:
-        names = self._settings.metric.split("+")
+    def metric(self, references: Sequence[Sentences]) -> CorpusMetric:
+        wanted = References(references, self.vocabulary, self._threads)
         return Mixture(
-            [tuning_metric(n, references, self.vocabulary, self._threads) for n in names]
+            [METRICS[name].kernel(wanted) for name in metric_names(self._settings.metric)]
         )
 
 
@@ -84,7 +84,7 @@ def tune_combination(
     lm_text: Sequence[str] | None = None,
     seed: int = 0,
     threads: int | None = None,
-) -> Weights:
+) -> CombinationWeights:
     encoder, n_best, lines = _Encoder(settings, lm_text, threads), n_best or {}, sample(outputs)
     if not lines:
         raise SegkitError("The systems' outputs for the tuning set are blank. Check the files.")
@@ -94,15 +94,16 @@ def tune_combination(
     lines = [line for line in lines if any(text[line] for text in voters.values())]
     wanted = [[reference[line] for line in lines] for reference in references]
     encoded = [encode(reference, encoder.vocabulary) for reference in wanted]
-    ballots = collect_ballots(voters, n_best, lines)
-    model, score = untuned_model(settings.method, np.array([*trust.values()])), None
+    votes = collect_votes(voters, n_best, lines)
+    model, score = untuned_model(settings.method_record, np.array([*trust.values()])), None
     if len(lines) >= FOLDS and len(voters) + len(n_best) > 1:
-        model, score = train(encoder.task(ballots, len(voters)), model.trust, encoded, seed)
-    style = learn_style(ballots, list(zip(*wanted, strict=True)), len(voters))
-    weights = _name(model, style, settings, [*trust], outputs)
+        task = encoder.task(votes, len(voters))
+        model, score = train(settings.method_record, task, model.trust, encoded, seed)
+    style = learn_style(votes, list(zip(*wanted, strict=True)), len(voters))
+    weights = _to_stored(model, style, settings, [*trust], outputs)
     for name, system in weights.systems.items():
         system.n_best = name in n_best
-    weights.lm_text = bool(lm_text) and settings.method == "network"
+    weights.lm_text = bool(lm_text) and settings.method_record.mixes_words
     weights.validation = Validation(
         best_system=ranking[0], best_score=best_score, combined_score=score
     )
@@ -123,16 +124,18 @@ def _rank(
     return [names[system] for system in order], score
 
 
-def default_weights(outputs: Outputs, settings: CombinationSettings, n_best: NBest) -> Weights:
+def default_weights(
+    outputs: Outputs, settings: CombinationSettings, n_best: NBest
+) -> CombinationWeights:
     """Weights for these outputs that need no tuning set."""
     trust = choose_voters(outputs, None, n_best)
-    model = untuned_model(settings.method, np.array([*trust.values()]))
-    return _name(model, np.ones((len(trust), 2)), settings, [*trust], outputs)
+    model = untuned_model(settings.method_record, np.array([*trust.values()]))
+    return _to_stored(model, np.ones((len(trust), 2)), settings, [*trust], outputs)
 
 
 def apply_combination(
     outputs: Outputs,
-    weights: Weights | CombinationSettings,
+    weights: CombinationWeights | CombinationSettings,
     *,
     n_best: NBest | None = None,
     lm_text: Sequence[str] | None = None,
@@ -141,20 +144,23 @@ def apply_combination(
 ) -> Combined:
     """`views` are lines, counted from 0, whose networks are wanted."""
     n_best = n_best or {}
-    if not isinstance(weights, Weights):
+    if not isinstance(weights, CombinationWeights):
         weights = default_weights(outputs, weights, n_best)
     if weights.single:
         return Combined(list(outputs[weights.single]), [])
     voters = {name: outputs[name] for name in weights.systems}
-    encoder, model = _Encoder(weights.settings, lm_text, threads), _unname(weights)
-    say = np.array([system.style for system in weights.systems.values()]) * model.trust[:, None]
+    encoder, model = _Encoder(weights.settings, lm_text, threads), _from_stored(weights)
+    method = weights.settings.method_record
+    influence = (
+        np.array([system.style for system in weights.systems.values()]) * model.trust[:, None]
+    )
     combined = Combined([""] * len(next(iter(voters.values()))), [])
     for lines in blocks(voters):
-        ballots = collect_ballots(voters, n_best, lines)
-        decoder = prepare(encoder.task(ballots, len(voters)), model)
+        votes = collect_votes(voters, n_best, lines)
+        decoder = method.prepare(encoder.task(votes, len(voters)), model)
         best = encoder.vocabulary.decode(decoder.decode_best(model.weights).words)
-        writer = Writer(ballots, say)
-        write = writer.write if isinstance(decoder, Consensus) else writer.select
+        writer = Writer(votes, influence)
+        write = writer.write if method.mixes_words else writer.select
         for sentence, (line, words) in enumerate(zip(lines, best, strict=True)):
             combined.lines[line] = write(sentence, words)
         shown = {sentence for sentence, line in enumerate(lines) if line in views}
@@ -166,42 +172,44 @@ def apply_combination(
     return combined
 
 
-def _name(
-    model: Model, style: Doubles, settings: CombinationSettings, names: list[str], outputs: Outputs
-) -> Weights:
-    own, shared = feature_names(settings.method)
-    own_weights = model.weights[: -len(shared)].reshape(len(own), -1)
-    chances = [] if model.chances is None else model.chances.T.tolist()
+def _to_stored(
+    model: CombinerModel,
+    style: Doubles,
+    settings: CombinationSettings,
+    names: list[str],
+    outputs: Outputs,
+) -> CombinationWeights:
+    own, shared = settings.method_record.layout.named(model.weights.tolist())
+    by_feature = [] if model.coefficients is None else model.coefficients.T.tolist()
     systems = {
         name: SystemWeights(
             trust=model.trust[system],
             style=tuple(style[system]),
-            features=dict(zip(own, own_weights[:, system], strict=True)),
-            chances=chances[len(CLUES) + system] if chances else None,
+            features=dict(own[system]),
+            chances=by_feature[len(NGRAM_FEATURES) + system] if by_feature else None,
         )
         for system, name in enumerate(names)
     }
-    return Weights(
+    return CombinationWeights(
         settings=CombinationSettings(
             **settings.model_dump(include=set(CombinationSettings.model_fields))
         ),
         systems=systems,
         ignored=sorted(set(outputs) - set(names)),
-        features=dict(zip(shared, model.weights[-len(shared) :], strict=True)),
-        chances=dict(zip(CLUES, chances, strict=False)),
+        features=dict(shared),
+        chances=dict(zip(NGRAM_FEATURES, by_feature, strict=False)),
     )
 
 
-def _unname(weights: Weights) -> Model:
-    own, shared = feature_names(weights.settings.method)
+def _from_stored(weights: CombinationWeights) -> CombinerModel:
     systems, nothing = weights.systems.values(), [0.0] * 4
-    vector = [system.features.get(name, 0.0) for name in own for system in systems]
-    vector += [weights.features.get(name, 0.0) for name in shared]
-    chances = [weights.chances.get(clue, nothing) for clue in CLUES]
-    chances += [system.chances or nothing for system in systems]
+    layout = weights.settings.method_record.layout
+    vector = layout.vector([system.features for system in systems], weights.features)
+    by_feature = [weights.chances.get(name, nothing) for name in NGRAM_FEATURES]
+    by_feature += [system.chances or nothing for system in systems]
     trust = np.array([system.trust for system in systems])
-    coefficients = np.array(chances).T if weights.chances else None
-    return Model(trust / trust.sum(), coefficients, np.array(vector))
+    coefficients = np.array(by_feature).T if weights.chances else None
+    return CombinerModel(trust / trust.sum(), coefficients, np.array(vector))
 
 
 def _view(trace: Trace, trust: Doubles, names: list[str], vocabulary: Vocabulary) -> dict[str, Any]:

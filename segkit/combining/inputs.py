@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from segkit.combining.settings import MAX_WORDS, CombinationSettings
-from segkit.combining.text import split
-from segkit.combining.weights import Weights
+from segkit.combining.weights import CombinationWeights
 from segkit.corpus.belonging import NamedText, check_belonging, check_same_language
 from segkit.errors import SegkitError
 from segkit.text.language import language_of, written_code
@@ -18,6 +17,7 @@ from segkit.text.paths import (
     split_field,
     uncompressed_name,
 )
+from segkit.text.pieces import JOINED_PIECE, check_line_lengths
 from segkit.text.reader import Source, read_parallel
 from segkit.text.structured.fields import Role, in_role
 
@@ -71,12 +71,7 @@ def read_systems(
     files += [in_role(reference, Role.REFERENCE, lang) for reference in references]
     texts = read_parallel(*files, encoding=encoding)
     for source, lines in zip(files, texts, strict=True):
-        for number, line in enumerate(lines, 1):
-            if len(line) > MAX_WORDS and len(split(line)) > MAX_WORDS:
-                raise SegkitError(
-                    f"{source_name(source)}, line {number}: this has over {MAX_WORDS} words and "
-                    "marks. Give each sentence a line of its own."
-                )
+        check_line_lengths(source_name(source), lines, MAX_WORDS, JOINED_PIECE)
     named = [
         NamedText(source_name(file), lines, written_code(file, lang))
         for file, lines in zip(files, texts, strict=True)
@@ -122,7 +117,7 @@ def _check_same_systems(
 
 
 def check_weights_fit(
-    weights: Weights,
+    weights: CombinationWeights,
     path: FilePath,
     sources: Mapping[str, Source],
     settings: CombinationSettings,

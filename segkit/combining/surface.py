@@ -9,22 +9,24 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from segkit.combining.text import SPACED_WORD, Ballot, Text, fold
+from segkit.combining.text import SplitLine, Vote, plain_form
 from segkit.text.memo import Memo
+from segkit.text.pieces import SPACED_LETTER
 from segkit_decoder.sentences import Doubles
 
 _OPENS, _WORD, _MARK = range(3)
 _QUOTE = '"'
 _PAIRED = re.compile('"+|”?(?:[“„][”“])*[“„]?|[«»]+')
 _CONTEXT = 6
-_STYLE_POWERS = (3, 1)  # For words and for marks: how far a better record raises a system's say.
+_STYLE_POWERS = (3, 1)
+"""For words and for marks: how far a better record raises a system's influence."""
 
-Pair = tuple[str, str]
+Bigram = tuple[str, str]
 """A folded word, after the one before it. The empty word stands before a line."""
 
 
 def _kind_of(word: str) -> int:
-    if SPACED_WORD.match(word):
+    if SPACED_LETTER.match(word):
         return _WORD
     return _OPENS if word in ("", ".", "!", "?") else _MARK
 
@@ -37,11 +39,11 @@ def _style_of(word: str) -> int:
     return int(not word.isalnum())
 
 
-def _written(text: Text) -> Iterator[tuple[Pair, str]]:
+def _written(text: SplitLine) -> Iterator[tuple[Bigram, str]]:
     return zip(pairwise(("", *text.words)), text.pieces, strict=True)
 
 
-def _forms(texts: Iterable[Text]) -> dict[Pair, list[str]]:
+def _forms(texts: Iterable[SplitLine]) -> dict[Bigram, list[str]]:
     """The ways in which a word is written after another."""
     forms = defaultdict(list)
     for pair, piece in set(chain.from_iterable(map(_written, texts))):
@@ -49,105 +51,105 @@ def _forms(texts: Iterable[Text]) -> dict[Pair, list[str]]:
     return forms
 
 
-def _firsts(ballots: Iterable[Ballot]) -> list[Ballot]:
-    return [ballot for ballot in ballots if ballot.is_first]
+def _firsts(votes: Iterable[Vote]) -> list[Vote]:
+    return [vote for vote in votes if vote.is_first]
 
 
 def learn_style(
-    ballots: Sequence[Sequence[Ballot]], references: Sequence[Sequence[str]], systems: int
+    votes: Sequence[Sequence[Vote]], references: Sequence[Sequence[str]], systems: int
 ) -> Doubles:
     """[system, word or mark]: how often it writes as the references do, where systems differ."""
     counts = np.ones((systems, 2, 2))
-    for cast, lines in zip(map(_firsts, ballots), references, strict=True):
-        forms, wanted = _forms(ballot.text for ballot in cast), _forms(map(Text.of, lines))
+    for line_votes, lines in zip(map(_firsts, votes), references, strict=True):
+        forms, wanted = _forms(vote.text for vote in line_votes), _forms(map(SplitLine.of, lines))
         disputed = {pair for pair, pieces in forms.items() if len(pieces) > 1 and pair in wanted}
-        for ballot in cast if disputed else ():
-            for pair, piece in _written(ballot.text):
+        for vote in line_votes if disputed else ():
+            for pair, piece in _written(vote.text):
                 if pair in disputed:
-                    counts[ballot.system, _style_of(pair[1]), int(piece in wanted[pair])] += 1
+                    counts[vote.system, _style_of(pair[1]), int(piece in wanted[pair])] += 1
     return np.asarray((counts[..., 1] / counts[..., 0]) ** _STYLE_POWERS)
 
 
 class Writer:
     """Systems vote on each word's form, if they have it after the same word, or a like one."""
 
-    def __init__(self, ballots: Sequence[Sequence[Ballot]], say: Doubles) -> None:
-        self._ballots, self._say = ballots, say.tolist()
+    def __init__(self, votes: Sequence[Sequence[Vote]], influence: Doubles) -> None:
+        self._ballots, self._influence = votes, influence.tolist()
 
     def select(self, sentence: int, words: Sequence[str]) -> str:
-        """The unchanged line of the system with most say, of those that have these words."""
-        equal = [ballot for ballot in self._ballots[sentence] if ballot.text.words == tuple(words)]
-        chosen = max(equal, key=lambda ballot: math.prod(self._say[ballot.system]))
+        """The unchanged line of the system with most influence, of those that have these words."""
+        equal = [vote for vote in self._ballots[sentence] if vote.text.words == tuple(words)]
+        chosen = max(equal, key=lambda vote: math.prod(self._influence[vote.system]))
         return "".join(chosen.text.pieces).lstrip()
 
     def write(self, sentence: int, words: Sequence[str]) -> str:
-        ballots = self._ballots[sentence]
-        forms = _forms(ballot.text for ballot in _firsts(ballots))
+        votes = self._ballots[sentence]
+        forms = _forms(vote.text for vote in _firsts(votes))
         pieces = []
         for position, pair in enumerate(pairwise(["", *words])):
             known = forms.get(pair, ())
             if pair[1] == _QUOTE:
-                spaced = self._vote(ballots, words, position)[0]
-                mark = self._vote(self._quoting_alike(ballots), words, position)[0]
+                spaced = self._vote(votes, words, position)[0]
+                mark = self._vote(self._quoting_alike(votes), words, position)[0]
                 pieces.append(spaced[:-1] + mark[-1])
             elif len(known) == 1:
                 pieces.append(known[0])
             else:
-                piece, is_attested = self._vote(ballots, words, position)
-                pieces.append(piece if is_attested else self._adapt(piece, pair, ballots))
+                piece, is_attested = self._vote(votes, words, position)
+                pieces.append(piece if is_attested else self._adapt(piece, pair, votes))
         return "".join(pieces).lstrip()
 
-    def _quoting_alike(self, ballots: Sequence[Ballot]) -> list[Ballot]:
+    def _quoting_alike(self, votes: Sequence[Vote]) -> list[Vote]:
         """Those who use the winning kind of quotation marks, if possible in proper pairs."""
         camps = defaultdict(list)
-        for ballot in ballots:
-            if marks := "".join(p.lstrip() for p in ballot.text.pieces if fold(p) == _QUOTE):
-                camps[bool(_PAIRED.fullmatch(marks)), frozenset(marks)].append(ballot)
-        says = {key: sum(b.share * self._say[b.system][1] for b in camps[key]) for key in camps}
-        return camps[max(camps, key=lambda key: (key[0], says[key]))]
+        for vote in votes:
+            if marks := "".join(p.lstrip() for p in vote.text.pieces if plain_form(p) == _QUOTE):
+                camps[bool(_PAIRED.fullmatch(marks)), frozenset(marks)].append(vote)
+        strengths = {
+            key: sum(b.share * self._influence[b.system][1] for b in camps[key]) for key in camps
+        }
+        return camps[max(camps, key=lambda key: (key[0], strengths[key]))]
 
-    def _vote(
-        self, ballots: Sequence[Ballot], words: Sequence[str], position: int
-    ) -> tuple[str, bool]:
+    def _vote(self, votes: Sequence[Vote], words: Sequence[str], position: int) -> tuple[str, bool]:
         """The winning piece, and whether its voters have it after the same word."""
         previous, word = words[position - 1] if position else "", words[position]
-        votes: dict[tuple[bool, bool], dict[str, float]] = defaultdict(lambda: defaultdict(float))
-        for system, (pieces, own), share, _ in ballots:
+        tally: dict[tuple[bool, bool], dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        for system, (pieces, own), share, _ in votes:
             if word in own:
                 at = _likest_place(own, words, position)
                 before = own[at - 1] if at else ""
                 fit = before == previous, _KIND[before] == _KIND[previous]
-                votes[fit][pieces[at]] += share * self._say[system][_style_of(word)]
-        fit = max(votes)
-        return max(votes[fit], key=votes[fit].__getitem__), fit[0]
+                tally[fit][pieces[at]] += share * self._influence[system][_style_of(word)]
+        fit = max(tally)
+        return max(tally[fit], key=tally[fit].__getitem__), fit[0]
 
-    def _adapt(self, piece: str, pair: Pair, ballots: Sequence[Ballot]) -> str:
+    def _adapt(self, piece: str, pair: Bigram, votes: Sequence[Vote]) -> str:
         """Fit the case and spacing of a word that no system has after this one."""
         previous, word = pair
         if _KIND[word] != _WORD:
             return piece
         bare = piece.lstrip()
         if _KIND[previous] == _WORD:
-            return " " + (bare.lower() if self._owes_case_to_place(bare, ballots) else bare)
+            return " " + (bare.lower() if self._owes_case_to_place(bare, votes) else bare)
         after = [
             other
-            for ballot in _firsts(ballots)
-            for (before, folded), other in _written(ballot.text)
+            for vote in _firsts(votes)
+            for (before, folded), other in _written(vote.text)
             if before == previous and _KIND[folded] == _WORD
         ]
         capitals = sum(other.lstrip()[0].isupper() for other in after)
         if _KIND[previous] == _OPENS and 2 * capitals > len(after) and bare.islower():
             bare = bare[0].title() + bare[1:]
-        elif previous == "," and self._owes_case_to_place(bare, ballots):
+        elif previous == "," and self._owes_case_to_place(bare, votes):
             bare = bare.lower()
         spaces = {other[0] == " " for other in after}
         is_spaced = spaces.pop() if len(spaces) == 1 else piece[0] == " "
         return " " + bare if is_spaced else bare
 
-    def _owes_case_to_place(self, word: str, ballots: Sequence[Ballot]) -> bool:
+    def _owes_case_to_place(self, word: str, votes: Sequence[Vote]) -> bool:
         return (
             word != word.lower()
-            and " " + word not in _inside_pieces(ballots)
+            and " " + word not in _inside_pieces(votes)
             and self._inside[" " + word] < self._inside[" " + word.lower()]
         )
 
@@ -156,9 +158,9 @@ class Writer:
         return Counter(_inside_pieces(chain.from_iterable(self._ballots)))
 
 
-def _inside_pieces(ballots: Iterable[Ballot]) -> list[str]:
+def _inside_pieces(votes: Iterable[Vote]) -> list[str]:
     """The pieces that follow a word, and so owe no capital to their place."""
-    pairs = chain.from_iterable(pairwise(ballot.text.pieces) for ballot in _firsts(ballots))
+    pairs = chain.from_iterable(pairwise(vote.text.pieces) for vote in _firsts(votes))
     return [piece for before, piece in pairs if before[-1].isalpha()]
 
 

@@ -10,10 +10,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from segkit.text.memo import Memo
-from segkit.text.tokenize import UNSPACED_SCRIPTS
+from segkit.text.pieces import JOINED_PIECE
 from segkit.text.vocabulary import Vocabulary
 from segkit_combination.hypotheses import NO_PARENT, Hypotheses
 from segkit_decoder.sentences import Sentences, offsets_of
@@ -23,17 +22,12 @@ Outputs = Mapping[str, Sequence[str]]
 NBest = Mapping[str, Sequence[Sequence[tuple[str, float]]]]
 """For some systems' names, for each line, translations with their model scores, the best first."""
 
-_LETTER = rf"[\w--[{UNSPACED_SCRIPTS}]]"
-SPACED_WORD = regex.compile(_LETTER, regex.V1)
-_PIECE = regex.compile(
-    rf" ?(?:{_LETTER}+(?:(?:[-'’/@]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|\.+|-+|\S\p{{M}}*)", regex.V1
-)
 _PLAIN_MARKS = str.maketrans("“”„«»‘’‚–—", '"""""\'\'\'--')
 _LEAST_ODDS = 0.05
 _LIST_SHARPNESS = 1.0
 
-fold = Memo(lambda piece: piece.lstrip().lower().translate(_PLAIN_MARKS)).__getitem__
-_split_chunk = Memo(lambda chunk: _PIECE.findall(" " + chunk)).__getitem__
+plain_form = Memo(lambda piece: piece.lstrip().lower().translate(_PLAIN_MARKS)).__getitem__
+_split_chunk = Memo(lambda chunk: JOINED_PIECE.findall(" " + chunk)).__getitem__
 
 
 def split(line: str) -> list[str]:
@@ -42,42 +36,42 @@ def split(line: str) -> list[str]:
 
 
 def encode(lines: Sequence[str], vocabulary: Vocabulary) -> Sentences:
-    return vocabulary.encode([list(map(fold, split(line))) for line in lines], grow=True)
+    return vocabulary.encode([list(map(plain_form, split(line))) for line in lines], grow=True)
 
 
-class Text(NamedTuple):
+class SplitLine(NamedTuple):
     pieces: list[str]
     words: tuple[str, ...]
     """The pieces, folded."""
 
     @classmethod
-    def of(cls, line: str) -> "Text":
+    def of(cls, line: str) -> "SplitLine":
         pieces = split(line)
-        return cls(pieces, tuple(map(fold, pieces)))
+        return cls(pieces, tuple(map(plain_form, pieces)))
 
 
-class Ballot(NamedTuple):
+class Vote(NamedTuple):
     """One system's support for one translation."""
 
     system: int
-    text: Text
+    text: SplitLine
     share: float
     is_first: bool
 
 
-def collect_ballots(outputs: Outputs, n_best: NBest, lines: Sequence[int]) -> list[list[Ballot]]:
+def collect_votes(outputs: Outputs, n_best: NBest, lines: Sequence[int]) -> list[list[Vote]]:
     """For each of the lines, the systems' first choices, and then the rest of their lists."""
     scales = {name: _score_scale(lists) for name, lists in n_best.items()}
-    ballots = []
+    votes = []
     for line in lines:
-        text_of, cast = functools.cache(Text.of), []
+        text_of, line_votes = functools.cache(SplitLine.of), []
         for system, (name, texts) in enumerate(outputs.items()):
             if first := texts[line]:
                 entries = n_best[name][line] if name in n_best else ()
                 for text, share in _shares(first, entries, scales.get(name, 0)).items():
-                    cast.append(Ballot(system, text_of(text), share, text == first))
-        ballots.append(sorted(cast, key=lambda ballot: not ballot.is_first))
-    return ballots
+                    line_votes.append(Vote(system, text_of(text), share, text == first))
+        votes.append(sorted(line_votes, key=lambda vote: not vote.is_first))
+    return votes
 
 
 def _score_scale(lists: Sequence[Sequence[tuple[str, float]]]) -> float:
@@ -98,21 +92,21 @@ def _shares(first: str, entries: Sequence[tuple[str, float]], scale: float) -> d
 
 
 def to_hypotheses(
-    ballots: Sequence[Sequence[Ballot]],
+    votes: Sequence[Sequence[Vote]],
     systems: int,
     vocabulary: Vocabulary,
     skeletons: int | None = None,
 ) -> Hypotheses:
-    """Merge equal translations. A system without a ballot votes as the others do on average.
+    """Merge equal translations. A system without a vote votes as the others do on average.
 
     First choices beyond the first `skeletons` are attached to the very first, as if on its list.
     """
     rows: list[tuple[str, ...]] = []
     parents, counts, cells = [], [], []
-    for cast in ballots:
+    for line_votes in votes:
         known: dict[tuple[str, ...], int] = {}
         heads: dict[int, int] = {}
-        for system, (_, words), share, is_first in cast:
+        for system, (_, words), share, is_first in line_votes:
             row = known.setdefault(words, len(rows))
             head = heads.setdefault(system, row)
             if row == len(rows):
@@ -121,10 +115,10 @@ def to_hypotheses(
                 parents.append(leader if is_first else head)
             cells.append((row, system, share))
         counts.append(len(known))
-    votes, offsets = np.zeros((len(rows), systems), np.float32), offsets_of(counts)
+    table, offsets = np.zeros((len(rows), systems), np.float32), offsets_of(counts)
     row_of, system_of, shares = zip(*cells, strict=True)
-    np.add.at(votes, (row_of, system_of), shares)
-    absent = np.repeat(np.add.reduceat(votes, offsets[:-1]) == 0, counts, 0)
-    votes += absent * (votes.sum(1) / (~absent).sum(1))[:, None]
+    np.add.at(table, (row_of, system_of), shares)
+    absent = np.repeat(np.add.reduceat(table, offsets[:-1]) == 0, counts, 0)
+    table += np.where(absent, (table.sum(1) / (~absent).sum(1))[:, None], 0)
     encoded = vocabulary.encode(rows, grow=True)
-    return Hypotheses(encoded, offsets, votes, np.array(parents, np.int32))
+    return Hypotheses(encoded, offsets, table, np.array(parents, np.int32))

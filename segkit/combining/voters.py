@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from segkit.combining.text import NBest, Outputs, collect_ballots, to_hypotheses
+from segkit.combining.text import NBest, Outputs, collect_votes, to_hypotheses
 from segkit.text.vocabulary import Vocabulary
 from segkit_combination.trust import estimate_trust, makes_sense, similarities
 
@@ -48,8 +48,8 @@ def choose_voters(
         return {next(iter(speakers), names[0]): 1.0}
     if len(lines) < _LEAST_LINES:
         return dict.fromkeys(speakers, 1 / len(speakers))
-    ballots = collect_ballots(speakers, {}, lines)
-    similarity = similarities(to_hypotheses(ballots, len(speakers), Vocabulary()))
+    votes = collect_votes(speakers, {}, lines)
+    similarity = similarities(to_hypotheses(votes, len(speakers), Vocabulary()))
     sensible = makes_sense(similarity)
     distinct: dict[tuple[str, ...], tuple[str, int]] = {}
     for system, (name, text) in enumerate(speakers.items()):

@@ -23,7 +23,7 @@ class SystemWeights(pydantic.BaseModel):
     trust: Positive
     """Its share in an n-gram's support."""
     style: tuple[Positive, Positive]
-    """Its say on the case and spacing of words, and on the kind and spacing of other marks."""
+    """Its influence on the case and spacing of words, and on the kind and spacing of marks."""
     features: dict[str, Number]
     chances: ByOrder | None = None
     """What its own vote adds to the log odds of an n-gram of each order."""
@@ -39,7 +39,7 @@ class Validation(pydantic.BaseModel):
     """By cross-validation; None where there was too little to combine."""
 
 
-class Weights(pydantic.BaseModel):
+class CombinationWeights(pydantic.BaseModel):
     """A feature that is not named has weight 0, so later releases may add features."""
 
     kind: Literal["combination weights"] = "combination weights"

@@ -10,7 +10,8 @@ from segkit.corpus.slips import Slip, are_unrelated, can_be_judged, find_slips, 
 from segkit.corpus.trust import OVERRULE, files_are_trusted
 from segkit.errors import SegkitError
 from segkit.text.language import likely_script, plain_code, possible_scripts
-from segkit.text.scripts import PIECE, lacks_scripts
+from segkit.text.pieces import PIECE
+from segkit.text.scripts import lacks_scripts
 
 _HARMLESS_SHARE = 0.01
 """Real corpora slip for a few lines here and there, and find their way back."""

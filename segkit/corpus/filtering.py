@@ -10,10 +10,10 @@ from segkit.errors import SegkitError
 from segkit.text.garbage import collecting_seldom
 from segkit.text.memo import Memo
 from segkit.text.normalize import fold
-from segkit.text.scripts import PIECE
+from segkit.text.pieces import PIECE
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.align.aligner import Aligner
-from segkit_decoder.align.lexicon import Lexicon
+from segkit_decoder.align.lexicon import WordTranslations
 from segkit_decoder.lm.automaton import compile_model, score_sentences
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.sentences import Doubles, Longs, Sentences, places_in_groups
@@ -93,7 +93,9 @@ def _held_out_scores(sentences: Sentences) -> Doubles:
 
 def _lexicon_scores(source: Sentences, target: Sentences, threads: int | None) -> Doubles:
     """IBM model 1 for each word, in both directions."""
-    forward, backward = Lexicon.of(Aligner(source, target, threads=threads).train().learned())
+    forward, backward = WordTranslations.of(
+        Aligner(source, target, threads=threads).train().learned()
+    )
     return (
         forward.model_one(source, target) / target.lengths
         + backward.model_one(target, source) / source.lengths

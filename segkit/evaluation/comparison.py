@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel
 
 from segkit.errors import SegkitError
+from segkit.metrics.built_in import METRICS
+from segkit.metrics.record import MetricStyle
 
 Item = TypeVar("Item")
 
@@ -21,25 +23,6 @@ MAX_LINE_TOKENS = 10_000
 MAX_SYSTEMS = 50
 MAX_OUTPUTS = 200
 """Of all systems' runs together."""
-
-
-class MetricStyle(NamedTuple):
-    label: str
-    sign: int
-    """1 where higher is better, -1 where lower is, and 0 where neither is."""
-    digits: int = 2
-
-
-METRICS = {
-    "bleu": MetricStyle("BLEU", 1),
-    "chrf": MetricStyle("chrF", 1),
-    "ter": MetricStyle("TER", -1),
-    "nist": MetricStyle("NIST", 1, 3),
-    "meteor": MetricStyle("METEOR", 1),
-    "wer": MetricStyle("WER", -1),
-    "per": MetricStyle("PER", -1),
-    "length_ratio": MetricStyle("Length", 0, 3),
-}
 
 
 class Score(BaseModel):
@@ -85,6 +68,8 @@ class Comparison(BaseModel):
     seed: int
     signatures: dict[str, str]
     meteor_stages: list[str]
+    plugin_styles: dict[str, MetricStyle] = {}
+    """So that the scores of a plugin's metric can be shown without the plugin."""
     systems: dict[str, dict[str, Score]]
     combinations: list[str] = []
     """The systems that are combinations of others."""
@@ -97,7 +82,10 @@ class Comparison(BaseModel):
         return [
             (
                 name,
-                {metric: round(one.value, METRICS[metric].digits) for metric, one in own.items()},
+                {
+                    metric: round(one.value, self.style(metric).digits)
+                    for metric, one in own.items()
+                },
             )
             for name, own in self.systems.items()
         ]
@@ -115,16 +103,25 @@ class Comparison(BaseModel):
         """Whether any system has several tuning runs."""
         return any(len(scores[self.metrics[0]].runs) > 1 for scores in self.systems.values())
 
+    @property
+    def main_metrics(self) -> list[str]:
+        return [
+            name for name in self.metrics if name in self.plugin_styles or METRICS[name].is_main
+        ]
+
+    def style(self, metric: str) -> MetricStyle:
+        return self.plugin_styles.get(metric) or METRICS[metric].style
+
     def label(self, metric: str) -> str:
         stages = f" ({', '.join(self.meteor_stages)})" if metric == "meteor" else ""
-        return METRICS[metric].label + stages
+        return self.style(metric).label + stages
 
     def value(self, system: str, metric: str) -> float:
         return _named(_named(self.systems, system, "system"), metric, "metric").value
 
     def gain(self, system: str, other: str, metric: str) -> float:
         """By how much `system` is better than `other`; negative where it is worse."""
-        return (self.value(system, metric) - self.value(other, metric)) * METRICS[metric].sign
+        return (self.value(system, metric) - self.value(other, metric)) * self.style(metric).sign
 
     def ranking(self, metric: str) -> list[str]:
         """The systems, best first."""

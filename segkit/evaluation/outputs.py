@@ -10,8 +10,8 @@ from segkit.errors import SegkitError
 from segkit.evaluation.comparison import MAX_LINE_TOKENS
 from segkit.text.language import written_code
 from segkit.text.paths import is_path, source_name, split_field
+from segkit.text.pieces import check_line_lengths
 from segkit.text.reader import Source, read_parallel
-from segkit.text.scripts import check_line_lengths
 from segkit.text.structured.fields import Role, in_role
 
 Outputs = Sequence[Source] | Mapping[str, Source]

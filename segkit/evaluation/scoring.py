@@ -13,7 +13,6 @@ from segkit.evaluation.comparison import (
     ALPHA,
     MAX_OUTPUTS,
     MAX_SYSTEMS,
-    METRICS,
     TEST_NAMES,
     Comparison,
     Example,
@@ -21,7 +20,11 @@ from segkit.evaluation.comparison import (
     Score,
     Test,
 )
-from segkit.evaluation.counting import Counted, Counter, Lines
+from segkit.evaluation.plugin_metric import count_by_plugin
+from segkit.metrics.built_in import DEFAULT_METRICS, METRICS
+from segkit.metrics.contract import Metric
+from segkit.metrics.record import Counted
+from segkit.metrics.texts import Lines, ScoredTexts
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import Doubles
 
@@ -33,7 +36,25 @@ def corpus_score(
     lines: Lines, references: Sequence[Lines], lang: str | None, metric: str = "bleu"
 ) -> float:
     """One output's score, without any resampling."""
-    return Counter([lines], references, lang, threads=1).count(metric).scores[0]
+    return METRICS[metric].count(ScoredTexts([lines], references, lang), threads=1).scores[0]
+
+
+def chosen_metrics(
+    names: Sequence[str] | None, plugin_metrics: Mapping[str, type[Metric]], *, has_source: bool
+) -> list[str]:
+    """`names`, if they can be computed. Without any: the default metrics and those of plugins."""
+    known = [*METRICS, *plugin_metrics]
+    if names is not None and (not names or set(names) - set(known)):
+        raise SegkitError(f"Unknown metrics {names!r}. List some of: {', '.join(known)}.")
+    chosen = list(dict.fromkeys(names or [*DEFAULT_METRICS, *plugin_metrics]))
+    for name, metric in plugin_metrics.items():
+        if name in chosen and metric.needs_source and not has_source:
+            advice = f"The metric {name} needs the source text. Name it with --source."
+            if names:
+                raise SegkitError(advice)
+            logging.getLogger("segkit").warning(advice)
+            chosen.remove(name)
+    return chosen
 
 
 def compare(
@@ -42,7 +63,9 @@ def compare(
     lang: str | None,
     *,
     combined: Sequence[str] = (),
-    metrics: Sequence[str] = tuple(METRICS),
+    metrics: Sequence[str] = DEFAULT_METRICS,
+    plugin_metrics: Mapping[str, type[Metric]] | None = None,
+    source: Lines = (),
     test: Test = "randomization",
     trials: int = 10_000,
     tokenized: bool = False,
@@ -55,12 +78,17 @@ def compare(
     `combined` names the combinations among them, which the verdict sets against the best other.
     """
     outputs = [run for runs in systems.values() for run in runs]
-    _check(len(systems), len(outputs), metrics, test, trials)
+    _check(len(systems), len(outputs), test, trials)
     trials = _enough_trials(trials, math.comb(len(systems), 2))
-    counter = Counter(
-        outputs, references, lang, tokenized=tokenized, lowercase=lowercase, threads=threads
+    texts = ScoredTexts(
+        outputs, references, lang, source=source, tokenized=tokenized, lowercase=lowercase
     )
-    counted = {name: counter.count(name) for name in dict.fromkeys([*metrics, "chrf"])}
+    plugin_metrics, counted = plugin_metrics or {}, {}
+    for name in dict.fromkeys([*metrics, "chrf"]):
+        if name in plugin_metrics:
+            counted[name] = count_by_plugin(plugin_metrics[name], texts)
+        else:
+            counted[name] = METRICS[name].count(texts, threads)
     chosen = {name: counted[name] for name in metrics}
     runs = _slices([len(runs) for runs in systems.values()])
     scores, p = _resample(chosen, runs, test, trials, seed, threads)
@@ -72,7 +100,8 @@ def compare(
         trials=trials,
         seed=seed,
         signatures={name: one.signature for name, one in chosen.items()},
-        meteor_stages=counter.meteor_stages,
+        meteor_stages=texts.meteor_stages,
+        plugin_styles={name: one.style for name, one in chosen.items() if name in plugin_metrics},
         systems={
             system: {name: scores[name][index] for name in chosen}
             for index, system in enumerate(systems)
@@ -91,9 +120,7 @@ def compare(
     )
 
 
-def _check(systems: int, outputs: int, metrics: Sequence[str], test: str, trials: int) -> None:
-    if not metrics or set(metrics) - set(METRICS):
-        raise SegkitError(f"Unknown metrics {metrics!r}. List some of: {', '.join(METRICS)}.")
+def _check(systems: int, outputs: int, test: str, trials: int) -> None:
     if test not in TEST_NAMES:
         raise SegkitError(f"Unknown test {test!r}. Choose one of: {', '.join(TEST_NAMES)}.")
     if not 1 <= trials <= MAX_TRIALS:
@@ -136,7 +163,7 @@ def _resample(
     by_system = _mean_by_system(by_run, runs)
 
     def score_all(sums: Doubles) -> Doubles:
-        scores = [one.metric.score(sums[..., columns[name]]) for name, one in counted.items()]
+        scores = [one.score(sums[..., columns[name]]) for name, one in counted.items()]
         return np.stack(scores, axis=-1)
 
     drawn = significance.bootstrap_scores(score_all, by_run, trials, seed, threads)
@@ -144,7 +171,7 @@ def _resample(
         halves = significance.random_halves(by_system, trials, seed, threads)
 
     def judge(name: str) -> tuple[list[Score], list[float]]:
-        score, own = counted[name].metric.score, columns[name]
+        score, own = counted[name].score, columns[name]
         values, resampled = np.array(counted[name].scores), drawn[..., list(counted).index(name)]
         scores = [_summarize(values[run], resampled[run]) for run in runs]
         if test == "sign":
@@ -174,7 +201,7 @@ def _summarize(values: Doubles, resampled: Doubles) -> Score:
 def _examples(chrf: Counted, runs: Mapping[str, slice]) -> list[Example]:
     """Rank by the range of chrF times the root of the length, or one-word lines would fill it."""
     statistics = chrf.statistics[[own.start for own in runs.values()]]
-    scores = chrf.metric.score(statistics)
+    scores = chrf.score(statistics)
     spread = np.ptp(scores, axis=0) * np.sqrt(statistics[..., 1].mean(axis=0))
     return [
         Example(index=index, chrf=dict(zip(runs, scores[:, index].round(1), strict=True)))

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from segkit_decoder.parallel import map_threads, one_blas_thread
 from segkit_decoder.sentences import Doubles
 
-Scorer = Callable[[Doubles], Doubles]
+ScoreOfTotals = Callable[[Doubles], Doubles]
 
 _BLOCK_CELLS = 1 << 21
 _MAX_BLOCK = 1000
@@ -23,7 +23,7 @@ _TIE = 1e-9
 
 
 def bootstrap_scores(
-    score: Scorer, statistics: Doubles, trials: int, seed: int, threads: int | None
+    score: ScoreOfTotals, statistics: Doubles, trials: int, seed: int, threads: int | None
 ) -> Doubles:
     """Score `statistics[output, sentence]` on test sets drawn with replacement."""
 
@@ -46,7 +46,7 @@ def random_halves(statistics: Doubles, trials: int, seed: int, threads: int | No
 @one_blas_thread()
 def _run_trials(
     weigh: Callable[[np.random.Generator, int, int], ArrayLike],
-    keep: Scorer,
+    keep: ScoreOfTotals,
     statistics: Doubles,
     trials: int,
     seed: int,
@@ -65,7 +65,7 @@ def _run_trials(
     return np.concatenate(map_threads(run_block, range(0, trials, block), threads), axis=1)
 
 
-def randomization(score: Scorer, totals: Doubles, halves: Doubles) -> list[float]:
+def randomization(score: ScoreOfTotals, totals: Doubles, halves: Doubles) -> list[float]:
     """Approximate randomization for all pairs: two systems trade a random half of their lines."""
     values = []
     for first, second in combinations(range(len(totals)), 2):
@@ -84,7 +84,7 @@ def paired_bootstrap(scores: Doubles, resampled: Doubles) -> list[float]:
     return values
 
 
-def sentence_signs(score: Scorer, statistics: Doubles) -> list[float]:
+def sentence_signs(score: ScoreOfTotals, statistics: Doubles) -> list[float]:
     """The sign test for all pairs, after Collins and others (2005).
 
     A sentence goes to the system whose version gives the higher corpus score, when all other

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from segkit.evaluation.comparison import METRICS, TEST_NAMES, Comparison
+from segkit.evaluation.comparison import TEST_NAMES, Comparison
 
 _USUAL_LENGTHS = 0.8, 1.2
 _STANDINGS = {"better": "Better than", "worse": "Worse than", "level": "Not told apart from"}
@@ -12,19 +12,17 @@ def format_p(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def format_score(value: float, metric: str) -> str:
-    return f"{value:.{METRICS[metric].digits}f}"
-
-
 def verdict(comparison: Comparison) -> list[str]:
     """Sentences about the leading metric. The first one can stand alone."""
-    metric = next((name for name in comparison.metrics if METRICS[name].sign), None)
+    metric = next((name for name in comparison.metrics if comparison.style(name).sign), None)
     if metric is None:
         return ["Length alone does not rank systems."]
     if len(comparison.systems) == 1:
         score = comparison.systems[comparison.baseline][metric]
-        value, low, high = (format_score(x, metric) for x in (score.value, score.low, score.high))
-        label = METRICS[metric].label
+        value, low, high = (
+            comparison.style(metric).format(x) for x in (score.value, score.low, score.high)
+        )
+        label = comparison.style(metric).label
         return [f"{comparison.baseline} scores {value} {label} (95% interval {low} to {high})."]
     parts = (
         _winner,
@@ -52,7 +50,10 @@ def _listed(names: Sequence[str], last: str = "and") -> str:
 
 def _winner(comparison: Comparison, metric: str) -> Iterator[str]:
     best, *others = comparison.ranking(metric)
-    label, value = METRICS[metric].label, format_score(comparison.value(best, metric), metric)
+    label, value = (
+        comparison.style(metric).label,
+        comparison.style(metric).format(comparison.value(best, metric)),
+    )
     level = [name for name in others if not comparison.differ(best, name, metric)]
     if not level:
         rest = "every other system" if len(others) > 1 else others[0]
@@ -70,7 +71,7 @@ def _against_baseline(comparison: Comparison, metric: str) -> Iterator[str]:
     for standing, phrase in _STANDINGS.items():
         names = [name for name in others if comparison.standing(name, baseline, metric) == standing]
         changes = (comparison.value(n, metric) - comparison.value(baseline, metric) for n in names)
-        signed = (f"{change:+.{METRICS[metric].digits}f}" for change in changes)
+        signed = (f"{change:+.{comparison.style(metric).digits}f}" for change in changes)
         if entries := [f"{name} ({change})" for name, change in zip(names, signed, strict=True)]:
             yield f"{phrase} {baseline}: {_listed(entries)}."
 
@@ -79,12 +80,12 @@ def _combinations(comparison: Comparison, metric: str) -> Iterator[str]:
     singles = [name for name in comparison.ranking(metric) if name not in comparison.combinations]
     for name in comparison.combinations if singles else ():
         gain = comparison.gain(name, singles[0], metric)
-        change = f"{'loses' if gain < 0 else 'gains'} {format_score(abs(gain), metric)}"
+        change = f"{'loses' if gain < 0 else 'gains'} {comparison.style(metric).format(abs(gain))}"
         weight = "significant" if comparison.differ(name, singles[0], metric) else "not significant"
         best = f"the best single system, {singles[0]}"
         result = (
             f"{change} on {best} ({weight})"
-            if round(gain, METRICS[metric].digits)
+            if round(gain, comparison.style(metric).digits)
             else f"scores the same as {best}"
         )
         yield f"Combination {name} {result}."
@@ -129,7 +130,8 @@ def _other_metrics(comparison: Comparison, metric: str) -> Iterator[str]:
     for other in comparison.metrics:
         rival = comparison.ranking(other)[0]
         if comparison.standing(rival, best, other) == "better":
-            yield f"{METRICS[other].label} disagrees: it puts {rival} significantly above {best}."
+            label = comparison.style(other).label
+            yield f"{label} disagrees: it puts {rival} significantly above {best}."
 
 
 def _lengths(comparison: Comparison, _metric: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from segkit.experiment.data_config import DEV
 from segkit.experiment.stages.combining import Combine, TuneCombination
 from segkit.experiment.stages.scoring import PickExamples
 from segkit.experiment.stages.texts import TextStage
-from segkit.experiment.systems import Entry
+from segkit.experiment.systems import PlannedSystem
 from segkit.experiment.training import part_of, run_name, run_seed
 from segkit.text.language import plain_code
 
@@ -18,7 +18,11 @@ class Combiner:
     """Its run N combines run N of each member, and is tuned anew."""
 
     def __init__(
-        self, name: str, experiment: Experiment, corpora: Corpora, systems: Mapping[str, Entry]
+        self,
+        name: str,
+        experiment: Experiment,
+        corpora: Corpora,
+        systems: Mapping[str, PlannedSystem],
     ) -> None:
         self._name, self._experiment, self._corpus = name, experiment, corpora.main
         self._table = experiment.combinations[name]
@@ -27,8 +31,8 @@ class Combiner:
         self._lm_text = corpora.target_text()
         self._tunings = [self._tuned(run) for run in range(experiment.tuning.runs)]
 
-    def entry(self) -> Entry:
-        return Entry(self._outputs, bool(self._tunings), self._tunings)
+    def entry(self) -> PlannedSystem:
+        return PlannedSystem(self._outputs, bool(self._tunings), self._tunings)
 
     def _title(self, run: int) -> str:
         return run_name(self._name, run, self._experiment.tuning.runs)

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Discriminator, Field, Tag
 from segkit.combining.settings import CombinationSettings
 from segkit.evaluation.comparison import MAX_OUTPUTS, MAX_SYSTEMS
 from segkit.experiment.data_config import MAIN, Data, FurtherCorpus, Name, OneOrMore, check_distinct
+from segkit.segmentation.spec import Link
 from segkit.settings import Settings
 from segkit.storage import formats
 from segkit.translation.settings import TrainingSettings, TuningSettings
@@ -26,18 +27,6 @@ def _readable(version: int) -> int:
     if version > formats.EXPERIMENT_FILE.version:
         raise ValueError("the file has a newer format than this segkit reads. Upgrade segkit")
     return version
-
-
-class Link(Settings):
-    """One segmenter of a chain. A bare name is short for the table."""
-
-    name: str
-    options: dict[str, Any] = {}
-
-    @pydantic.model_validator(mode="before")
-    @classmethod
-    def _from_name(cls, value: Any) -> Any:
-        return {"name": value} if isinstance(value, str) else value
 
 
 Chain = OneOrMore[Link]

@@ -12,7 +12,7 @@ from segkit.corpus.trust import files_are_trusted
 from segkit.errors import SegkitError
 from segkit.evaluation.comparison import MAX_LINE_TOKENS
 from segkit.experiment.config import Experiment
-from segkit.experiment.data_config import DEV, MAIN, TEST, TRAIN, Data, FurtherCorpus, Text
+from segkit.experiment.data_config import DEV, MAIN, TEST, TRAIN, Data, FurtherCorpus, TextFiles
 from segkit.experiment.stages.checking import CheckSet
 from segkit.experiment.stages.selecting import (
     KEPT,
@@ -148,7 +148,7 @@ class Corpus:
             self._corpora.check_later(name, splits[-1], langs)
         return joined_split(splits)
 
-    def _sides(self, name: str, text: Text, lang: str) -> list[TextStage]:
+    def _sides(self, name: str, text: TextFiles, lang: str) -> list[TextStage]:
         """Each version of the text in one language."""
         key = f"{self._key}.{name if name in (TRAIN, DEV) else TEST}"
         by_language = text.files or text.columns
@@ -161,7 +161,7 @@ class Corpus:
         role = Role.SOURCE if lang == self.languages[0] else Role.REFERENCE
         return [_read(file, role, lang, self._encoding) for file in files]
 
-    def _read_side(self, text: Text, lang: str) -> ReadSide:
+    def _read_side(self, text: TextFiles, lang: str) -> ReadSide:
         return ReadSide(
             title=f"read {text.file}",
             name=f"{self._root / text.file} ({lang})",

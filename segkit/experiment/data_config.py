@@ -45,7 +45,7 @@ def check_distinct(names: list[str], kind: str) -> None:
             raise ValueError(f"two {kind} are called {name!r}. Each needs a name of its own")
 
 
-class Text(Settings):
+class TextFiles(Settings):
     """Parallel text under a corpus's root. A bare name is a `stem` or, by its ending, a `file`."""
 
     stem: str = ""
@@ -82,8 +82,8 @@ class Parts(Settings):
 
 
 class _Sets(Settings):
-    train: OneOrMore[Text] = [Text(stem=TRAIN)]
-    dev: OneOrMore[Text] = [Text(stem=DEV)]
+    train: OneOrMore[TextFiles] = [TextFiles(stem=TRAIN)]
+    dev: OneOrMore[TextFiles] = [TextFiles(stem=DEV)]
     split: Parts | None = None
 
     @pydantic.model_validator(mode="after")
@@ -103,7 +103,7 @@ class FurtherCorpus(_Sets):
 
 class Data(_Sets):
     root: Path = Path()
-    test: Annotated[dict[Name, Text], Field(min_length=1)] = {TEST: Text(stem=TEST)}
+    test: Annotated[dict[Name, TextFiles], Field(min_length=1)] = {TEST: TextFiles(stem=TEST)}
     join_tests: bool = False
     keep_overlap: bool = False
     gold: Path | None = None
@@ -113,7 +113,7 @@ class Data(_Sets):
     @classmethod
     def _name_sets(cls, value: Any) -> Any:
         """A test set that the file gives no name is called after its files, or else `test`."""
-        if isinstance(value, dict) and not value.keys() & Text.model_fields.keys():
+        if isinstance(value, dict) and not value.keys() & TextFiles.model_fields.keys():
             return value
         texts = value if isinstance(value, list) else [value]
         named = {Path(text).name if isinstance(text, str) else TEST: text for text in texts}

@@ -13,6 +13,7 @@ import pydantic
 from segkit.errors import SegkitError
 from segkit.experiment import config, data_config
 from segkit.experiment.config import Experiment
+from segkit.segmentation.spec import Link
 from segkit.text.paths import is_path
 from segkit.text.reader import read_lines
 from segkit.translation.settings import LanguageModelSettings
@@ -178,5 +179,5 @@ def _keys_beside(location: tuple[str | int, ...]) -> list[str]:
     if path[-1] in _TABLES:
         return list(_TABLES[path[-1]].model_fields)
     if path[0] in ("data", "corpora"):
-        return list(data_config.Text.model_fields)
-    return [*config.Link.model_fields, *["lattice"] * ("[chain]" in path)]
+        return list(data_config.TextFiles.model_fields)
+    return [*Link.model_fields, "lattice"] if "[chain]" in path else list(Link.model_fields)

@@ -2,12 +2,13 @@
 
 from functools import cached_property
 
-from segkit.experiment.config import Link, Pivot, System
+from segkit.experiment.config import Pivot, System
 from segkit.experiment.corpus import Corpora, Corpus, Split
 from segkit.experiment.data_config import DEV, TRAIN
 from segkit.experiment.stages.texts import TextStage
 from segkit.experiment.stages.translating import JoinTables
 from segkit.experiment.training import Task, Trainer, Translator
+from segkit.segmentation.spec import Link
 from segkit.translation.settings import LanguageModelSettings
 
 

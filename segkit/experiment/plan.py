@@ -8,7 +8,7 @@ from typing import Any
 
 from segkit.errors import SegkitError
 from segkit.experiment.combinations import Combiner
-from segkit.experiment.config import Link, System
+from segkit.experiment.config import System
 from segkit.experiment.context import Context
 from segkit.experiment.corpus import Corpora, concatenated, joined_split
 from segkit.experiment.data_config import DEV, JOINED, MAIN, TRAIN
@@ -21,7 +21,9 @@ from segkit.experiment.stages.reporting import WriteReport
 from segkit.experiment.stages.scoring import Compare, Rank
 from segkit.experiment.stages.segmenting import Describe, Fit, Measure, PrintTokens
 from segkit.experiment.stages.texts import TextStage
-from segkit.experiment.systems import Entry, Systems
+from segkit.experiment.systems import PlannedSystem, Systems
+from segkit.segmentation.registry import load_registry
+from segkit.segmentation.spec import Link
 from segkit.text.language import plain_code
 
 _log = logging.getLogger("segkit")
@@ -36,6 +38,7 @@ class Plan:
         self._lang = plain_code(self._experiment.target)
         self.corpora = Corpora(self._experiment)
         self._corpus = self.corpora.main
+        self._has_plugin_metrics = bool(load_registry(context.plugins).metrics())
         segmenters = Segmenters(self._experiment, context)
         self._systems = Systems(self._experiment, self.corpora, segmenters)
         self._tests = {name: self._corpus[name] for name in self._data.test}
@@ -64,7 +67,7 @@ class Plan:
         names = [*self._experiment.systems, *self._experiment.combinations]
         return [translation_file(test, name) for test in self._tests for name in names]
 
-    def _row(self, name: str, description: str, entry: Entry) -> Row:
+    def _row(self, name: str, description: str, entry: PlannedSystem) -> Row:
         outputs = {test: entry.outputs(test) for test in self._data.test}
         if self._data.join_tests:
             outputs[JOINED] = [concatenated(run) for run in zip(*outputs.values(), strict=True)]
@@ -79,7 +82,7 @@ class Plan:
             )
         return Row(description, outputs, rank, entry.model, entry.tunings)
 
-    def _system_row(self, name: str, entry: Entry) -> Row:
+    def _system_row(self, name: str, entry: PlannedSystem) -> Row:
         """With the facts about the system's source side."""
         system = self._experiment.systems[name]
         row = self._row(name, _description(system), entry)
@@ -117,6 +120,8 @@ class Plan:
             references=self._tests[name].references,
             combinations=list(self._experiment.combinations),
             own_translation=next(own, None),
+            tuning_metric=self._experiment.tuning.metric,
+            source=self._tests[name].source if self._has_plugin_metrics else None,
             lang=self._lang,
             seed=self._experiment.seed,
         )
@@ -136,7 +141,7 @@ class Plan:
             return
         task = self._systems.task(name, system)
         [source], target = self._systems.segmenters_of(name, system, task)
-        held_out = [*[DEV] * self._corpus.has(DEV), *self._data.test]
+        held_out = [DEV, *self._data.test] if self._corpus.has(DEV) else list(self._data.test)
         splits = {split: self._systems.view(system, split) for split in held_out}
         for split, texts in (splits | {TRAIN: task.train}).items():
             stem = f"prepared/{name}/{split}"
@@ -172,13 +177,16 @@ def _description(system: System) -> str:
     chains = [" > ".join(map(linked, chain)) for chain in system.chains]
     parts = [f"lattice of {' | '.join(chains)}"] if len(chains) > 1 else chains
     parts += _options(system.options)
-    parts += [f"on {' + '.join(system.train)}"] * (system.train != [MAIN])
+    if system.train != [MAIN]:
+        parts.append(f"on {' + '.join(system.train)}")
     if system.pivot:
         parts.append(f"{system.pivot.method} pivot")
     if system.filter and system.filter.keep:
         parts.append(f"{system.filter.keep} by {system.filter.method} filter")
-    parts += ["segmented text"] * bool(system.segmented)
-    parts += ["outside translations"] * bool(system.translations)
+    if system.segmented:
+        parts.append("segmented text")
+    if system.translations:
+        parts.append("outside translations")
     return ", ".join(parts)
 
 

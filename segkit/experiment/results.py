@@ -159,5 +159,5 @@ def _test_results(evaluation: Evaluation) -> dict[str, Any]:
             unknown_rate=source and source.unknown_rate, source=source and source.model_dump()
         )
         del row["signatures"]
-    method = comparison.model_dump(exclude={"format", "systems", "examples"})
+    method = comparison.model_dump(exclude={"format", "systems", "examples", "plugin_styles"})
     return {"verdict": verdict(comparison), "scores": scores, **method}

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from segkit.errors import SegkitError
-from segkit.experiment.config import Experiment, Link, System
+from segkit.experiment.config import Experiment, System
 from segkit.experiment.context import Context
-from segkit.experiment.stages.segmenting import Fit, Recipe
+from segkit.experiment.stages.segmenting import Fit, PreprocessorArguments
 from segkit.experiment.stages.texts import TextStage
 from segkit.segmentation.pipeline import Preprocessor
+from segkit.segmentation.spec import Link
 
 _TOK = [Link(name="tok")]
 
@@ -21,11 +22,11 @@ class Segmenters:
     def sources(self, name: str, system: System, lang: str, text: TextStage) -> list[Fit]:
         """A system's source segmenters: several for a lattice, none for bare translations."""
         if system.segmented:
-            return [self._fit(name, _recipe(_TOK, {}, lang, tokenized=True), text)]
+            return [self._fit(name, _arguments(_TOK, {}, lang, tokenized=True), text)]
         fits = [
             self._fit(
                 name,
-                _recipe(chain, system.options, lang),
+                _arguments(chain, system.options, lang),
                 text,
                 gold=system.gold,
                 seed=system.seed,
@@ -42,13 +43,13 @@ class Segmenters:
         return fits
 
     def target(self, system: System, lang: str, text: TextStage) -> Fit:
-        recipe = _recipe(system.target_segmenter or _TOK, {}, lang)
-        return self._fit("target", recipe, text, target=True)
+        arguments = _arguments(system.target_segmenter or _TOK, {}, lang)
+        return self._fit("target", arguments, text, target=True)
 
     def _fit(
         self,
         name: str,
-        recipe: Recipe,
+        arguments: PreprocessorArguments,
         text: TextStage,
         *,
         gold: Path | None = None,
@@ -57,18 +58,20 @@ class Segmenters:
         aligned_for: str = "",
     ) -> Fit:
         """The stage depends only on what it learns from, so that systems can share it."""
-        built = recipe.build(self._context)
+        built = arguments.build(self._context)
         built.check(target=target, aligned_for=aligned_for, gold_follows=bool(gold))
-        learns = {kind for step in built.steps if not step.folder for kind in step.learns_from}
+        learns = {
+            kind for runner in built.runners if not runner.folder for kind in runner.learns_from
+        }
         gold = gold if "gold" in learns else None
         return Fit(
             title=f"fit {name}",
-            recipe=recipe,
+            arguments=arguments,
             fingerprint=built.fingerprint(),
             is_built_in=built.is_built_in,
             programs=_programs(built),
             word_aligned=built.word_aligned,
-            options=[{"name": step.name, **step.options()} for step in built.steps],
+            options=[{"name": runner.name, **runner.options()} for runner in built.runners],
             text=text if "text" in learns else None,
             gold=gold,
             encoding=self._experiment.data.encoding if gold else None,
@@ -76,17 +79,17 @@ class Segmenters:
         )
 
 
-def _recipe(
+def _arguments(
     chain: list[Link], options: Mapping[str, Any], lang: str, *, tokenized: bool = False
-) -> Recipe:
-    return Recipe([link.model_dump() for link in chain], options, lang, tokenized)
+) -> PreprocessorArguments:
+    return PreprocessorArguments([link.model_dump() for link in chain], options, lang, tokenized)
 
 
 def _programs(built: Preprocessor) -> dict[str, Any]:
     named = [
-        (key, getattr(step.segmenter, key))
-        for step in built.steps
-        for key in step.segmenter.program_options
+        (key, getattr(runner.segmenter, key))
+        for runner in built.runners
+        for key in runner.segmenter.program_options
     ]
     if len(dict(named)) < len(named):
         raise SegkitError("A chain can run one outside program. Call the others from a script.")

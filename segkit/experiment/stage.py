@@ -30,7 +30,7 @@ ENGINE_CODE = (
 )
 PLUGIN_CODE = ("segkit_arabic", "segkit_lemma", "segkit_subword", "segkit_tagging")
 _LIBRARIES = (
-    *("babel", "morfessor", "numba", "numpy", "python-crfsuite", "regex", "sacrebleu"),
+    *("babel", "mecab-ko", "morfessor", "numba", "numpy", "python-crfsuite", "regex", "sacrebleu"),
     *("scikit-learn", "scipy", "sentencepiece", "simplemma", "snowballstemmer"),
 )
 """Those of which another release may give other results."""

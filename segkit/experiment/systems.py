@@ -22,7 +22,7 @@ Files = TypeVar("Files")
 
 
 @dataclass
-class Entry:
+class PlannedSystem:
     """A row of the table. Its translations' stages are made when a set is asked for."""
 
     outputs: Callable[[str], list[TextStage]]
@@ -49,7 +49,7 @@ class Systems:
         file = _for_set(system.segmented, split, "segmented")
         return whole._replace(source=self._corpora.main.beside(split, file, Role.SOURCE))
 
-    def entry(self, name: str, system: System) -> Entry:
+    def entry(self, name: str, system: System) -> PlannedSystem:
         if system.translations:
             return self._outside(name, system)
         if system.pivot and not system.has_own_text:
@@ -66,7 +66,7 @@ class Systems:
             text, n_best = self.view(system, split).source, self._longest_list(name)
             return [tuned.translate(text, run, split, n_best) for run in self._runs]
 
-        return Entry(
+        return PlannedSystem(
             outputs,
             has_dev=bool(tuned.tunings),
             tunings=tuned.tunings,
@@ -108,8 +108,10 @@ class Systems:
             source, target, train, self._corpora.target_text() if system.common_lm else None
         )
 
-    def _outside(self, name: str, system: System) -> Entry:
-        entry = Entry(lambda split: [], DEV in system.translations or system.outside_runs > 1)
+    def _outside(self, name: str, system: System) -> PlannedSystem:
+        entry = PlannedSystem(
+            lambda split: [], DEV in system.translations or system.outside_runs > 1
+        )
         joiner = None
         if system.segmenter or system.segmented or system.target_segmenter:
             task = self.task(name, system)
@@ -140,7 +142,7 @@ class Systems:
     def _legs(self, system: System, pivot: Pivot) -> Legs:
         return Legs(system, pivot, self._corpora, self._trainer)
 
-    def _cascade(self, name: str, legs: Legs) -> Entry:
+    def _cascade(self, name: str, legs: Legs) -> PlannedSystem:
         main = self._corpora.main
 
         def outputs(split: str) -> list[TextStage]:
@@ -148,7 +150,7 @@ class Systems:
             return [legs.cascade(text, run, split, n_best) for run in self._runs]
 
         has_dev = bool(legs.first.tunings) and (main.has(DEV) or len(self._runs) > 1)
-        return Entry(
+        return PlannedSystem(
             outputs, has_dev, segmenters=legs.first.model.source_segmenters, train=legs.near.source
         )
 

@@ -13,7 +13,6 @@ from segkit.experiment.stages.texts import TextStage
 from segkit.experiment.stages.translating import ModelStage, Prepare, Train, Translate, Tune
 from segkit.translation.settings import TrainingSettings, TuningSettings
 
-_TARGET_SETTINGS = ("lm", "preset", "mask_digits")
 _RUNS_PER_SEED = 1000
 
 Part = TypeVar("Part", bound=BaseModel)
@@ -71,7 +70,7 @@ class Trainer:
             text=fit.segment(text),
             lm_text=fit.segment(task.lm_text) if task.lm_text else None,
             further=fit.segment(further) if further else None,
-            settings=TrainingSettings(**{key: getattr(system, key) for key in _TARGET_SETTINGS}),
+            settings=system.target_settings,
         )
 
     def tuned(self, untuned: Translator, dev: Callable[[], Split], seed_offset: int) -> Translator:

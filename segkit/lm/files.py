@@ -17,6 +17,7 @@ from segkit.storage.drafts import new_file
 from segkit.text.paths import COMPRESSION, source_name, split_field
 from segkit.text.reader import Source, clean_line, read_batches
 from segkit.text.vocabulary import Vocabulary
+from segkit_decoder.forms import have_forms
 from segkit_decoder.lm.ngrams import NO_CONTEXT, Ngrams
 from segkit_decoder.lm.tables import order_starts
 from segkit_decoder.sentences import RESERVED, UNKNOWN
@@ -135,8 +136,7 @@ def _read_archive(path: Path, vocabulary: Vocabulary) -> LanguageModel:
 def _are_ngrams(ngrams: Ngrams, words: int) -> bool:
     """Whether `compile_model` can take them: rows come by length, each after its context."""
     context, word, *logs = ngrams
-    kinds = map(np.dtype, (np.int32, np.int32, np.float32, np.float32))
-    if [(own.shape, own.dtype) for own in ngrams] != [((word.size,), kind) for kind in kinds]:
+    if not have_forms(ngrams, "int32 row", "int32 row", "float32 row", "float32 row"):
         return False
     if not ((context >= NO_CONTEXT) & (context < np.arange(len(word)))).all():
         return False

@@ -6,25 +6,25 @@ from itertools import accumulate, chain, product
 from typing import NamedTuple
 
 from segkit.segmentation.marks import split_marks
-from segkit.segmentation.step import Segmented
+from segkit.segmentation.runner import Segmented
 from segkit.text.normalize import fold
 from segkit.text.scripts import UNSPACED
 
 _DISPUTED = 10
 
-Split = tuple[str, ...]
-Case = tuple[str, tuple[Split, ...]]
+WordTokens = tuple[str, ...]
+Case = tuple[str, tuple[WordTokens, ...]]
 """A word, and each system's tokens for it."""
 
 
 class Dispute(NamedTuple):
     word: str
     times: int
-    splits: dict[Split, list[str]]
+    splits: dict[WordTokens, list[str]]
     """Each way to split it, with the systems that chose that way."""
 
 
-class Agreement(NamedTuple):
+class SegmenterAgreement(NamedTuple):
     cases: int
     has_unspaced: bool
     same: dict[tuple[str, ...], float]
@@ -36,7 +36,7 @@ class Agreement(NamedTuple):
 
 def agreement(
     words: Sequence[Sequence[str]], segmentations: Mapping[str, Segmented]
-) -> Agreement | None:
+) -> SegmenterAgreement | None:
     """Among the segmentations that follow `words`, if there are two."""
     lengths = list(map(len, words))
     aligned = {name: own for name, own in segmentations.items() if list(map(len, own)) == lengths}
@@ -57,10 +57,10 @@ def agreement(
         if len(camps) > 1 and len(disputes) < _DISPUTED:
             disputes.setdefault(word, Dispute(word, times, camps))
     has_unspaced = any(UNSPACED.search(word) for word, _ in cases)
-    return Agreement(total, has_unspaced, same, list(aligned), list(disputes.values()))
+    return SegmenterAgreement(total, has_unspaced, same, list(aligned), list(disputes.values()))
 
 
-def _cases(word: str, splits: Sequence[Split]) -> Iterator[Case]:
+def _cases(word: str, splits: Sequence[WordTokens]) -> Iterator[Case]:
     """A word is one case and punctuation none. In an unspaced run, each two neighbours are one."""
     if UNSPACED.search(word) and all("".join(_bare(split)) == fold(word) for split in splits):
         cuts = [set(accumulate(map(len, _bare(split)))) for split in splits]
@@ -71,15 +71,15 @@ def _cases(word: str, splits: Sequence[Split]) -> Iterator[Case]:
         yield word, tuple(splits)
 
 
-def _bare(split: Split) -> Split:
+def _bare(split: WordTokens) -> WordTokens:
     return tuple(fold(split_marks(token)[1]) for token in split)
 
 
-def _camps(splits: Mapping[str, Split]) -> dict[Split, list[str]]:
+def _camps(splits: Mapping[str, WordTokens]) -> dict[WordTokens, list[str]]:
     """The systems by their tokens. Case and the side that carries the plus make no difference."""
     bare = {split: _bare(split) for split in dict.fromkeys(splits.values())}
     shown = {text: split for split, text in reversed(bare.items())}
-    camps: dict[Split, list[str]] = {}
+    camps: dict[WordTokens, list[str]] = {}
     for name, split in splits.items():
         camps.setdefault(shown[bare[split]], []).append(name)
     return camps

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from segkit.combining.consensus import (
     apply_combination,
@@ -17,9 +18,9 @@ from segkit.combining.inputs import (
     read_systems,
 )
 from segkit.combining.settings import CombinationSettings
-from segkit.combining.weights import Weights
+from segkit.combining.weights import CombinationWeights
 from segkit.errors import SegkitError
-from segkit.settings import validated
+from segkit.settings import takes, validated
 from segkit.storage.drafts import new_file
 from segkit.text.language import language_of
 from segkit.text.paths import (
@@ -32,6 +33,7 @@ MAX_VIEWS = 20
 _LOG = logging.getLogger("segkit")
 
 
+@takes(CombinationSettings)
 def combine(
     systems: SystemTexts,
     *,
@@ -40,15 +42,13 @@ def combine(
     dev_ref: Sequence[Source] = (),
     weights: FilePath | None = None,
     save_weights: FilePath | None = None,
-    method: str | None = None,
-    metric: str | None = None,
-    alignment: str | None = None,
     lm_text: Source | None = None,
     view: FilePath | None = None,
     view_lines: Sequence[int] = (),
     encoding: str = "utf-8",
     seed: int = 0,
     threads: int | None = None,
+    **choices: Any,
 ) -> list[str]:
     """The combined lines.
 
@@ -57,14 +57,13 @@ def combine(
     """
     sources = named_systems(systems)
     code, lang = lang, language_of(next(iter(sources.values())), lang)
-    choices = {"method": method, "metric": metric, "alignment": alignment}
     settings = validated(CombinationSettings, choices)
     check_options(dev, dev_ref, weights, save_weights, lm_text)
     outputs = read_systems(sources, (), code, encoding)[0]
     text = None if lm_text is None else read_lines(lm_text, encoding)
     shown = _lines_to_view(view, view_lines, len(next(iter(outputs.values()))))
     if weights is not None:
-        chosen = Weights.load(weights)
+        chosen = CombinationWeights.load(weights)
         check_weights_fit(chosen, weights, sources, settings, lang, bool(text))
     elif dev is not None:
         tuning, references = read_systems(dev_sources(dev, sources), dev_ref, code, encoding)

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from segkit.corpus.statistics import TextStatistics
 from segkit.evaluation.comparison import Comparison
-from segkit.segmentation.step import Segmented
+from segkit.segmentation.runner import Segmented
 
 
 class System(BaseModel):

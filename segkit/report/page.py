@@ -9,8 +9,8 @@ from typing import Any
 
 import jinja2
 
-from segkit.evaluation.comparison import METRICS, Comparison
-from segkit.evaluation.verdict import format_p, format_score, method, verdict
+from segkit.evaluation.comparison import Comparison
+from segkit.evaluation.verdict import format_p, method, verdict
 from segkit.report import plots, tables
 from segkit.report.agreement import agreement
 from segkit.report.content import Report
@@ -40,9 +40,13 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(p=format_p, score=format_score, commas="{:,}".format, token=_token)
+    environment.filters.update(
+        p=format_p,
+        score=lambda score, style: style.format(score),
+        commas="{:,}".format,
+        token=_token,
+    )
     environment.globals.update(
-        METRICS=METRICS,
         NETWORK_CSS=NETWORK_CSS,
         agreement=agreement,
         differing_sentences=differing_sentences,

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from segkit.errors import SegkitError
-from segkit.evaluation.comparison import METRICS, Comparison, Test
+from segkit.evaluation.comparison import Comparison, Test
 from segkit.evaluation.outputs import Outputs, read_outputs, short_names
-from segkit.evaluation.scoring import compare
+from segkit.evaluation.scoring import chosen_metrics, compare
 from segkit.report.content import Evaluation, Report
 from segkit.report.tables import terminal
+from segkit.segmentation.registry import PluginFiles, load_registry
 from segkit.text.language import language_of
 from segkit.text.paths import check_own_page, source_name
 from segkit.text.reader import Source
@@ -31,13 +32,14 @@ def score(
     *,
     systems: Mapping[str, Sequence[Source]] | None = None,
     lang: str | None = None,
-    metrics: Sequence[str] = tuple(METRICS),
+    metrics: Sequence[str] | None = None,
     test: Test = "randomization",
     trials: int = 10_000,
     tokenized: bool = False,
     lowercase: bool = False,
     report: str | os.PathLike[str] | None = None,
     source: Source | None = None,
+    plugins: PluginFiles = None,
     encoding: str = "utf-8",
     seed: int = 0,
     threads: int | None = None,
@@ -51,6 +53,8 @@ def score(
         raise SegkitError("Scoring needs at least one reference. Name it with --ref.")
     if report is not None:
         check_own_page(report)
+    plugin_metrics = load_registry(plugins).metrics()
+    metrics = chosen_metrics(metrics, plugin_metrics, has_source=source is not None)
     texts = read_outputs(files, systems or {}, references, source, encoding, lang)
     lang = language_of(references[0], lang)
     comparison = compare(
@@ -58,6 +62,8 @@ def score(
         texts.references,
         lang,
         metrics=metrics,
+        plugin_metrics=plugin_metrics,
+        source=texts.source,
         test=test,
         trials=trials,
         tokenized=tokenized,

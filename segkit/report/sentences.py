@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import regex
 
 from segkit.report.content import Evaluation
-from segkit.text.scripts import PIECE
+from segkit.text.pieces import PIECE
 
 _WITH_SPACES = regex.compile(rf"({PIECE.pattern})")
 

@@ -7,15 +7,14 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from segkit.corpus.statistics import TextStatistics
-from segkit.evaluation.comparison import ALPHA, METRICS, Comparison
+from segkit.evaluation.comparison import ALPHA, Comparison
 from segkit.evaluation.spreadsheet import to_csv
-from segkit.evaluation.verdict import format_p, format_score, method, verdict
+from segkit.evaluation.verdict import format_p, method, verdict
 
 Rates = Mapping[str, float]
 """The percentage of unknown words, for the systems that have one."""
 
 ARROWS = {1: " ↑", 0: "", -1: " ↓"}
-_MAIN_METRICS = ("bleu", "chrf", "ter")
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -38,14 +37,14 @@ class Cell(NamedTuple):
 
 
 def heading(comparison: Comparison, metric: str) -> str:
-    return comparison.label(metric) + ARROWS[METRICS[metric].sign]
+    return comparison.label(metric) + ARROWS[comparison.style(metric).sign]
 
 
 def score_cell(comparison: Comparison, system: str, metric: str) -> Cell:
     best = comparison.gain(system, comparison.ranking(metric)[0], metric) == 0
     return Cell(
-        format_score(comparison.value(system, metric), metric),
-        best and METRICS[metric].sign != 0 and len(comparison.systems) > 1,
+        comparison.style(metric).format(comparison.value(system, metric)),
+        best and comparison.style(metric).sign != 0 and len(comparison.systems) > 1,
         comparison.differ(system, comparison.baseline, metric),
     )
 
@@ -54,11 +53,15 @@ def _rows(comparison: Comparison, unknown: Rates, metrics: Sequence[str]) -> lis
     """The headings, then a row for each system. Spread and p are those of the first metric."""
     lead, names = metrics[0], list(comparison.systems)
     scores = [comparison.systems[name][lead] for name in names]
-    spread = {"95%": ["±" + format_score((one.high - one.low) / 2, lead) for one in scores]}
+    spread = {
+        "95%": ["±" + comparison.style(lead).format((one.high - one.low) / 2) for one in scores]
+    }
     deviations = [one.tuning_deviation for one in scores]
-    spread["s_opt"] = ["" if one is None else format_score(one, lead) for one in deviations]
+    spread["s_opt"] = [
+        "" if one is None else comparison.style(lead).format(one) for one in deviations
+    ]
     if any(spread["s_opt"]):
-        spread["s_sel"] = [format_score(one.test_deviation, lead) for one in scores]
+        spread["s_sel"] = [comparison.style(lead).format(one.test_deviation) for one in scores]
     p = [comparison.pair(names[0], name).corrected[lead] for name in names[1:]]
     spread["p"] = ["", *map(format_p, p)]
     rates = [f"{unknown[name]:.2f}" if name in unknown else "" for name in names]
@@ -92,8 +95,10 @@ def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> str:
 
 
 def terminal(comparison: Comparison, unknown: Rates | None = None, *, brief: bool = False) -> str:
-    """The table and the verdict. With `brief`, only BLEU, chrF and TER."""
-    head, *body = _rows(comparison, unknown or {}, _MAIN_METRICS if brief else comparison.metrics)
+    """The table and the verdict. With `brief`, only the main metrics."""
+    head, *body = _rows(
+        comparison, unknown or {}, comparison.main_metrics if brief else comparison.metrics
+    )
     rows = [[f"{cell.text} " for cell in head]]
     rows += [[cell.text + ("*" if cell.significant else " ") for cell in row] for row in body]
     legend = [f"* {_legend(comparison)}"] if comparison.pairs else []
@@ -106,7 +111,7 @@ def markdown(comparison: Comparison, unknown: Rates | None = None) -> str:
 
     def written(cell: Cell) -> str:
         text = f"**{cell.text}**" if cell.best else escaped(cell.text)
-        return text + "†" * cell.significant
+        return text + "†" if cell.significant else text
 
     head, *body = _rows(comparison, unknown or {}, comparison.metrics)
     rule = [":--", *["--:"] * (len(head) - 1)]
@@ -121,7 +126,7 @@ def latex(comparison: Comparison, unknown: Rates | None = None) -> str:
     def written(cell: Cell) -> str:
         text = cell.text.translate(str.maketrans(_LATEX))
         text = rf"\textbf{{{text}}}" if cell.best else text
-        return text + r"\rlap{$^\dagger$}" * cell.significant
+        return text + r"\rlap{$^\dagger$}" if cell.significant else text
 
     rows = _rows(comparison, unknown or {}, comparison.metrics)
     head, *body = (" & ".join(map(written, row)) + r" \\" for row in rows)

@@ -20,12 +20,12 @@ from segkit.text.garbage import collecting_seldom
 from segkit.text.normalize import fold, normalize
 from segkit.text.paths import source_name
 from segkit.text.reader import Source, read_lines
+from segkit.text.scripts import language_by_script
 from segkit.text.tokenize import UNSPACED_LANGUAGES
 
 Gold = Sequence[Sequence[GoldWord]]
 
 _LETTER = regex.compile(r"\p{L}")
-_SCRIPTS = {"ar": regex.compile(r"\p{Arabic}"), "zh": regex.compile(r"\p{Han}")}
 
 
 class Mistake(NamedTuple):
@@ -95,7 +95,9 @@ def accuracy(
     preprocessor = prepared(lang)
     annotation = read_lines(gold, encoding, raw=True)
     if preprocessor.lang is None:
-        preprocessor = prepared(_script_language(annotation))
+        # A form stands in the second column of a CoNLL-U row.
+        forms = [line.split("\t")[:2][-1] for line in annotation[:500] if not line.startswith("#")]
+        preprocessor = prepared(language_by_script([" ".join(forms)]))
     preprocessor.check(aligned_for="accuracy")
     join = load_registry(plugins).join_for(preprocessor.lang)
     sentences = parse_gold(annotation, source_name(gold), join)
@@ -145,17 +147,9 @@ def _commonest_mistakes(verdicts: Counter[_Verdict], count: int) -> list[Mistake
     return [Mistake(*pair, times) for pair, times in mistakes.most_common(count)]
 
 
-def _script_language(lines: Sequence[str]) -> str | None:
-    """By the forms, which are a CoNLL-U row's second column."""
-    forms = (line.split("\t")[:2][-1] for line in lines[:500] if not line.startswith("#"))
-    letters = "".join(_LETTER.findall("".join(forms)))
-    counts = {lang: len(script.findall(letters)) for lang, script in _SCRIPTS.items()}
-    return next((lang for lang, count in counts.items() if 2 * count > len(letters)), None)
-
-
 def _known(preprocessor: Preprocessor, words: list[str], train: Gold | None) -> list[bool] | None:
     if train is None:
-        return preprocessor.steps[0].ready().knows(words)
+        return preprocessor.runners[0].ready().knows(words)
     seen = {normalize(word.form) for sentence in train for word in sentence}
     return [normalize(word) in seen for word in words]
 

@@ -12,8 +12,8 @@ from segkit.segmentation.gold import read_gold
 from segkit.segmentation.marks import MARK, OWN_PLUS, join_marked
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles, load_registry, plugin_list
+from segkit.segmentation.runner import Segmented, Words
 from segkit.segmentation.spec import Spec
-from segkit.segmentation.step import Segmented, Words
 from segkit.storage import formats
 from segkit.storage.folders import check_replaceable
 from segkit.text import normalize
@@ -24,21 +24,21 @@ from segkit.text.reader import Source, read_batches, read_lines
 from segkit.text.structured.fields import Role, in_role
 from segkit.text.tokenize import detokenize
 
-Options = Mapping[str, Any] | None
+SegmenterOptions = Mapping[str, Any] | None
 
 
 def load_segmenter(
     segmenter: str | os.PathLike[str],
     lang: str | None = None,
     *,
-    options: Options = None,
+    options: SegmenterOptions = None,
     plugins: PluginFiles = None,
 ) -> Segmenter:
     """The plugin's own object, with its bundled or fitted model."""
-    steps = Preprocessor(segmenter, lang, options=options, plugins=plugins).steps
-    if len(steps) > 1:
+    runners = Preprocessor(segmenter, lang, options=options, plugins=plugins).runners
+    if len(runners) > 1:
         raise SegkitError(f"{segmenter} holds a chain, where one segmenter is needed.")
-    return steps[0].ready()
+    return runners[0].ready()
 
 
 def segment(
@@ -46,7 +46,7 @@ def segment(
     text: Source,
     *,
     lang: str | None = None,
-    options: Options = None,
+    options: SegmenterOptions = None,
     plugins: PluginFiles = None,
     tokenized: bool = False,
     fold: bool = False,
@@ -77,8 +77,8 @@ def segment_batches(
     tags: bool = False,
 ) -> Iterator[list[str]]:
     """The output lines of `segkit segment`, as the input arrives."""
-    for step in preprocessor.steps:
-        step.ready()
+    for runner in preprocessor.runners:
+        runner.ready()
 
     @collecting_seldom()
     def written(lines: list[str], first_line: int) -> list[str]:
@@ -111,7 +111,7 @@ def desegment(
     *,
     segmenter: Spec | None = None,
     lang: str | None = None,
-    options: Options = None,
+    options: SegmenterOptions = None,
     plugins: PluginFiles = None,
     tokenized: bool = False,
     encoding: str = "utf-8",
@@ -125,7 +125,7 @@ def desegment_batches(
     text: Source,
     segmenter: Spec | None,
     lang: str | None,
-    options: Options,
+    options: SegmenterOptions,
     plugins: PluginFiles,
     tokenized: bool,
     encoding: str,
@@ -150,7 +150,7 @@ def fit(
     lang: str | None = None,
     gold: Source | None = None,
     text: Source | None = None,
-    options: Options = None,
+    options: SegmenterOptions = None,
     plugins: PluginFiles = None,
     tokenized: bool = False,
     encoding: str = "utf-8",
@@ -165,7 +165,7 @@ def fit(
     _check_training_data(preprocessor, {"gold": gold, "text": text})
     check_replaceable(output, formats.SEGMENTER)
     lines = [] if text is None else read_lines(in_role(text, None, lang), encoding)
-    sentences = [] if gold is None else read_gold(gold, encoding, preprocessor.steps[0].join)
+    sentences = [] if gold is None else read_gold(gold, encoding, preprocessor.runners[0].join)
     for source, content in ((text, lines), (gold, sentences)):
         if source is not None and not any(content):
             raise SegkitError(f"There is nothing to learn from in {source_name(source)}.")
@@ -175,10 +175,10 @@ def fit(
 
 def _check_training_data(preprocessor: Preprocessor, sources: Mapping[str, object]) -> None:
     name = preprocessor.name
-    learners = [step for step in preprocessor.steps if not step.folder]
+    learners = [runner for runner in preprocessor.runners if not runner.folder]
     if not learners:
         raise SegkitError(f"That folder is fitted already. To train anew, name {name!r} itself.")
-    usable = sorted({kind for step in learners for kind in step.learns_from})
+    usable = sorted({kind for runner in learners for kind in runner.learns_from})
     given = {kind for kind, source in sources.items() if source is not None}
     if not usable:
         raise SegkitError(f"Segmenter {name!r} learns nothing. Use it by its name.")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import pluggy
 
+from segkit.metrics.contract import Metric
 from segkit.segmentation.contract import Segmenter
 
 hookspec = pluggy.HookspecMarker("segkit")
@@ -13,6 +14,12 @@ hookimpl = pluggy.HookimplMarker("segkit")
 @hookspec
 def segkit_segmenters() -> Iterable[type[Segmenter]]:
     """The segmenter classes that this plugin offers."""
+    raise NotImplementedError
+
+
+@hookspec
+def segkit_metrics() -> Iterable[type[Metric]]:
+    """The metric classes that this plugin offers. Each becomes a column of every table."""
     raise NotImplementedError
 
 

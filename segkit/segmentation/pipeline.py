@@ -10,9 +10,9 @@ from segkit.errors import SegkitError
 from segkit.segmentation.contract import GoldWord, Segmenter, TrainingData
 from segkit.segmentation.marks import MARK, OWN_PLUS, split_marks
 from segkit.segmentation.registry import PluginFiles, by_name, load_registry
+from segkit.segmentation.runner import CommonFields, Runner, Segmented, Words
 from segkit.segmentation.segmented_text import SegmentedText
-from segkit.segmentation.spec import Spec, build_steps
-from segkit.segmentation.step import Segmented, Setting, Step, Words
+from segkit.segmentation.spec import Spec, build_runners
 from segkit.storage import formats
 from segkit.storage.checksums import json_checksum
 from segkit.storage.folders import new_folder, read_manifest
@@ -43,26 +43,28 @@ class Preprocessor:
         self.tokenized = tokenized
         self.figures: dict[str, dict[str, Any]] = {}
         """What each segmenter's `fit` reported, by its name."""
-        setting = Setting(language_of(None, lang), threads, Path(root))
+        common = CommonFields(language_of(None, lang), threads, Path(root))
         spec, plugins = by_name(segmenter, plugins)
-        self.steps = build_steps(load_registry(plugins), spec, options or {}, setting)
-        self.lang = self.steps[0].segmenter.lang
-        self.name = " > ".join(step.name for step in self.steps)
-        self.reversible = all(step.segmenter.reversible for step in self.steps)
-        self.word_aligned = all(step.segmenter.word_aligned for step in self.steps)
-        self.is_built_in = all(step.is_built_in for step in self.steps)
+        self.runners = build_runners(load_registry(plugins), spec, options or {}, common)
+        self.lang = self.runners[0].segmenter.lang
+        self.name = " > ".join(runner.name for runner in self.runners)
+        self.reversible = all(runner.segmenter.reversible for runner in self.runners)
+        self.word_aligned = all(runner.segmenter.word_aligned for runner in self.runners)
+        self.is_built_in = all(runner.is_built_in for runner in self.runners)
 
     @property
     def ignores_context(self) -> bool:
-        return self.word_aligned and all(step.segmenter.ignores_context for step in self.steps)
+        return self.word_aligned and all(
+            runner.segmenter.ignores_context for runner in self.runners
+        )
 
     def check(
         self, *, target: bool = False, aligned_for: str = "", gold_follows: bool = False
     ) -> None:
         """Refuse, before any work, what has no data to learn from or cannot serve this use."""
-        for step in self.steps:
-            if not (gold_follows and "gold" in step.learns_from):
-                step.check_ready(text_follows=True)
+        for runner in self.runners:
+            if not (gold_follows and "gold" in runner.learns_from):
+                runner.check_ready(text_follows=True)
         if target and not self.reversible:
             raise SegkitError(
                 f"Segmenter {self.name!r} loses information, so its tokens cannot be joined into "
@@ -79,13 +81,14 @@ class Preprocessor:
     ) -> Self:
         """Train each segmenter that can learn from what is given and is not a fitted folder."""
         text: Words | None = None
-        for position, step in enumerate(self.steps):
-            if step.folder or not {"text", *["gold"] * bool(gold)} & set(step.learns_from):
+        given = {"text", "gold"} if gold else {"text"}
+        for position, runner in enumerate(self.runners):
+            if runner.folder or given.isdisjoint(runner.learns_from):
                 continue
             text = _escaped(self.words(lines)) if text is None else text
-            seen = _bare(_through(self.steps[:position], text)) if position else text
-            if figures := step.fit(TrainingData(seen, gold, seed)):
-                self.figures[step.name] = figures
+            seen = _bare(_through(self.runners[:position], text)) if position else text
+            if figures := runner.fit(TrainingData(seen, gold, seed)):
+                self.figures[runner.name] = figures
         return self
 
     @collecting_seldom()
@@ -98,7 +101,7 @@ class Preprocessor:
     @collecting_seldom()
     def segment(self, sentences: Words, first_line: int = 1) -> Segmented:
         """Each word's tokens, in lists that are shared and must not be changed."""
-        return _through(self.steps, _escaped(sentences), first_line)
+        return _through(self.runners, _escaped(sentences), first_line)
 
     def folded(self, tokens: Iterable[str], *, target: bool = False) -> list[str]:
         """Tokens from `segment`, or words, as the engine sees them on its source or target side."""
@@ -120,18 +123,22 @@ class Preprocessor:
 
     def join(self, tokens: Sequence[str]) -> list[str]:
         """The words of one sentence's tokens, by the first segmenter with rules of its own."""
-        own_rules = (step for step in self.steps if type(step.segmenter).join is not Segmenter.join)
-        return _unescaped(next(own_rules, self.steps[0]).join(tokens))
+        own_rules = (
+            runner for runner in self.runners if type(runner.segmenter).join is not Segmenter.join
+        )
+        return _unescaped(next(own_rules, self.runners[0]).join(tokens))
 
     def tags(self, sentences: Words) -> list[list[str]] | None:
         """The first segmenter's tag for each word, if it offers any."""
-        with self.steps[0].blamed("to tag words"):
-            return self.steps[0].ready().tags(_escaped(sentences))
+        with self.runners[0].blamed("to tag words"):
+            return self.runners[0].ready().tags(_escaped(sentences))
 
     def fingerprint(self) -> str:
         """A hash of the segmenters' names, options, models and the files that options name."""
-        steps = [[step.name, step.options() | step.input_checksums()] for step in self.steps]
-        return json_checksum([self.lang, self.tokenized, steps], sort_keys=True)
+        runners = [
+            [runner.name, runner.options() | runner.input_checksums()] for runner in self.runners
+        ]
+        return json_checksum([self.lang, self.tokenized, runners], sort_keys=True)
 
     def traits(self) -> dict[str, object]:
         """What a translation model depends on, beside the tokens."""
@@ -140,16 +147,16 @@ class Preprocessor:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write a folder that holds the models too, so that a new release cannot change them."""
-        steps = [
-            {"name": step.name, "options": step.options(), "source": step.source_hash()}
-            for step in self.steps
+        runners = [
+            {"name": runner.name, "options": runner.options(), "source": runner.source_hash()}
+            for runner in self.runners
         ]
         details = {"lang": self.lang, "tokenized": self.tokenized, "figures": self.figures}
-        with new_folder(folder, formats.SEGMENTER, **details, steps=steps) as draft:
-            for number, step in enumerate(self.steps, 1):
+        with new_folder(folder, formats.SEGMENTER, **details, steps=runners) as draft:
+            for number, runner in enumerate(self.runners, 1):
                 (draft / str(number)).mkdir()
-                with step.blamed("to save its model"):
-                    step.ready().save(draft / str(number))
+                with runner.blamed("to save its model"):
+                    runner.ready().save(draft / str(number))
 
     @classmethod
     def load(
@@ -196,11 +203,11 @@ def _bare(segmented: Segmented) -> list[list[str]]:
     return [list(map(text_of, chain.from_iterable(sentence))) for sentence in segmented]
 
 
-def _through(steps: Sequence[Step], sentences: Words, first_line: int = 1) -> Segmented:
-    segmented = steps[0].segment(sentences, first_line)
-    for step in steps[1:]:
-        finer = step.segment(_bare(segmented), first_line)
-        if step.segmenter.word_aligned:
+def _through(runners: Sequence[Runner], sentences: Words, first_line: int = 1) -> Segmented:
+    segmented = runners[0].segment(sentences, first_line)
+    for runner in runners[1:]:
+        finer = runner.segment(_bare(segmented), first_line)
+        if runner.segmenter.word_aligned:
             finer = list(map(_refined, segmented, map(iter, finer)))
         segmented = finer
     return segmented

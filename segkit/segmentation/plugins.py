@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 
 from segkit.errors import SegkitError
 from segkit.segmentation.contract import Segmenter
-from segkit.segmentation.registry import Entry, PluginFiles, load_registry
-from segkit.segmentation.step import learns_from, option_fields
+from segkit.segmentation.registry import PluginFiles, Registration, load_registry
+from segkit.segmentation.runner import learns_from, option_fields
 from segkit.storage.drafts import entries_of
 
 _TEMPLATES = Path(__file__).with_name("scaffold")
@@ -49,7 +49,7 @@ def plugins_list(plugins: PluginFiles = None) -> list[Listing]:
     return [_listing(registry.find(name)) for name in sorted(registry.entries)]
 
 
-def _listing(entry: Entry) -> Listing:
+def _listing(entry: Registration) -> Listing:
     segmenter = entry.segmenter
     owners = (base for base in segmenter.__mro__ if base not in Segmenter.__mro__)
     texts = ChainMap(*map(_attribute_docstrings, owners))

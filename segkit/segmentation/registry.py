@@ -12,11 +12,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import pluggy
 
 from segkit.errors import SegkitError
+from segkit.metrics.built_in import METRICS
+from segkit.metrics.contract import Metric
 from segkit.segmentation import hooks
 from segkit.segmentation.contract import Segmenter
 from segkit.segmentation.marks import Join
@@ -24,15 +26,32 @@ from segkit.segmentation.plugin_files import PluginFile, forget_helper_modules
 from segkit.segmentation.printing import printing_to_stderr
 from segkit.text.paths import is_path
 
-Plugin = str | os.PathLike[str] | PluginFile | type[Segmenter]
-"""A Python file with plugins. In Python, a segmenter class may stand for its file."""
+Plugin = str | os.PathLike[str] | PluginFile | type[Segmenter] | type[Metric]
+"""A Python file with plugins. In Python, a segmenter's or metric's class may stand for its file."""
 PluginFiles = Plugin | Iterable[Plugin] | None
 BUILT_IN = "segkit-mt"
 """The origin of the plugins that come with segkit."""
 NAME = re.compile(r"\w[\w.-]*")
+_LISTING_HOOKS = {"segkit_segmenters", "segkit_metrics", "segkit_hookspecs"}
+_RESULT_KEYS = {
+    "p",
+    "p_corrected",
+    "low",
+    "high",
+    "test_deviation",
+    "tuning_deviation",
+    "runs",
+    "signatures",
+    "source",
+    "system",
+    "unknown_rate",
+}
+"""They stand beside the metrics' names in a system's results."""
+
+Offered = TypeVar("Offered", Segmenter, Metric)
 
 
-class Entry(NamedTuple):
+class Registration(NamedTuple):
     """A segmenter class, with the package or file that offers it."""
 
     segmenter: type[Segmenter]
@@ -41,12 +60,13 @@ class Entry(NamedTuple):
 
 
 class Registry:
-    """The segmenters by name, and in `broken` why each failed plugin did not load."""
+    """The segmenters and metrics by name, and in `broken` why each failed plugin did not load."""
 
-    def __init__(self, files: Sequence[PluginFile], classes: Iterable[type[Segmenter]]) -> None:
+    def __init__(self, files: Sequence[PluginFile], classes: Iterable[Any]) -> None:
         self.manager = pluggy.PluginManager("segkit")
         self.manager.add_hookspecs(hooks)
-        self.entries: dict[str, list[Entry]] = {}
+        self.entries: dict[str, list[Registration]] = {}
+        self._metrics: list[tuple[type[Metric], str]] = []
         self.broken: list[str] = []
         self.has_outside_hooks = False
         """Whether an outside plugin may change what the built-in segmenters do."""
@@ -59,10 +79,13 @@ class Registry:
         for file in files:
             with self._isolated(str(file.path)):
                 self._add(file.run(), str(file.path), from_file=True)
-        for segmenter in classes:
-            entries = self.entries.setdefault(_checked(segmenter).name, [])
-            if all(entry.segmenter is not segmenter for entry in entries):
-                entries.append(Entry(segmenter, segmenter.__module__, from_file=False))
+        for given in classes:
+            if issubclass(given, Metric):
+                self._metrics.append((_checked(given, Metric), given.__module__))
+                continue
+            entries = self.entries.setdefault(_checked(given, Segmenter).name, [])
+            if all(entry.segmenter is not given for entry in entries):
+                entries.append(Registration(given, given.__module__, from_file=False))
 
     @contextmanager
     def _isolated(self, label: str) -> Iterator[None]:
@@ -79,19 +102,28 @@ class Registry:
         try:
             self.manager.register(plugin, f"{origin} {len(others)}")
             if from_file and not self.manager.get_hookcallers(plugin):
-                raise TypeError("it needs a function segkit_segmenters, marked @segkit.hookimpl")
+                raise TypeError(
+                    "it needs a function segkit_segmenters or segkit_metrics, "
+                    "marked @segkit.hookimpl"
+                )
             for namespace in self._call_alone("segkit_hookspecs", others):
                 self.manager.add_hookspecs(namespace)
-            classes = list(map(_checked, self._call_alone("segkit_segmenters", others)))
+            classes = [
+                _checked(one, Segmenter) for one in self._call_alone("segkit_segmenters", others)
+            ]
+            metrics = [_checked(one, Metric) for one in self._call_alone("segkit_metrics", others)]
         except BaseException:
             if plugin not in others:
                 self.manager.unregister(plugin)
             raise
         implemented = {hook.name for hook in self.manager.get_hookcallers(plugin) or ()}
-        if origin != BUILT_IN and implemented - {"segkit_segmenters", "segkit_hookspecs"}:
+        if origin != BUILT_IN and implemented - _LISTING_HOOKS:
             self.has_outside_hooks = True
+        self._metrics += [(metric, origin) for metric in metrics]
         for segmenter in classes:
-            self.entries.setdefault(segmenter.name, []).append(Entry(segmenter, origin, from_file))
+            self.entries.setdefault(segmenter.name, []).append(
+                Registration(segmenter, origin, from_file)
+            )
 
     def _call_alone(self, hook: str, others: Iterable[object]) -> list[Any]:
         results = self.manager.subset_hook_caller(hook, others)()
@@ -105,7 +137,18 @@ class Registry:
         join: Join | None = self.manager.hook.segkit_join(lang=lang)
         return printing_to_stderr()(join) if join and self.has_outside_hooks else join
 
-    def find(self, name: str) -> Entry:
+    def metrics(self) -> dict[str, type[Metric]]:
+        """Those of plugins, by their names in lower case."""
+        found: dict[str, type[Metric]] = {}
+        for metric, origin in self._metrics:
+            name = metric.name.lower()
+            if found.setdefault(name, metric) is not metric or name in {*METRICS, *_RESULT_KEYS}:
+                raise SegkitError(
+                    f"{origin} has a metric {name!r}, but that name is taken. Rename it."
+                )
+        return found
+
+    def find(self, name: str) -> Registration:
         entries = self.entries.get(name, [])
         if len(entries) > 1:
             origins = " and ".join(entry.origin for entry in entries)
@@ -142,7 +185,7 @@ def load_registry(plugins: PluginFiles = None) -> Registry:
     """The installed plugins and the given ones."""
     given = plugin_list(plugins)
     files = {plugin.path: plugin for plugin in given if isinstance(plugin, PluginFile)}
-    classes = tuple(plugin for plugin in given if isinstance(plugin, type))
+    classes: tuple[Any, ...] = tuple(plugin for plugin in given if isinstance(plugin, type))
     with _loading:
         return _cached_registry(tuple(files.values()), classes)
 
@@ -156,22 +199,25 @@ def by_name(segmenter: Any, plugins: PluginFiles) -> tuple[Any, list[Plugin]]:
     if not isinstance(segmenter, type | Segmenter):
         return segmenter, plugin_list(plugins)
     given = [*plugin_list(plugins), *plugin_list(cast(Any, segmenter))]
-    return _checked(segmenter).name, given
+    return _checked(segmenter, Segmenter).name, given
 
 
-def _checked(offered: Any) -> type[Segmenter]:
-    if not (inspect.isclass(offered) and issubclass(offered, Segmenter)):
-        raise TypeError(f"segkit_segmenters must list subclasses of Segmenter, not {offered!r}")
+def _checked(offered: Any, base: type[Offered]) -> type[Offered]:
+    if not (inspect.isclass(offered) and issubclass(offered, base)):
+        hook = f"segkit_{base.__name__.lower()}s"
+        raise TypeError(f"{hook} must list subclasses of {base.__name__}, not {offered!r}")
     name = getattr(offered, "name", None)
     if not isinstance(name, str) or not NAME.fullmatch(name):
-        raise TypeError(f'{offered.__name__} needs a line such as name = "my-splitter"')
+        raise TypeError(
+            f'{offered.__name__} needs a line such as name = "my-{base.__name__.lower()}"'
+        )
     return offered
 
 
 def describe_error(error: BaseException) -> str:
     """An error in a plugin's code on one line, with the place where it was raised."""
     text = f"{type(error).__name__}: {error}"
-    own_folder = str(Path(__file__).parent)
+    own_folder = f"{Path(__file__).parents[1]}{os.sep}"
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         if not frame.filename.startswith((own_folder, "<", *pluggy.__path__)):
             return f"{text} ({frame.filename}, line {frame.lineno})"

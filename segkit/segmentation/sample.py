@@ -38,8 +38,8 @@ def draw_sample(text: SegmentedText, preprocessor: Preprocessor) -> Sample:
 
 def check_sample(sample: Sample, preprocessor: Preprocessor, model: Path) -> None:
     """Refuse a segmenter that now splits differently. A slow one gets the first batches only."""
-    for step in preprocessor.steps:
-        step.ready()
+    for runner in preprocessor.runners:
+        runner.ready()
     deadline = time.monotonic() + _SECONDS
     for batch in sample:
         then = chain.from_iterable(batch.tokens)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from segkit.segmentation.step import Segmented
+from segkit.segmentation.runner import Segmented
 from segkit.text.garbage import collecting_seldom
 from segkit.text.memo import Memo
 

@@ -5,11 +5,7 @@ from collections.abc import Collection, Sequence
 
 import regex
 
-from segkit.errors import SegkitError
 from segkit.text.tokenize import UNSPACED_SCRIPTS
-
-PIECE = regex.compile(rf"(?V1)[\w--{UNSPACED_SCRIPTS}]{{1,50}}|\S\p{{M}}*")
-"""A word, a punctuation mark, or one character of a script without spaces."""
 
 _LETTER = regex.compile(r"\p{L}")
 UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}]")
@@ -17,6 +13,7 @@ _FROM_THAI_ON = re.compile("[\u0e00-\u1dff\u2e80-\U0010ffff]")
 """Holds all of UNSPACED, and is much quicker to look for."""
 _MIXED_SCRIPTS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani Hira Kana", "Kore": "Hang Hani"}
 """ISO 15924's codes for what Unicode counts as another script, or as several."""
+_OWN_SCRIPTS = {"ar": r"\p{Arabic}", "zh": r"\p{Han}"}
 _LEAST_LETTERS = 100
 _STRAY_SHARE = 0.05
 
@@ -44,6 +41,11 @@ def is_mostly(scripts: str, lines: Sequence[str]) -> bool:
     return 2 * len(regex.findall(f"[{scripts}]", sample)) > len(_LETTER.findall(sample))
 
 
+def language_by_script(lines: Sequence[str]) -> str | None:
+    """A guess for a text of which no language is given: Arabic, Chinese or none."""
+    return next((lang for lang, own in _OWN_SCRIPTS.items() if is_mostly(own, lines)), None)
+
+
 def direction(lines: Sequence[str]) -> str:
     """The HTML direction. A whole text decides, as a line may start with an untranslated word."""
     return "rtl" if is_mostly(r"\p{Bidi_Class=R}\p{Bidi_Class=AL}", lines) else "ltr"
@@ -54,13 +56,3 @@ def word_count(tokens: Sequence[str]) -> int:
     if not _FROM_THAI_ON.search("".join(tokens)):
         return len(tokens)
     return sum(max(1, (len(UNSPACED.findall(token)) + 1) // 2) for token in tokens)
-
-
-def check_line_lengths(name: str, lines: Sequence[str], limit: int) -> None:
-    """Refuse a line of over `limit` words, marks and characters of scripts without spaces."""
-    for number, line in enumerate(lines, 1):
-        if len(line) > limit and PIECE.sub("", line, limit).strip():
-            raise SegkitError(
-                f"{name}, line {number}: over {limit:,} tokens. "
-                "Put each sentence on a line of its own."
-            )

@@ -12,7 +12,7 @@ from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles, plugin_list
 from segkit.segmentation.spec import Spec
-from segkit.settings import validated
+from segkit.settings import takes, validated
 from segkit.storage import formats
 from segkit.storage.files import write_json
 from segkit.storage.folders import check_replaceable
@@ -25,13 +25,13 @@ from segkit.translation.decoding import Translation
 from segkit.translation.model import TranslationModel
 from segkit.translation.settings import (
     WEIGHTS_FILE,
-    LanguageModelSettings,
     TrainingSettings,
     TuningSettings,
     check_token_counts,
 )
 
 
+@takes(TrainingSettings)
 def train(
     source: Source,
     target: Source,
@@ -44,20 +44,13 @@ def train(
     lattice: Sequence[Spec] = (),
     options: Mapping[str, Any] | None = None,
     target_options: Mapping[str, Any] | None = None,
-    model: str | None = None,
-    preset: str | None = None,
     alignment: Source | None = None,
-    lm_order: int | None = None,
-    lm_text: FilePath | Sequence[FilePath] | None = None,
-    lm_file: FilePath | None = None,
-    phrase_length: int | None = None,
-    distortion_limit: int | None = None,
-    mask_digits: bool = False,
     tokenized: bool = False,
     plugins: PluginFiles = None,
     encoding: str = "utf-8",
     seed: int = 0,
     threads: int | None = None,
+    **settings: Any,
 ) -> TranslationModel:
     """Train a model on parallel text, and save it to `output` if that is given.
 
@@ -68,10 +61,7 @@ def train(
     from segkit.translation.target import prepare_target
     from segkit.translation.training import train_model
 
-    lm = validated(LanguageModelSettings, {"order": lm_order, "text": lm_text, "file": lm_file})
-    limits = {"phrase_length": phrase_length, "distortion_limit": distortion_limit}
-    choices = {"model": model, "preset": preset, "mask_digits": mask_digits}
-    training = validated(TrainingSettings, {"lm": lm, **limits, **choices})
+    training = validated(TrainingSettings, settings)
     if output is not None:
         check_replaceable(output, formats.TRANSLATION_MODEL)
     if lattice and alignment is not None:
@@ -99,7 +89,9 @@ def train(
         linked = Side(source_lines, texts[0], sources[0]), Side(target_lines, target_text, speller)
         links = read_links(alignment, encoding, *linked)
     further_text = speller.apply(chain.from_iterable(further))
-    side = prepare_target(target_text, speller, training, further=further_text, threads=threads)
+    side = prepare_target(
+        target_text, speller, training.target_settings, further=further_text, threads=threads
+    )
     trained = train_model(texts, sources, side, training, links=links, threads=threads)
     if output is not None:
         trained.save(output)
@@ -133,19 +125,18 @@ def load_model(
     return TranslationModel.load(model, plugins, options)
 
 
+@takes(TuningSettings)
 def tune(
     model: FilePath | TranslationModel,
     source: Source,
     *references: Source,
-    method: str | None = None,
-    metric: str | None = None,
-    rounds: int | None = None,
     keep_overlap: bool = False,
     plugins: PluginFiles = None,
     options: Mapping[str, Any] | None = None,
     encoding: str = "utf-8",
     seed: int = 0,
     threads: int | None = None,
+    **settings: Any,
 ) -> float:
     """Replace the model's weights, in its folder if given one. Returns the score on dev.
 
@@ -154,7 +145,7 @@ def tune(
     from segkit.translation.dev_set import DevSet, without_trained_lines
     from segkit.translation.tuning import tune_model
 
-    settings = validated(TuningSettings, {"method": method, "metric": metric, "rounds": rounds})
+    tuning = validated(TuningSettings, settings)
     if not references:
         raise SegkitError("Tuning needs at least one reference translation of the dev set.")
     opened = load_model(model, plugins=plugins, options=options)
@@ -174,11 +165,11 @@ def tune(
     check_token_counts(dev.sources[0].tokens, dev.source_name)
     if not keep_overlap:
         dev = without_trained_lines(dev, opened)
-    tuned = tune_model(opened, dev, settings, seed=seed, threads=threads)
+    tuned = tune_model(opened, dev, tuning, seed=seed, threads=threads)
     opened.weights = tuned.weights
     if not isinstance(model, TranslationModel):
         write_json(Path(model, WEIGHTS_FILE), tuned.weights)
-    logging.getLogger("segkit").info("Tuned to %s %.2f on dev.", settings.metric, tuned.score)
+    logging.getLogger("segkit").info("Tuned to %s %.2f on dev.", tuning.metric, tuned.score)
     return tuned.score
 
 

@@ -4,8 +4,19 @@ from segkit.errors import SegkitError
 from segkit.translation.model import TranslationModel
 from segkit.translation.settings import TARGET_FOLDER
 from segkit.translation.training_record import TrainingRecord
-from segkit.translation.weights import joined_weights
+from segkit.translation.weights import Weights, initial_weights
 from segkit_decoder.phrases.bridge import PROBABILITIES, join_tables
+
+_JOINED: Weights = {
+    "TranslationModel0": [0.24, 0.05, 0.15, 0.03],
+    "WordPenalty0": [-0.45],
+    "PhrasePenalty0": [0.0],
+    "Distortion0": [0.08],
+    "LexicalReordering0": [0.15, 0.12, 0.4, 0.16, 0.05, 0.28],
+    "LM0": [0.33],
+}
+_FURTHER_MODELS = {"BilingualLM0": 0.07, "ClassLM0": 0.08}
+_LM_BESIDE_THEM = 0.23
 
 
 def join_through_bridge(first: TranslationModel, second: TranslationModel) -> TranslationModel:
@@ -22,10 +33,10 @@ def join_through_bridge(first: TranslationModel, second: TranslationModel) -> Tr
             "The two models have no phrase of the bridge language in common. The first must "
             "translate into the language that the second translates from."
         )
-    weights = joined_weights(
-        second.weights,
-        table_features=table.features.shape[1],
+    weights = initial_weights(
+        _joined_weights(second.weights, table.features.shape[1]),
         segmenters=len(first.source.preprocessors),
+        further_text="LM1" in second.weights,
     )
     engine = second.engine._replace(table=table)
     samples = first.record.samples | {TARGET_FOLDER: second.record.samples.get(TARGET_FOLDER, [])}
@@ -33,6 +44,14 @@ def join_through_bridge(first: TranslationModel, second: TranslationModel) -> Tr
     return TranslationModel(
         first.source, second.target, engine, weights, first.distortion_limit, record=record
     )
+
+
+def _joined_weights(onward: Weights, table_features: int) -> Weights:
+    """The joined model has the n-gram models of the onward one."""
+    further = {name: [weight] for name, weight in _FURTHER_MODELS.items() if name in onward}
+    if further:
+        further["LM0"] = [_LM_BESIDE_THEM]
+    return _JOINED | further | {"Bridge0": [0.08] + [0.0] * (table_features - PROBABILITIES - 1)}
 
 
 def _check(first: TranslationModel, second: TranslationModel) -> None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Self
 
 import pydantic
 
@@ -13,7 +13,7 @@ from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles, plugin_list
 from segkit.segmentation.sample import check_sample
 from segkit.segmentation.segmented_text import SegmentedText
-from segkit.settings import validated
+from segkit.settings import one_of, validated
 from segkit.storage import formats
 from segkit.storage.files import load_arrays, save_arrays, write_json
 from segkit.storage.folders import MANIFEST, Manifest, new_folder, open_folder, read_manifest
@@ -22,6 +22,7 @@ from segkit.text.reader import Source, read_batches
 from segkit.text.structured.fields import Role, in_role
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.decoding import Job, Translation
+from segkit.translation.kinds import MODEL_KINDS
 from segkit.translation.settings import (
     TARGET_FOLDER,
     WEIGHTS_FILE,
@@ -50,27 +51,13 @@ _BEAM = 100
 _MONOTONE_BEAM = 25
 """All of a monotone search's stack covers the same words, so it needs less room."""
 
-_ARRAYS = (
-    "trie",
-    "groups",
-    "features",
-    "reordering",
-    "target-tokens",
-    "target-starts",
-    "target-lengths",
-    "unit-tokens",
-    "unit-starts",
-    "unit-lengths",
-    "ngram-cells",
-    "ngram-offsets",
-    "classes",
-)
+_TABLE_ARRAYS = ("trie", "groups", "features", "reordering")
 
 
 class _Details(pydantic.BaseModel):
     """What the manifest says of a model."""
 
-    model: Literal["phrase", "tuple", "word"]
+    model: Annotated[str, one_of(MODEL_KINDS)]
     features: dict[str, int]
     streams: tuple[Stream, ...]
     segmenters: list[str] = pydantic.Field(min_length=1)
@@ -178,8 +165,6 @@ class TranslationModel:
             "distortion_limit": self.distortion_limit,
             "options_per_span": self.options_per_span,
         }
-        table, models, _, classes = self.engine
-        arrays = (*table[:4], *table.targets, *table.units, *models, classes)
         with new_folder(folder, formats.TRANSLATION_MODEL, **details) as draft:
             for name, preprocessor in self._preprocessors_by_folder().items():
                 preprocessor.save(draft / name)
@@ -187,7 +172,7 @@ class TranslationModel:
             self.source.vocabulary.save(draft / "source-words.json")
             self.target.save(draft)
             write_json(draft / WEIGHTS_FILE, self.weights)
-            save_arrays(draft, dict(zip(_ARRAYS, arrays, strict=True)))
+            _save_engine(self.engine, draft)
 
     @classmethod
     def load(
@@ -217,9 +202,7 @@ class TranslationModel:
         details = _details(path, read_manifest(path, formats.TRANSLATION_MODEL))
         vocabulary = Vocabulary.load(path / "source-words.json")
         target = Speller.load(path, target_preprocessor)
-        trie, groups, features, reordering, *rest = load_arrays(path, *_ARRAYS)
-        table = Table(trie, groups, features, reordering, Slices(*rest[:3]), Slices(*rest[3:6]))
-        engine = Engine(table, NgramModels(*rest[6:8]), details.streams, rest[8])
+        engine = _load_engine(path, details.streams)
         if fault := first_fault(engine, len(target.vocabulary)):
             raise _damaged(path, fault)
         lattice_features = len(preprocessors) if len(preprocessors) > 1 else 0
@@ -235,6 +218,27 @@ class TranslationModel:
             details.model,
             TrainingRecord.load(path),
         )
+
+
+def _save_engine(engine: Engine, folder: Path) -> None:
+    arrays = {name: getattr(engine.table, name) for name in _TABLE_ARRAYS}
+    parts: dict[str, Any] = {
+        "target": engine.table.targets,
+        "unit": engine.table.units,
+        "ngram": engine.models,
+    }
+    for prefix, part in parts.items():
+        arrays |= {f"{prefix}-{name}": array for name, array in part._asdict().items()}
+    save_arrays(folder, arrays | {"classes": engine.classes})
+
+
+def _load_engine(folder: Path, streams: tuple[Stream, ...]) -> Engine:
+    def part(prefix: str, kind: Any) -> Any:
+        return kind(*load_arrays(folder, *(f"{prefix}-{name}" for name in kind._fields)))
+
+    trie, groups, features, reordering, classes = load_arrays(folder, *_TABLE_ARRAYS, "classes")
+    table = Table(trie, groups, features, reordering, part("target", Slices), part("unit", Slices))
+    return Engine(table, part("ngram", NgramModels), streams, classes)
 
 
 def _details(folder: Path, manifest: Manifest) -> _Details:

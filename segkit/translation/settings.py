@@ -1,14 +1,17 @@
 """The options of training, tuning and translating. Importing them does not import numba."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 import pydantic
 from pydantic import Field
 
 from segkit.errors import SegkitError
-from segkit.segmentation.step import Segmented
-from segkit.settings import BeamSettings, Settings
+from segkit.metrics.built_in import TUNABLE
+from segkit.segmentation.runner import Segmented
+from segkit.settings import BeamSettings, Settings, one_of
+from segkit.translation.kinds import MODEL_KINDS, ModelKind, Preset
 
 MAX_TOKENS = 20_000
 """The longest line that is translated."""
@@ -16,8 +19,6 @@ MAX_TOKENS = 20_000
 WEIGHTS_FILE = "weights.json"
 TARGET_FOLDER = "target"
 """Where a model keeps its target's segmenter."""
-
-_LM_ORDERS = {"phrase": 5, "tuple": 4, "word": 3}
 
 
 def source_folders(segmenters: int) -> list[str]:
@@ -34,13 +35,22 @@ def check_token_counts(sentences: Segmented, name: str, first_line: int = 1) -> 
             )
 
 
+def _listed(names: Iterable[str]) -> str:
+    default, *others = names
+    return f"{default} (default), {', '.join(others)}."
+
+
+_ORDERS = ", ".join(f"{kind.lm_order} for {name}" for name, kind in MODEL_KINDS.items())
+_PRESETS = dict.fromkeys(name for kind in MODEL_KINDS.values() for name in kind.presets)
+_Optimizer = Literal["expected", "mert", "mira", "simplex"]
+
+
 class LanguageModelSettings(Settings):
-    order: int = Field(default=5, ge=1, le=10)
-    """If not given: 5 for the phrase model, 4 for tuples and 3 for words, as in their papers."""
-    text: list[Path] = Field(default=[])
-    """Further target-language text, for a second model with a weight of its own."""
-    file: Path | None = None
-    """A ready ARPA model, used in place of the one from the training text."""
+    order: int = Field(default=5, ge=1, le=10, description=f"Default: {_ORDERS}.")
+    text: list[Path] = Field(
+        default=[], description="Files of further target-language text, for a second model."
+    )
+    file: Path | None = Field(default=None, description="A ready ARPA language model.")
 
     @pydantic.field_validator("text", mode="before")
     @classmethod
@@ -48,32 +58,58 @@ class LanguageModelSettings(Settings):
         return [value] if isinstance(value, str | Path) else value
 
 
+class TargetSettings(Settings):
+    """The part of training's settings that the target side depends on."""
+
+    lm: LanguageModelSettings
+    mask_digits: bool
+    class_lm: bool
+
+
 class TrainingSettings(Settings):
-    model: Literal["phrase", "tuple", "word"] = "phrase"
-    preset: Literal["default", "standard"] = "default"
-    """`standard` has the papers' own features; `default` adds those that score better."""
+    model: Annotated[str, one_of(MODEL_KINDS)] = Field(
+        default="phrase", description=_listed(MODEL_KINDS)
+    )
+    preset: Annotated[str, one_of(_PRESETS)] = Field(
+        default="default", description="default, or standard for the papers' own features."
+    )
     lm: LanguageModelSettings = LanguageModelSettings()
-    mask_digits: bool = False
-    """Train and search with @ for each digit, and put the real digits back afterwards."""
-    phrase_length: int = Field(default=7, ge=1, le=20)
-    distortion_limit: int = Field(default=6, ge=0, le=60)
-    """0 for monotone search, which is the default of the standard tuple model."""
+    mask_digits: bool = Field(default=False, description="Treat all numbers of one shape alike.")
+    phrase_length: int = Field(default=7, ge=1, le=20, description="Default: 7.")
+    distortion_limit: int = Field(
+        default=6, ge=0, le=60, description="0 for monotone search. Default: 6 in most presets."
+    )
 
     @pydantic.model_validator(mode="after")
     def _defaults_of_the_model(self) -> Self:
+        if self.preset not in self.kind.presets:
+            raise ValueError(f"the {self.model} model has no preset {self.preset}. Choose another")
         if "order" not in self.lm.model_fields_set:
-            self.lm = self.lm.model_copy(update={"order": _LM_ORDERS[self.model]})
-        monotone = self.model == "tuple" and self.preset == "standard"
-        if monotone and "distortion_limit" not in self.model_fields_set:
-            self.distortion_limit = 0
+            self.lm = self.lm.model_copy(update={"order": self.kind.lm_order})
+        # Setting a key marks it as given, so it is set only where the preset differs.
+        limit = self.preset_record.distortion_limit
+        if "distortion_limit" not in self.model_fields_set and self.distortion_limit != limit:
+            self.distortion_limit = limit
         return self
+
+    @property
+    def kind(self) -> ModelKind:
+        return MODEL_KINDS[self.model]
+
+    @property
+    def preset_record(self) -> Preset:
+        return self.kind.presets[self.preset]
+
+    @property
+    def target_settings(self) -> TargetSettings:
+        class_lm = "ClassLM0" in self.preset_record.weights
+        return TargetSettings(lm=self.lm, mask_digits=self.mask_digits, class_lm=class_lm)
 
 
 class TuningSettings(Settings):
-    method: Literal["expected", "mert", "mira", "simplex"] = "expected"
-    metric: Literal["bleu", "chrf", "ter"] = "bleu"
-    rounds: int = Field(default=3, ge=1, le=50)
-    """How often the dev set is decoded into n-best lists and the weights are optimized."""
+    method: _Optimizer = Field(default="expected", description=_listed(get_args(_Optimizer)))
+    metric: Annotated[str, one_of(TUNABLE)] = Field(default="bleu", description=_listed(TUNABLE))
+    rounds: int = Field(default=3, ge=1, le=50, description="Rounds of decoding and optimizing.")
 
 
 class SearchSettings(BeamSettings):

@@ -15,7 +15,7 @@ from segkit.storage.files import load_arrays, read_json, save_arrays, write_json
 from segkit.text.casing import Truecaser
 from segkit.text.masking import mask_digits
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.settings import TARGET_FOLDER, TrainingSettings
+from segkit.translation.settings import TARGET_FOLDER, TargetSettings
 from segkit.translation.speller import Speller
 from segkit.translation.training_record import TrainingRecord
 from segkit_decoder.lm.automaton import compile_model
@@ -60,16 +60,15 @@ class TargetSide:
 def prepare_target(
     text: SegmentedText,
     preprocessor: Preprocessor,
-    settings: TrainingSettings,
+    settings: TargetSettings,
     *,
     lm_text: SegmentedText | None = None,
     further: SegmentedText | None = None,
     threads: int | None = None,
 ) -> TargetSide:
-    """Reads the settings `lm.order`, `lm.file`, `preset` and `mask_digits`.
+    """The n-gram models and casing are learned from `lm_text`, by default from `text`.
 
-    The n-gram models and casing are learned from `lm_text`, by default from `text`. `further` text
-    gets an n-gram model of its own.
+    `further` text gets an n-gram model of its own.
     """
     vocabulary, further = Vocabulary(), further or SegmentedText([], [])
 
@@ -92,7 +91,7 @@ def prepare_target(
     jobs: dict[str, Callable[[], Ints]] = {
         "LM0": lambda: compile_model(ready or estimate(own, settings.lm.order))
     }
-    if settings.preset != "standard":
+    if settings.class_lm:
         jobs["ClassLM0"] = class_model
     if further.words:
         jobs["LM1"] = lambda: compile_model(estimate(extra, settings.lm.order))

@@ -12,7 +12,7 @@ from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.segmented_text import SegmentedText
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.builders import BUILDERS, AlignedText
+from segkit.translation.kinds import AlignedText
 from segkit.translation.model import TranslationModel
 from segkit.translation.names import fixed_tokens, latin_is_foreign
 from segkit.translation.settings import TrainingSettings, source_folders
@@ -21,6 +21,8 @@ from segkit.translation.target import TargetSide
 from segkit.translation.training_record import TrainingRecord
 from segkit.translation.weights import initial_weights
 from segkit_decoder.engine import Engine, Stream, join_models
+from segkit_decoder.lm.automaton import compile_model
+from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.sentences import Links, Sentences, concatenate
 
@@ -46,22 +48,25 @@ def train_model(
     Nothing here is random.
     """
     source = SourceSide(preprocessors, Vocabulary(), settings.mask_digits)
-    heuristic = "union" if settings.model == "tuple" else "grow-diag-final-and"
+    preset, heuristic = settings.preset_record, settings.kind.symmetrization
     bitext = _aligned_pairs(texts, source, target, links, heuristic, threads)
     latin_names = latin_is_foreign(bitext.source.sentences.tokens, source.vocabulary)
     source = replace(source, latin_names=latin_names)
     copies = target.speller.vocabulary.encode([source.vocabulary.tokens]).tokens
     barred = bitext.changed(np.where(fixed_tokens(source.vocabulary, latin_names), copies, -1))
-    barred &= settings.preset != "standard"
-    text = AlignedText(bitext, barred, len(preprocessors))
-    table, own_models = BUILDERS[settings.model](text, settings, threads)
-    models = target.models | own_models
+    barred &= preset.keeps_names
+    built = preset.build(AlignedText(bitext, barred, len(preprocessors), threads), settings)
+    models = dict(target.models)
+    if built.units is not None:
+        models["BilingualLM0"] = compile_model(estimate(built.units, built.unit_order))
     weights = initial_weights(
-        settings.model, settings.preset, segmenters=len(preprocessors), further_text="LM1" in models
+        preset.weights, segmenters=len(preprocessors), further_text="LM1" in models
     )
     names = [name for name in weights if name in models]
     streams = tuple(_STREAMS[name] for name in names)
-    engine = Engine(table, join_models([models[name] for name in names]), streams, target.classes)
+    engine = Engine(
+        built.table, join_models([models[name] for name in names]), streams, target.classes
+    )
     record = target.record.with_sentences(texts[0])
     for sample in zip(texts, preprocessors, source_folders(len(texts)), strict=True):
         record += TrainingRecord.of(*sample)
@@ -107,5 +112,7 @@ def _aligned_pairs(
         return Bitext(
             *pairs, align_tokens(*pairs, *vocabularies, heuristic=heuristic, threads=threads)
         )
-    left, right = (Sentences(side, links.offsets).select(kept) for side in links[:2])
+    left, right = (
+        Sentences(side, links.offsets).select(kept) for side in (links.source, links.target)
+    )
     return Bitext(*pairs, Links(left.tokens, right.tokens, left.offsets))

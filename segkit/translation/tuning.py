@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from segkit.errors import SegkitError
+from segkit.metrics.built_in import METRICS
+from segkit.metrics.record import References
 from segkit.translation.dev_set import DevSet, check_not_swapped, check_translations
-from segkit.translation.metrics import tuning_metric
 from segkit.translation.model import TranslationModel
 from segkit.translation.settings import TuningSettings
 from segkit.translation.weights import Weights, from_vector, to_vector
@@ -27,7 +28,7 @@ _CLEAR_GAIN = 0.5
 """A smaller gain could be owed to that narrow beam, and is checked with the full one."""
 
 
-class Tuned(NamedTuple):
+class TunedWeights(NamedTuple):
     weights: Weights
     score: float
     """The tuning metric on dev, over the engine's tokens."""
@@ -40,7 +41,7 @@ def tune_model(
     *,
     seed: int = 0,
     threads: int | None = None,
-) -> Tuned:
+) -> TunedWeights:
     """Weights that are no worse on dev than the model's own. The model is not changed."""
     if not any(dev.sources[0].words):
         raise SegkitError("The dev set has no text, so there is nothing to tune on.")
@@ -63,7 +64,7 @@ def tune_model(
         )
         return Candidates(np.concatenate(sentence), np.vstack(features), concatenate(words))
 
-    metric = tuning_metric(settings.metric, numbered, job.vocabulary, threads)
+    metric = METRICS[settings.metric].kernel(References(numbered, job.vocabulary, threads))
     start = to_vector(model.weights)
     rough = decode(model.search(_ROUGH_BEAM, 1), start)
     check_translations(job.vocabulary.decode(rough.words), masked, dev)
@@ -82,4 +83,4 @@ def tune_model(
         full = model.search(None, 1)
         scored = [(one, score_best(decode(full, one), metric)) for one in (start, vector)]
         vector, score = max(scored, key=lambda pair: metric.sign * pair[1])
-    return Tuned(from_vector(vector, model.weights), score)
+    return TunedWeights(from_vector(vector, model.weights), score)

@@ -34,77 +34,12 @@ _ORDER = (
     "LM1",
 )
 
-_MOSES: Weights = {
-    "TranslationModel0": [0.2, 0.2, 0.2, 0.2],
-    "WordPenalty0": [-1.0],
-    "PhrasePenalty0": [0.2],
-    "Distortion0": [0.3],
-    "LexicalReordering0": [0.3] * 6,
-    "LM0": [0.5],
-}
-
-# These lie near the mean of weights that were tuned on short and on long sentences.
-_PHRASE: Weights = {
-    "TranslationModel0": [0.22, 0.125, 0.15, 0.135],
-    "PairCount0": [-0.2, -0.02],
-    "Unlinked0": [-0.2, 0.0],
-    "WordPenalty0": [-1.0],
-    "PhrasePenalty0": [0.26],
-    "Distortion0": [0.16],
-    "LexicalReordering0": [0.35, 0.08, 0.4, 0.24, 0.17, 0.3],
-    "LM0": [0.24],
-    "BilingualLM0": [0.09],
-    "ClassLM0": [0.14],
-}
-_TUPLE: Weights = _PHRASE | {
-    "TranslationModel0": [0.25, 0.03, 0.05, 0.18],
-    "Lexicon0": [0.03, 0.04],
-    "PhrasePenalty0": [0.14],
-    "Distortion0": [0.14],
-    "LM0": [0.2],
-    "BilingualLM0": [0.18],
-    "ClassLM0": [0.18],
-}
-_STANDARD_TUPLE: Weights = {
-    "Lexicon0": [0.2, 0.5],
-    "WordPenalty0": [-1.8],
-    "PhrasePenalty0": [0.0],
-    "Distortion0": [0.4],
-    "LexicalReordering0": [0.0] * 6,
-    "LM0": [0.6],
-    "BilingualLM0": [0.5],
-}
-_WORD: Weights = {
-    "Channel0": [0.5, 0.4],
-    "WordPenalty0": [-0.5],
-    "PhrasePenalty0": [0.0],
-    "Distortion0": [0.4],
-    "LexicalReordering0": [0.0] * 6,
-    "LM0": [0.5],
-}
-_JOINED: Weights = {
-    "TranslationModel0": [0.24, 0.05, 0.15, 0.03],
-    "WordPenalty0": [-0.45],
-    "PhrasePenalty0": [0.0],
-    "Distortion0": [0.08],
-    "LexicalReordering0": [0.15, 0.12, 0.4, 0.16, 0.05, 0.28],
-    "LM0": [0.23],
-}
-_INITIAL = {
-    "joined": {
-        "default": _JOINED | {"BilingualLM0": [0.07], "ClassLM0": [0.08]},
-        "standard": _JOINED | {"LM0": [0.33]},
-    },
-    "phrase": {"default": _PHRASE, "standard": _MOSES},
-    "tuple": {"default": _TUPLE, "standard": _STANDARD_TUPLE},
-    "word": {"default": _WORD, "standard": _WORD},
-}
-
 _SHARE_OF_FURTHER_TEXT = 0.4
 
 
-def initial_weights(model: str, preset: str, *, segmenters: int, further_text: bool) -> Weights:
-    weights = dict(_INITIAL[model][preset])
+def initial_weights(preset: Weights, *, segmenters: int, further_text: bool) -> Weights:
+    """A preset's weights, with those of a lattice and of a second language model."""
+    weights = dict(preset)
     if segmenters > 1:
         weights["Lattice0"] = [0.0] * segmenters
     if further_text:
@@ -112,15 +47,6 @@ def initial_weights(model: str, preset: str, *, segmenters: int, further_text: b
         weights["LM0"] = [whole * (1 - _SHARE_OF_FURTHER_TEXT)]
         weights["LM1"] = [whole * _SHARE_OF_FURTHER_TEXT]
     return {name: list(weights[name]) for name in _ORDER if name in weights}
-
-
-def joined_weights(onward: Weights, *, table_features: int, segmenters: int) -> Weights:
-    """For a table joined through a bridge, with the n-gram models that `onward` weighs."""
-    preset = "default" if "ClassLM0" in onward else "standard"
-    weights = initial_weights("joined", preset, segmenters=segmenters, further_text="LM1" in onward)
-    further = table_features - len(weights["TranslationModel0"]) - 1
-    weights["Bridge0"] = [0.08] + [0.0] * further
-    return {name: weights[name] for name in _ORDER if name in weights}
 
 
 def to_vector(weights: Weights) -> Doubles:

@@ -33,7 +33,7 @@ def test_help_lists_every_command_in_full(cli, monkeypatch):
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys, segkit.cli; segkit.cli.build_app(); print(*sys.modules)"
+    code = "import sys, segkit.cli; segkit.cli.build_app(['--help']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "numba", "pydantic", "sklearn", "dask"} & set(loaded)
 

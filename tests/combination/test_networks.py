@@ -4,14 +4,14 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from segkit.combining.text import collect_ballots, to_hypotheses
+from segkit.combining.text import collect_votes, to_hypotheses
 from segkit.text.vocabulary import Vocabulary
 from segkit_combination import decoding
 from segkit_combination.agreement import Agreement
-from segkit_combination.combiner import feature_names
-from segkit_combination.features import Parts
-from segkit_combination.hypotheses import Task
+from segkit_combination.features import WeightGroups
+from segkit_combination.hypotheses import CombinationTask
 from segkit_combination.links import link_words
+from segkit_combination.methods import METHODS
 from segkit_combination.network import EMPTY, build_networks
 from segkit_combination.search import search
 from segkit_combination.trust import estimate_trust, makes_sense, similarities
@@ -22,7 +22,7 @@ from segkit_decoder.sentences import END, START, from_rows
 
 def hypotheses_of(*systems, n_best=None):
     vocabulary, outputs = Vocabulary(), {str(n): lines for n, lines in enumerate(systems)}
-    ballots = collect_ballots(outputs, n_best or {}, range(len(systems[0])))
+    ballots = collect_votes(outputs, n_best or {}, range(len(systems[0])))
     return to_hypotheses(ballots, len(systems), vocabulary), vocabulary
 
 
@@ -43,7 +43,7 @@ def slots_of(networks, network):
 
 
 def task_of(hypotheses, vocabulary, alignment, text_lm=None):
-    return Task(hypotheses, vocabulary.spellings(), "network", alignment, None, text_lm, 1)
+    return CombinationTask(hypotheses, vocabulary.spellings(), alignment, None, text_lm, 1)
 
 
 def networks_of(hypotheses, vocabulary, alignment):
@@ -116,9 +116,9 @@ def test_the_search_scores_paths_as_their_features_do_and_finds_the_best(seed):
     task = task_of(hypotheses, vocabulary, "ter", text_lm)
     chances = random.random(len(agreement.order), np.float32)
     consensus = decoding.Consensus(task, agreement, chances, np.full(3, 1 / 3))
-    own, shared = feature_names("network")
+    own, shared = METHODS["network"].layout
     weights = random.normal(size=3 * len(own) + len(shared))
-    (chunk,), parts = consensus._chunks, Parts.of(weights)
+    (chunk,), parts = consensus._chunks, WeightGroups.of(weights, hypotheses.votes.shape[1])
     parts.skeleton[:] = 0  # This feature is added after the search.
     networks, arc_scores = chunk.networks, decoding._arc_scores(chunk, parts)
     found = search(networks, arc_scores, consensus._scorer(parts), 0, beam=500)

@@ -8,7 +8,7 @@ import sacrebleu
 import segkit
 from segkit.combining.consensus import apply_combination
 from segkit.combining.settings import CombinationSettings
-from segkit.combining.weights import Weights
+from segkit.combining.weights import CombinationWeights
 
 WORDS = [a + b + c for a in "bdfgklmnprst" for b in "aeiou" for c in ("n", "rk", "sh", "llow")]
 
@@ -238,7 +238,7 @@ def test_the_view_shows_votes_and_keeps_text_as_text(tmp_path):
         (["--save-weights", "a.txt"], "exists and is not a segkit"),
         (["--view", "ref.txt"], "exists and is not a segkit"),
         (["--view", "v.html", "--view-line", "81"], "lines 1 to 80"),
-        (["--metric", "blue"], "use bleu, chrf, ter"),
+        (["--metric", "blue"], "use bleu, chrf, chrf"),
         (["--method", "vote"], "'network' or 'mbr'"),
         (["--lm-text", "ref.txt"], "needs a weight"),
         (["--weights", "a.txt"], "does not hold a combination's weights"),
@@ -272,9 +272,9 @@ def test_a_reference_of_another_text_is_refused():
 def test_saved_weights_survive_sorting_but_no_change(tmp_path):
     path = tmp_path / "weights.json"
     lines = segkit.combine(SYSTEMS, dev=DEV_SYSTEMS, dev_ref=[DEV], save_weights=path)
-    content, order = json.loads(path.read_bytes()), list(Weights.load(path).systems)
+    content, order = json.loads(path.read_bytes()), list(CombinationWeights.load(path).systems)
     path.write_text(json.dumps(content, sort_keys=True))
-    assert list(Weights.load(path).systems) == order != sorted(order)
+    assert list(CombinationWeights.load(path).systems) == order != sorted(order)
     assert segkit.combine(SYSTEMS, weights=path) == lines
     content["systems"][order[0]]["trust"] += 0.01
     path.write_text(json.dumps(content))

@@ -9,7 +9,7 @@ import pytest
 import segkit
 from segkit.corpus.filtering import select_pairs
 from segkit.corpus.splitting import split_pairs
-from segkit.text.scripts import PIECE
+from segkit.text.pieces import PIECE
 
 SAMPLE = Path(segkit.__file__).parent / "experiment" / "sample"
 ARABIC, ENGLISH = (segkit.read_lines(SAMPLE / f"train.{lang}") for lang in ("ar", "en"))

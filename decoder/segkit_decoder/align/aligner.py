@@ -10,6 +10,7 @@ from segkit_decoder.align.expectation import Parameters, expect
 from segkit_decoder.align.hmm import MOVES, Direction
 from segkit_decoder.align.maximization import Estimator, Side, new_side
 from segkit_decoder.align.symmetrize import symmetrize
+from segkit_decoder.forms import have_forms
 from segkit_decoder.numbering import Numbering, number, pair_keys
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import RESERVED, Flags, Floats, Ints, Links, Sentences, offsets_of
@@ -20,6 +21,7 @@ Prior = Callable[[Ints, Ints], Floats]
 # Counts are summed over this many shares of the corpus, whatever the number of threads.
 _SHARDS = 4
 _LEAST_POSTERIOR = 0.02
+_MOST_COUNTS = 1e15
 _LEAST_KEPT_COUNT = 1e-3
 
 
@@ -43,19 +45,26 @@ class Learned(NamedTuple):
     source_frequencies: Floats
     target_frequencies: Floats
 
+    def counts(self) -> Parameters:
+        forward = Direction(self.target_moves, self.target_unlinked)
+        return Parameters(self.pairs, forward, Direction(self.source_moves, self.source_unlinked))
+
     def fits(self, source_size: int, target_size: int) -> bool:
         """Whether arrays from a file are counts over vocabularies of these sizes."""
-        sizes = {"source": source_size, "target": target_size}
-        for name, array in self._asdict().items():
-            side, _, content = name.partition("_")
-            rows = sizes[side] if content not in ("words", "") else self.pairs.size
-            shape = (rows, MOVES) if content == "moves" else (rows,)
-            kind, limit = (np.int32, sizes[side]) if content == "words" else (np.float32, 1e15)
-            if (array.shape, array.dtype) != (shape, kind):
-                return False
-            if not ((array >= 0) & (array < limit)).all():
-                return False
+        sizes = {"source": source_size, "target": target_size, "move": MOVES}
+        if not have_forms(self, *_LEARNED_FORMS, **sizes):
+            return False
+        words_fit = (self.source_words < source_size) & (self.target_words < target_size)
+        if not (words_fit.all() and all(((own >= 0) & (own < _MOST_COUNTS)).all() for own in self)):
+            return False
         return len(number(pair_keys(self.source_words, self.target_words))[1]) == self.pairs.size
+
+
+_LEARNED_FORMS = (
+    *("int32 pair", "int32 pair", "float32 pair"),
+    *("float32 target move", "float32 target", "float32 source move", "float32 source"),
+    *("float32 source", "float32 target"),
+)
 
 
 class Aligner:
@@ -93,7 +102,7 @@ class Aligner:
         self._counts = self._no_counts()
         self._counts.pairs[:] += self._prior
         if learned:
-            for counts, known in zip(_arrays(self._counts), learned[2:7], strict=True):
+            for counts, known in zip(_arrays(self._counts), _arrays(learned.counts()), strict=True):
                 counts[: len(known)] += known
 
     def train(self, model_one_passes: int = 4, hmm_passes: int = 4) -> Self:

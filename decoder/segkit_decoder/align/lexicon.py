@@ -45,13 +45,13 @@ class Glossary(NamedTuple):
         return np.bincount(row, np.log(sums / (widths + 1)), emitted.size).astype(np.float64)
 
 
-class Lexicon(NamedTuple):
+class WordTranslations(NamedTuple):
     forward: Glossary
     """Target words given source words."""
     backward: Glossary
 
     @classmethod
-    def of(cls, learned: Learned) -> "Lexicon":
+    def of(cls, learned: Learned) -> "WordTranslations":
         source, target = learned.source_words, learned.target_words
         return cls(
             _glossary(source, target, learned.pairs, learned.target_unlinked),

@@ -15,8 +15,10 @@ HEURISTICS = (
     "reverse",
 )
 
-_FREE_ENDS = {"grow-diag-final": 1, "grow-diag-final-and": 2, "grow-diag": 3}
-"""How many uncovered words a link needs in the final step. None has three."""
+_NEVER = 3
+_UNCOVERED_WORDS = {"grow-diag-final": 1, "grow-diag-final-and": 2, "grow-diag": _NEVER}
+"""The final step adds a link if so many of its two words have no link yet."""
+_SOURCE, _TARGET = range(2)
 
 
 def select_links(links: Links, kept: Flags) -> Links:
@@ -34,7 +36,7 @@ def symmetrize(links: Links, forward: Flags, reverse: Flags, heuristic: str) -> 
     kept = forward & reverse
     if heuristic != "intersection":
         longest = max(links.source.max(initial=0), links.target.max(initial=0)) + 1
-        _grow(*links, forward, _FREE_ENDS[heuristic], np.zeros((2, longest), np.bool_), kept)
+        _grow(*links, forward, _UNCOVERED_WORDS[heuristic], np.zeros((2, longest), np.bool_), kept)
     return select_links(links, kept)
 
 
@@ -44,30 +46,46 @@ def _grow(
     target: Ints,
     offsets: Longs,
     forward: Flags,
-    free_ends: int,
+    uncovered_words: int,
     covered: Flags,
     kept: Flags,
 ) -> None:
-    """Add neighbours that cover a new word, then any link with `free_ends` uncovered words."""
+    """Grow the `kept` links, which are at first those of both directions.
+
+    A link beside a kept one is added if it covers a new word, until none is left. The final step
+    then tries the forward links, and after them the others.
+    """
     for pair in range(len(offsets) - 1):
         first, last = offsets[pair], offsets[pair + 1]
         for link in range(first, last):
-            covered[0, source[link]] = covered[1, target[link]] = False
+            covered[_SOURCE, source[link]] = covered[_TARGET, target[link]] = False
         for link in range(first, last):
             if kept[link]:
-                covered[0, source[link]] = covered[1, target[link]] = True
+                _keep(source, target, link, covered, kept)
         grown = True
         while grown:
             grown = False
             for link in range(first, last):
-                is_new = not (covered[0, source[link]] and covered[1, target[link]])
+                is_new = _uncovered(source, target, link, covered) > 0
                 if is_new and _has_neighbour(source, target, kept, link, first, last):
-                    kept[link] = covered[0, source[link]] = covered[1, target[link]] = grown = True
-        for direction in range(2):
+                    _keep(source, target, link, covered, kept)
+                    grown = True
+        for is_forward in (True, False):
             for link in range(first, last):
-                free = 2 - covered[0, source[link]] - covered[1, target[link]]
-                if forward[link] != direction and free >= free_ends:
-                    kept[link] = covered[0, source[link]] = covered[1, target[link]] = True
+                uncovered = _uncovered(source, target, link, covered)
+                if forward[link] == is_forward and uncovered >= uncovered_words:
+                    _keep(source, target, link, covered, kept)
+
+
+@inline
+def _keep(source: Ints, target: Ints, link: int, covered: Flags, kept: Flags) -> None:
+    kept[link] = covered[_SOURCE, source[link]] = covered[_TARGET, target[link]] = True
+
+
+@inline
+def _uncovered(source: Ints, target: Ints, link: int, covered: Flags) -> int:
+    """How many of the link's two words no kept link has."""
+    return 2 - int(covered[_SOURCE, source[link]]) - int(covered[_TARGET, target[link]])
 
 
 @inline

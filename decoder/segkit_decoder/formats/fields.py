@@ -85,7 +85,9 @@ def _digits(text: Bytes, position: int, number: int) -> tuple[int, int]:
 @inline
 def _sign(text: Bytes, position: int) -> tuple[int, int]:
     byte = _byte(text, position)
-    return position + ((byte == _MINUS) | (byte == _PLUS)), 1 - 2 * (byte == _MINUS)
+    if byte == _MINUS:
+        return position + 1, -1
+    return (position + 1 if byte == _PLUS else position), 1
 
 
 @inline
@@ -100,7 +102,9 @@ def _value(text: Bytes, start: int) -> float:
     if _byte(text, end) == _SMALL_E or _byte(text, end) == _CAPITAL_E:
         first, direction = _sign(text, end + 1)
         end, exponent = _digits(text, first, widen(0))
-        count, power = count * (0 < end - first < 4), power + direction * exponent
+        if not 0 < end - first < 4:
+            return np.nan
+        power += direction * exponent
     if not (0 < count <= _MOST_DIGITS and abs(power) < 100 and _is_blank(_byte(text, end))):
         return np.nan
     scale: float = _POWERS_OF_TEN[abs(power)]

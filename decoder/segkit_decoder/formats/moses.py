@@ -62,7 +62,7 @@ def _put_probability(text: Bytes, start: int, natural: float) -> int:
     while count > 1 and digits % np.uint32(10) == 0:
         digits, count = np.uint32(digits // np.uint32(10)), count - 1
     is_plain = -4 <= power <= 0
-    decimals = count - 1 - power * is_plain
+    decimals = count - 1 - power if is_plain else count - 1
     whole = put_digits(text, start + 2, start + 2 + decimals, digits)
     put_digits(text, start, start + 1, whole)
     text[start + 1] = _POINT

@@ -1,7 +1,9 @@
 """A back-off model as an automaton in one int32 array, for kernels to query.
 
 A state is the index of a context's record: the size of its hash table minus one, its back-off
-weight, the state to back off to, and the table's slots (word, log probability, next state).
+weight, the state to back off to, and the table's slots (word, value, next state). The value
+of a model's slot is the bits of a log probability.
+
 Most contexts have one or two successors, so a look-up usually reads one cache line. A state holds
 only as much history as the model can use, so equal states recombine as early as possible.
 """
@@ -26,17 +28,29 @@ ROOT = 0
 """The state without any history."""
 
 MASK, BACKOFF, SHORTER, SLOTS = range(4)
-WORD, PROBABILITY, NEXT, SLOT_SIZE = range(4)
+WORD, VALUE, NEXT, SLOT_SIZE = range(4)
 VACANT = -1
 LARGEST_LOG = 1000.0
 """Logarithms are clipped to this size, so that sums of them stay finite."""
 
 
 def compile_model(ngrams: Ngrams) -> Ints:
+    logs = ngrams.log_probability, ngrams.log_backoff
+    probabilities, backoffs = (np.clip(own, -LARGEST_LOG, LARGEST_LOG) for own in logs)
+    return _compile(ngrams, probabilities.view(np.int32), backoffs)
+
+
+def compile_index(ngrams: Ngrams) -> Ints:
+    """An automaton for `longest_ngram`, whose values are the n-grams' row numbers."""
+    rows = np.arange(len(ngrams.word), dtype=np.int32)
+    return _compile(ngrams, rows, np.zeros(len(rows), np.float32))
+
+
+def _compile(ngrams: Ngrams, values: Ints, backoffs: Floats) -> Ints:
     # Index 0 is the empty context, and index i + 1 is row i.
     successors = np.bincount(ngrams.context + 1, minlength=len(ngrams.word) + 1)
     is_state = successors > 0
-    is_state[1:] |= ngrams.log_backoff != 0
+    is_state[1:] |= backoffs != 0
     wanted = successors[is_state]
     wanted = np.where(wanted <= 2, np.maximum(wanted, 1), 2 * wanted)
     slots = 1 << np.ceil(np.log2(wanted)).astype(np.int64)
@@ -47,18 +61,7 @@ def compile_model(ngrams: Ngrams) -> Ints:
     model[starts[:-1] + MASK] = slots - 1
     states = np.full(len(is_state), VACANT, np.int32)
     states[is_state] = starts[:-1]
-    probabilities, backoffs = (
-        np.clip(logs, -LARGEST_LOG, LARGEST_LOG)
-        for logs in (ngrams.log_probability, ngrams.log_backoff)
-    )
-    _fill(
-        model,
-        states,
-        ngrams.context,
-        ngrams.word,
-        probabilities.view(np.int32),
-        backoffs.view(np.int32),
-    )
+    _fill(model, states, ngrams.context, ngrams.word, values, backoffs.view(np.int32))
     return model
 
 
@@ -107,11 +110,24 @@ def advance(model: Ints, state: int, word: int) -> tuple[float, int]:
     while True:
         slot = find_slot(model, state, word)
         if model[slot + WORD] == word or (state == ROOT and word == UNKNOWN):
-            return backoff + _as_float(model[slot + PROBABILITY]), widen(model[slot + NEXT])
+            return backoff + _as_float(model[slot + VALUE]), widen(model[slot + NEXT])
         if state == ROOT:
             word = UNKNOWN
         else:
             backoff += _as_float(model[state + BACKOFF])
+            state = widen(model[state + SHORTER])
+
+
+@inline
+def longest_ngram(model: Ints, state: int, word: int) -> tuple[int, int]:
+    """The value of the longest n-gram that ends in `word`, and the state after it."""
+    while True:
+        slot = find_slot(model, state, word)
+        if model[slot + WORD] == word or (state == ROOT and word == UNKNOWN):
+            return widen(model[slot + VALUE]), widen(model[slot + NEXT])
+        if state == ROOT:
+            word = UNKNOWN
+        else:
             state = widen(model[state + SHORTER])
 
 
@@ -123,21 +139,21 @@ def start_state(model: Ints) -> int:
 
 @kernel
 def _fill(
-    model: Ints, states: Ints, contexts: Ints, words: Ints, probabilities: Ints, backoffs: Ints
+    model: Ints, states: Ints, contexts: Ints, words: Ints, values: Ints, backoffs: Ints
 ) -> None:
     """Enter each n-gram. Shorter ones come first, so the model can already tell its suffix."""
     for row in range(len(words)):
         context, word = widen(states[contexts[row] + 1]), widen(words[row])
         shorter = ROOT
         if context != ROOT:
-            shorter = advance(model, widen(model[context + SHORTER]), word)[1]
+            shorter = longest_ngram(model, widen(model[context + SHORTER]), word)[1]
         own = states[row + 1]
         if own != VACANT:
             model[own + BACKOFF] = backoffs[row]
             model[own + SHORTER] = shorter
         slot = find_slot(model, context, word)
         model[slot + WORD] = word
-        model[slot + PROBABILITY] = probabilities[row]
+        model[slot + VALUE] = values[row]
         model[slot + NEXT] = shorter if own == VACANT else own
 
 

@@ -2,18 +2,19 @@
 
 import numpy as np
 
+from segkit_decoder.forms import have_forms
 from segkit_decoder.kernel import inline, kernel, widen
 from segkit_decoder.lm.automaton import (
     BACKOFF,
     LARGEST_LOG,
     MASK,
     NEXT,
-    PROBABILITY,
     ROOT,
     SHORTER,
     SLOT_SIZE,
     SLOTS,
     VACANT,
+    VALUE,
     WORD,
     find_slot,
 )
@@ -21,7 +22,7 @@ from segkit_decoder.sentences import UNKNOWN, Floats, Ints, Longs
 
 
 def is_automaton(model: Ints) -> bool:
-    if model.ndim != 1 or model.dtype != np.int32 or not len(model):
+    if not have_forms([model], "int32 cell") or not len(model):
         return False
     states = np.zeros(len(model) // 64 + 1, np.int64)
     return _is_automaton(model, model.view(np.float32), states)
@@ -45,7 +46,7 @@ def _is_automaton(model: Ints, floats: Floats, states: Longs) -> bool:
             return False
         end = state + SLOTS + SLOT_SIZE * (model[state + MASK] + 1)
         for slot in range(state + SLOTS, end, SLOT_SIZE):
-            following, score = model[slot + NEXT], slot + PROBABILITY
+            following, score = model[slot + NEXT], slot + VALUE
             if model[slot + WORD] != VACANT and not _leads_below(
                 states, floats, following, len(model), score
             ):

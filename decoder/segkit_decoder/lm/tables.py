@@ -6,11 +6,11 @@ from segkit_decoder.lm.automaton import (
     BACKOFF,
     MASK,
     NEXT,
-    PROBABILITY,
     ROOT,
     SLOT_SIZE,
     SLOTS,
     VACANT,
+    VALUE,
     WORD,
 )
 from segkit_decoder.lm.ngrams import NO_CONTEXT, Ngrams
@@ -31,7 +31,7 @@ def model_ngrams(model: Ints) -> Ngrams:
         following = model[slots + NEXT]
         is_own = following > states.max()
         backoffs = np.where(is_own, floats[following + BACKOFF], np.float32(0))
-        orders.append((contexts, model[slots + WORD], floats[slots + PROBABILITY], backoffs))
+        orders.append((contexts, model[slots + WORD], floats[slots + VALUE], backoffs))
         states, rows, done = following[is_own], done + np.flatnonzero(is_own), done + len(slots)
     return Ngrams._make(map(np.concatenate, zip(*orders, strict=True)))
 

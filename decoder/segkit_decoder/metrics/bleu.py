@@ -37,7 +37,8 @@ class Bleu:
         if not matches.all():
             # The k-th order without a match counts as 2**-k matches, unless nothing matches.
             missing = matches == 0
-            matches = np.where(missing, 0.5 ** missing.cumsum(axis=-1) * ~missing[..., :1], matches)
+            smoothed = np.where(missing[..., :1], 0, 0.5 ** missing.cumsum(axis=-1))
+            matches = np.where(missing, smoothed, matches)
         precision = ratio(matches, totals).prod(axis=-1) ** (1 / ORDER)
         shortfall = ratio(summed[..., REFERENCE_LENGTH], summed[..., LENGTH]) - 1
         return np.asarray(100 * precision * np.exp(-np.maximum(shortfall, 0)))

@@ -19,21 +19,28 @@ class Chrf:
     spellings: Sentences
     """Row `i` holds the characters of word `i`."""
     threads: int | None = None
+    word_order: int = 0
+    """The longest word n-grams that count too. With 2, this is chrF++ (Popović, 2017)."""
     sign = 1
 
     def statistics(self, hypotheses: Sentences, sentence: Ints) -> Floats:
         """For each order: n-grams of the hypothesis, of its best reference, and of both."""
-        characters, *references = (
-            respell(words, self.spellings) for words in (hypotheses, *self.references)
-        )
-        choices = [self._against(characters, sentence, reference) for reference in references]
+        characters, choices = respell(hypotheses, self.spellings), []
+        for reference in self.references:
+            counts = self._count(characters, sentence, respell(reference, self.spellings), ORDER)
+            if self.word_order:
+                of_words = self._count(hypotheses, sentence, reference, self.word_order)
+                counts = np.hstack((counts, of_words))
+            choices.append(counts)
         return best_statistics(self, choices)
 
-    def _against(self, hypotheses: Sentences, sentence: Ints, reference: Sentences) -> Floats:
-        wanted = ngram_totals(reference.lengths[sentence], ORDER)
-        offered = ngram_totals(hypotheses.lengths, ORDER) * (wanted > 0)
-        matches = count_matches(hypotheses, sentence, [reference], ORDER, self.threads)
-        return np.stack([offered, wanted, matches], -1, dtype=np.float32).reshape(-1, 3 * ORDER)
+    def _count(
+        self, hypotheses: Sentences, sentence: Ints, reference: Sentences, order: int
+    ) -> Floats:
+        wanted = ngram_totals(reference.lengths[sentence], order)
+        offered = np.where(wanted > 0, ngram_totals(hypotheses.lengths, order), 0)
+        matches = count_matches(hypotheses, sentence, [reference], order, self.threads)
+        return np.stack([offered, wanted, matches], -1, dtype=np.float32).reshape(-1, 3 * order)
 
     @staticmethod
     def score(summed: Summed) -> Doubles:

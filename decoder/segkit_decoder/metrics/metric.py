@@ -11,7 +11,7 @@ from segkit_decoder.sentences import Doubles, Floats, Ints, Longs, Sentences
 Summed = NDArray[np.floating[Any]]
 
 
-class Metric(Protocol):
+class CorpusMetric(Protocol):
     """A corpus score that depends only on the sum of its sentences' statistics.
 
     One object serves one set of references: a list of `Sentences` of equal size, in which equal
@@ -33,7 +33,7 @@ def reference_lengths(references: Sequence[Sentences], sentence: Ints) -> Longs:
     return np.stack([reference.lengths for reference in references], axis=1)[sentence]
 
 
-def best_statistics(metric: Metric, choices: Sequence[Floats]) -> Floats:
+def best_statistics(metric: CorpusMetric, choices: Sequence[Floats]) -> Floats:
     """For each hypothesis, its row from the first of `choices` in which it scores highest."""
     stacked = np.stack(choices)
     return np.asarray(stacked[metric.score(stacked).argmax(axis=0), np.arange(stacked.shape[1])])

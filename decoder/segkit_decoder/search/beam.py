@@ -13,19 +13,19 @@ from segkit_decoder.lm.automaton import advance, start_state
 from segkit_decoder.numbering import mix
 from segkit_decoder.search.choices import Choices, Records, Streams
 from segkit_decoder.search.edges import Agenda, propose_edges, sort_edges, swap_start
-from segkit_decoder.search.problem import Limits, NgramModels, Weights
+from segkit_decoder.search.problem import GroupedWeights, Limits, NgramModels
 from segkit_decoder.search.sentence import Future, Graph, estimate_future
 from segkit_decoder.search.stacks import NONE, Stacks, admit, open_stack
 from segkit_decoder.sentences import END
 
 
-class Scorer(NamedTuple):
+class SearchModel(NamedTuple):
     """What stays the same for all sentences of a batch."""
 
     choices: Choices
     streams: Streams
     models: NgramModels
-    weights: Weights
+    weights: GroupedWeights
     limits: Limits
 
 
@@ -41,7 +41,7 @@ class Workspace(NamedTuple):
 
 
 @inline
-def search_sentence(graph: Graph, scorer: Scorer, space: Workspace) -> int:
+def search_sentence(graph: Graph, scorer: SearchModel, space: Workspace) -> int:
     """Returns the one complete hypothesis, in which all translations are recombined."""
     length, stacks = len(graph.place) - 1, space.stacks
     filling = stacks.filling[0]
@@ -80,34 +80,36 @@ def _begin(models: NgramModels, space: Workspace) -> None:
 
 
 @inline
-def _fill_stack(covered: int, graph: Graph, scorer: Scorer, space: Workspace) -> None:
+def _fill_stack(covered: int, graph: Graph, scorer: SearchModel, space: Workspace) -> None:
     agenda, limits, filling = space.agenda, scorer.limits, space.stacks.filling[0]
     row, complete = covered & (len(agenda.sizes) - 1), covered == len(graph.place) - 1
     open_stack(space.stacks, covered, space.arcs_per_stack)
     for rank in range(sort_edges(agenda, row, limits.width + limits.slack)):
         edge = agenda.edges[row, agenda.order[rank]]
-        if edge.promise + limits.slack > filling.threshold:
+        if edge.priority + limits.slack > filling.threshold:
             _try_choices(edge, graph.spans[edge.span], complete, scorer, space)
     agenda.sizes[row], agenda.best[row] = 0, -np.inf
 
 
 @inline
-def _try_choices(edge: Any, span: Any, complete: bool, scorer: Scorer, space: Workspace) -> None:
+def _try_choices(
+    edge: Any, span: Any, complete: bool, scorer: SearchModel, space: Workspace
+) -> None:
     stacks, arrival, slack = space.stacks, space.arrival[0], scorer.limits.slack
     filling = stacks.filling[0]
     coverage_key = mix(mix(edge.coverage, edge.gap << 32 | span.end), swap_start(edge, span))
     for number in range(span.first_choice, span.end_choice):
         choice = scorer.choices.records[number]
-        if edge.score + edge.outlook + choice.estimate + slack <= filling.threshold:
+        if edge.score + edge.future_cost + choice.estimate + slack <= filling.threshold:
             break
         score = edge.score + choice.score + choice.backward[edge.orientation]
-        outlook = 0.0 if complete else edge.outlook + choice.best_forward
-        needed = filling.threshold - outlook - score
+        future_cost = 0.0 if complete else edge.future_cost + choice.best_forward
+        needed = filling.threshold - future_cost - score
         gain = _context_gain(edge.hypothesis, choice.option, needed, complete, scorer, stacks)
         if gain > needed:
             arrival.score, arrival.previous = score + gain, edge.hypothesis
             arrival.span, arrival.choice = edge.span, number
-            priority = arrival.score + outlook
+            priority = arrival.score + future_cost
             key = 0 if complete else _state_key(mix(coverage_key, choice.forward_code), stacks)
             index = admit(stacks, key, priority, arrival)
             if index != NONE:
@@ -117,7 +119,7 @@ def _try_choices(edge: Any, span: Any, complete: bool, scorer: Scorer, space: Wo
 
 @inline
 def _context_gain(
-    hypothesis: int, option: int, needed: float, complete: bool, scorer: Scorer, stacks: Stacks
+    hypothesis: int, option: int, needed: float, complete: bool, scorer: SearchModel, stacks: Stacks
 ) -> float:
     """What context adds to an option's n-gram scores; -inf once `needed` is out of reach.
 

@@ -11,9 +11,9 @@ from segkit_decoder.numbering import mix
 from segkit_decoder.search.problem import (
     ORIENTATIONS,
     UNKNOWN_PENALTY,
+    GroupedWeights,
     NgramModels,
     Options,
-    Weights,
 )
 from segkit_decoder.sentences import Doubles, Ints, Longs, offsets_of
 
@@ -60,7 +60,9 @@ def score_streams(options: Options, models: NgramModels) -> Streams:
     return streams
 
 
-def rank_choices(options: Options, streams: Streams, weights: Weights, limit: int) -> Choices:
+def rank_choices(
+    options: Options, streams: Streams, weights: GroupedWeights, limit: int
+) -> Choices:
     groups = offsets_of(np.minimum(np.diff(options.groups), limit))
     choices = Choices(np.empty(groups[-1], CHOICE), groups)
     _rank(options, streams.totals, weights, choices, np.empty(limit), np.empty(limit, np.int32))
@@ -85,7 +87,7 @@ def _score_alone(streams: Streams, models: NgramModels) -> None:
 def _rank(
     options: Options,
     totals: Doubles,
-    weights: Weights,
+    weights: GroupedWeights,
     choices: Choices,
     scores: Doubles,
     best: Ints,
@@ -122,7 +124,7 @@ def _insert(scores: Doubles, items: Ints, place: int, score: float, item: int) -
 
 
 @step
-def _best_orientation(options: Options, weights: Weights, option: int, first: int) -> float:
+def _best_orientation(options: Options, weights: GroupedWeights, option: int, first: int) -> float:
     best = -np.inf
     for feature in range(first, first + ORIENTATIONS):
         best = max(best, weights.reordering[feature] * options.reordering[option, feature])
@@ -131,7 +133,7 @@ def _best_orientation(options: Options, weights: Weights, option: int, first: in
 
 @step
 def _describe(
-    choice: Any, options: Options, weights: Weights, option: int, estimate: float
+    choice: Any, options: Options, weights: GroupedWeights, option: int, estimate: float
 ) -> None:
     option = widen(option)
     best_forward = _best_orientation(options, weights, option, widen(ORIENTATIONS))

@@ -6,18 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from segkit_decoder.kernel import kernel, step, widen
-from segkit_decoder.search.beam import Scorer, Workspace, search_sentence
+from segkit_decoder.search.beam import SearchModel, Workspace, search_sentence
 from segkit_decoder.search.choices import rank_choices, score_streams
 from segkit_decoder.search.edges import allocate_agenda
 from segkit_decoder.search.paths import Paths, Trail, allocate_trail, read_paths
 from segkit_decoder.search.problem import (
     WINDOW,
+    GroupedWeights,
     Lattices,
     Limits,
     NgramModels,
     Options,
     Spans,
-    Weights,
     split_weights,
 )
 from segkit_decoder.search.sentence import Future, Graph, build_graph
@@ -54,7 +54,7 @@ class Batch:
         spans, options = self.spans, self.options
         weights = split_weights(vector, options.features.shape[1], spans.features.shape[1])
         choices = rank_choices(options, self._streams, weights, search.options_per_span)
-        scorer = Scorer(choices, self._streams, self.models, weights, _limits(search, weights))
+        scorer = SearchModel(choices, self._streams, self.models, weights, _limits(search, weights))
         graph = build_graph(self.lattices, spans, choices, weights)
         lengths = np.diff(self.lattices.offsets) - 1
         longest = int(lengths.max(initial=0))
@@ -83,7 +83,7 @@ class Batch:
         )
 
 
-def _limits(search: Search, weights: Weights) -> Limits:
+def _limits(search: Search, weights: GroupedWeights) -> Limits:
     """Thresholds widen with the beam, and scale with the weights so that their size is free."""
     ngram_weight = float(np.abs(weights.ngram).sum())
     scale = max(ngram_weight, float(np.abs(weights.option).mean()), 1e-9)
@@ -110,7 +110,7 @@ def _allocate_paths(count: int, steps: int) -> Paths:
 
 @kernel
 def _search_batch(
-    offsets: Longs, graph: Graph, scorer: Scorer, space: Workspace, trail: Trail, paths: Paths
+    offsets: Longs, graph: Graph, scorer: SearchModel, space: Workspace, trail: Trail, paths: Paths
 ) -> int:
     """The work is a `step`, to spare it the counting of references."""
     return _search_each(offsets, graph, scorer, space, trail, paths)
@@ -118,7 +118,7 @@ def _search_batch(
 
 @step
 def _search_each(
-    offsets: Longs, graph: Graph, scorer: Scorer, space: Workspace, trail: Trail, paths: Paths
+    offsets: Longs, graph: Graph, scorer: SearchModel, space: Workspace, trail: Trail, paths: Paths
 ) -> int:
     count, wanted = widen(0), scorer.limits.n_best
     for sentence in range(len(offsets) - 1):

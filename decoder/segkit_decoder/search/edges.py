@@ -10,17 +10,17 @@ import numpy as np
 
 from segkit_decoder.kernel import inline, step, widen
 from segkit_decoder.search.choices import Choices, Records
-from segkit_decoder.search.problem import WINDOW, Limits, Weights
+from segkit_decoder.search.problem import WINDOW, GroupedWeights, Limits
 from segkit_decoder.search.sentence import Future, Graph, future_of, jump, orientation_of
 from segkit_decoder.search.stacks import NONE
 from segkit_decoder.sentences import Doubles, Ints
 
 EDGE = np.dtype(
     [
-        ("promise", np.float64),  # The estimated priority with the span's best choice.
+        ("priority", np.float64),  # The estimated priority with the span's best choice.
         ("score", np.float64),  # Without any choice.
-        ("future", np.float64),
-        ("outlook", np.float64),  # `future`, and the jumps that are still to be made.
+        ("future", np.float64),  # The estimate for the source words that remain uncovered.
+        ("future_cost", np.float64),  # `future`, and the distortion that is still to come.
         ("coverage", np.int64),
         ("gap", np.int32),
         ("hypothesis", np.int32),
@@ -63,7 +63,7 @@ def propose_edges(
     graph: Graph,
     future: Future,
     choices: Choices,
-    weights: Weights,
+    weights: GroupedWeights,
     limits: Limits,
 ) -> None:
     """File an edge for each span that fits an uncovered stretch and the distortion limit."""
@@ -102,10 +102,10 @@ def propose_edges(
             edge.future = others + future_of(future, end, right, length)
             _cover(edge, coverage, gap, start, end)
             jumps = _jumps_ahead(graph, edge, end, covered + end - start)
-            edge.outlook = edge.future - max(weights.distortion, 0.0) * jumps
-            edge.promise = edge.score + edge.outlook + span.estimate - span.score
-            if edge.promise > agenda.best[row] - limits.width - limits.slack:
-                agenda.best[row] = max(agenda.best[row], edge.promise)
+            edge.future_cost = edge.future - max(weights.distortion, 0.0) * jumps
+            edge.priority = edge.score + edge.future_cost + span.estimate - span.score
+            if edge.priority > agenda.best[row] - limits.width - limits.slack:
+                agenda.best[row] = max(agenda.best[row], edge.priority)
                 agenda.sizes[row] += 1
 
 
@@ -153,18 +153,18 @@ def swap_start(edge: Any, span: Any) -> int:
 
 @step
 def sort_edges(agenda: Agenda, row: int, reach: float) -> int:
-    """Order the edges within `reach` of the best by falling promise, roughly. Returns how many."""
+    """Order the edges within `reach` of the best by falling priority, roughly. Returns how many."""
     edges, bins, best, scale = agenda.edges[row], agenda.bins, agenda.best[row], _BINS / reach
     for bin_ in range(len(bins)):
         bins[bin_] = 0
     for index in range(agenda.sizes[row]):
-        depth = (best - edges[index].promise) * scale
+        depth = (best - edges[index].priority) * scale
         if depth < _BINS:
             bins[int(depth) + 1] += 1
     for bin_ in range(1, len(bins)):
         bins[bin_] += bins[bin_ - 1]
     for index in range(agenda.sizes[row]):
-        depth = (best - edges[index].promise) * scale
+        depth = (best - edges[index].priority) * scale
         if depth < _BINS:
             agenda.order[bins[int(depth)]] = index
             bins[int(depth)] += 1

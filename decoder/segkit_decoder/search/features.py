@@ -46,7 +46,7 @@ def _order_features(batch: Batch, paths: Paths) -> Floats:
     values[:, 0] = -np.abs(batch.lattices.place[start] - batch.lattices.place[last_end])
     reordering, ahead = batch.options.reordering, ORIENTATIONS + orientation
     values[steps, 1 + orientation] = reordering[paths.option, orientation]
-    values[steps, 1 + ahead] = reordering[paths.option[steps - 1], ahead] * follows
+    values[steps, 1 + ahead] = np.where(follows, reordering[paths.option[steps - 1], ahead], 0)
     return values
 
 

@@ -80,7 +80,7 @@ class NgramModels(NamedTuple):
     offsets: Longs
 
 
-class Weights(NamedTuple):
+class GroupedWeights(NamedTuple):
     """A feature vector's weights, by the part of the search that they apply to."""
 
     option: Doubles
@@ -107,8 +107,8 @@ UNKNOWN_PENALTY = -100.0
 """Added for each untranslated token, outside the tuned features, as Moses does."""
 
 
-def split_weights(weights: Doubles, option_features: int, span_features: int) -> Weights:
+def split_weights(weights: Doubles, option_features: int, span_features: int) -> GroupedWeights:
     """Cut a vector in the order of the features that the search returns."""
     cuts = np.cumsum([option_features, span_features, 1, REORDERING_FEATURES])
     option, span, distortion, reordering, ngram = np.split(np.array(weights, np.float64), cuts)
-    return Weights(option, span, float(distortion[0]), reordering, ngram)
+    return GroupedWeights(option, span, float(distortion[0]), reordering, ngram)

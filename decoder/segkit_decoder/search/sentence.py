@@ -11,9 +11,9 @@ from segkit_decoder.search.problem import (
     MONOTONE,
     SWAP,
     WINDOW,
+    GroupedWeights,
     Lattices,
     Spans,
-    Weights,
 )
 from segkit_decoder.sentences import Doubles, Ints, Longs
 
@@ -46,7 +46,9 @@ class Future(NamedTuple):
     """By start, up to the end of the sentence."""
 
 
-def build_graph(lattices: Lattices, spans: Spans, choices: Choices, weights: Weights) -> Graph:
+def build_graph(
+    lattices: Lattices, spans: Spans, choices: Choices, weights: GroupedWeights
+) -> Graph:
     origin = np.repeat(lattices.offsets[:-1], np.diff(lattices.offsets))[spans.start]
     records = np.empty(len(spans.start), SPAN)
     records["start"], records["end"] = spans.start - origin, spans.end - origin

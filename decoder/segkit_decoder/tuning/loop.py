@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from segkit_decoder.metrics.metric import Metric
+from segkit_decoder.metrics.metric import CorpusMetric
 from segkit_decoder.parallel import one_blas_thread
 from segkit_decoder.sentences import Doubles
 from segkit_decoder.tuning.expected import maximize_expectation
@@ -16,10 +16,10 @@ from segkit_decoder.tuning.pool import Candidates, Lists, Pool
 from segkit_decoder.tuning.problem import Problem
 from segkit_decoder.tuning.simplex import descend_simplex
 
-Method = Literal["expected", "mert", "mira", "simplex"]
+Optimizer = Literal["expected", "mert", "mira", "simplex"]
 Decode = Callable[[Doubles], Candidates]
 
-DEFAULT_METHOD: Method = "expected"
+DEFAULT_METHOD: Optimizer = "expected"
 DEFAULT_PENALTY = 400.0
 
 
@@ -34,10 +34,10 @@ class Tuned(NamedTuple):
 
 def tune(
     decode: Decode,
-    metric: Metric,
+    metric: CorpusMetric,
     weights: Doubles,
     *,
-    method: Method = DEFAULT_METHOD,
+    method: Optimizer = DEFAULT_METHOD,
     rounds: int = 4,
     decode_best: Decode | None = None,
     seed: int = 0,
@@ -64,7 +64,7 @@ def tune(
     return best._replace(gain=metric.sign * (best.score - tried[0].score))
 
 
-def score_best(candidates: Candidates, metric: Metric) -> float:
+def score_best(candidates: Candidates, metric: CorpusMetric) -> float:
     best = candidates.best()
     return float(metric.score(metric.statistics(best.words, best.sentence).sum(0, np.float64)))
 
@@ -72,10 +72,10 @@ def score_best(candidates: Candidates, metric: Metric) -> float:
 @one_blas_thread()
 def optimize(
     lists: Lists,
-    metric: Metric,
+    metric: CorpusMetric,
     weights: Doubles,
     *,
-    method: Method,
+    method: Optimizer,
     random: np.random.Generator,
     penalty: float = DEFAULT_PENALTY,
     threads: int | None = None,

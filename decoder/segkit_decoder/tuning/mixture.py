@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from segkit_decoder.metrics.metric import Metric, Summed
+from segkit_decoder.metrics.metric import CorpusMetric, Summed
 from segkit_decoder.sentences import Doubles, Floats, Ints, Sentences, from_rows
 
 
@@ -13,7 +13,7 @@ class Mixture:
 
     sign = 1
 
-    def __init__(self, metrics: Sequence[Metric]) -> None:
+    def __init__(self, metrics: Sequence[CorpusMetric]) -> None:
         self._metrics = metrics
         probe = from_rows([[]]), np.zeros(1, np.int32)
         self._bounds = np.cumsum([metric.statistics(*probe).shape[1] for metric in metrics])[:-1]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit_decoder.kernel import kernel
-from segkit_decoder.metrics.metric import Metric
+from segkit_decoder.metrics.metric import CorpusMetric
 from segkit_decoder.sentences import Doubles, Floats, Ints, Longs, Sentences, offsets_of, ranges
 
 Hashes = NDArray[np.uint64]
@@ -61,7 +61,7 @@ class Lists(NamedTuple):
 class Pool:
     """Distinct candidates. Statistics are computed once for each."""
 
-    def __init__(self, metric: Metric) -> None:
+    def __init__(self, metric: CorpusMetric) -> None:
         self._metric = metric
         self._hashes: Hashes = np.empty(0, np.uint64)
         self._rounds: list[tuple[Ints, Floats, Floats]] = []

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from segkit_decoder.metrics.metric import Metric
+from segkit_decoder.metrics.metric import CorpusMetric
 from segkit_decoder.sentences import Doubles
 from segkit_decoder.tuning.pool import Lists
 
@@ -23,7 +23,7 @@ class Problem:
     """
 
     def __init__(
-        self, lists: Lists, metric: Metric, weights: Doubles, random: np.random.Generator
+        self, lists: Lists, metric: CorpusMetric, weights: Doubles, random: np.random.Generator
     ) -> None:
         self.lists, self._metric, self.random = lists, metric, random
         covariance = _covariance_within(lists)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segkit_decoder.align.lexicon import Lexicon
+from segkit_decoder.align.lexicon import WordTranslations
 from segkit_decoder.numbering import number, pair_keys
 from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.phrases.ranking import best_rows
@@ -38,7 +38,7 @@ _UNITS_PER_OPTION = 5
 
 
 def build_tuple_table(
-    bitext: Bitext, lexicon: Lexicon, barred: Flags, *, reorders: bool, standard: bool
+    bitext: Bitext, lexicon: WordTranslations, barred: Flags, *, reorders: bool, standard: bool
 ) -> tuple[Table, Sentences]:
     """The table, and each training pair as its units' ids. No option holds a `barred` token.
 
@@ -112,7 +112,7 @@ def _run_orientations(bitext: Bitext, tuples: Pieces, runs: Pieces, origins: Lon
     return np.hstack([placed[first, :ORIENTATIONS], placed[end - 1, ORIENTATIONS:]])
 
 
-def _embedded_words(bitext: Bitext, tuples: Pieces, lexicon: Lexicon) -> Pieces:
+def _embedded_words(bitext: Bitext, tuples: Pieces, lexicon: WordTranslations) -> Pieces:
     """A word that is never a tuple's whole source is paired, wherever it stands, with the target
     word of that tuple that the lexicon likes best."""
     source, target = bitext.source.sentences.tokens, bitext.target.sentences.tokens

@@ -24,7 +24,7 @@ class CheckSet(Stage):
 
     def run(self, folder: Path, context: Context) -> None:
         from segkit.corpus.belonging import NamedText, check_belonging
-        from segkit.text.scripts import check_line_lengths
+        from segkit.text.pieces import check_line_lengths
 
         source = NamedText(self.source.name, self.source.lines(context), self.langs[0])
         references = [

@@ -14,7 +14,7 @@ from segkit.translation.settings import WEIGHTS_FILE
 
 if TYPE_CHECKING:
     from segkit.combining.text import NBest, Outputs
-    from segkit.combining.weights import Weights
+    from segkit.combining.weights import CombinationWeights
 
 _NETWORKS = "networks.json"
 
@@ -58,10 +58,10 @@ class TuneCombination(_Combining):
         )
         weights.save(folder / WEIGHTS_FILE)
 
-    def weights(self, context: Context) -> "Weights":
-        from segkit.combining.weights import Weights
+    def weights(self, context: Context) -> "CombinationWeights":
+        from segkit.combining.weights import CombinationWeights
 
-        return Weights.load(context.folder(self) / WEIGHTS_FILE)
+        return CombinationWeights.load(context.folder(self) / WEIGHTS_FILE)
 
 
 @stage

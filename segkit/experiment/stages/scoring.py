@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from segkit.evaluation.comparison import METRICS, Comparison
+from segkit.evaluation.comparison import Comparison
 from segkit.experiment.context import Context
 from segkit.experiment.stage import ENGINE_CODE, Stage, stage
 from segkit.experiment.stages.texts import TextStage
+from segkit.metrics.built_in import DEFAULT_METRICS, METRICS
+from segkit.segmentation.registry import load_registry
 from segkit.storage.files import read_json, write_json
 
 Run = TypeVar("Run")
@@ -39,7 +41,9 @@ class Rank(_Scoring):
             float(corpus_score(run.lines(context), references, self.lang, self.metric))
             for run in self.runs
         ]
-        order = sorted(range(len(scores)), key=lambda run: -METRICS[self.metric].sign * scores[run])
+        order = sorted(
+            range(len(scores)), key=lambda run: -METRICS[self.metric].style.sign * scores[run]
+        )
         write_json(folder / _RANKING, {"metric": self.metric, "scores": scores, "order": order})
 
     def ranking(self, context: Context) -> dict[str, Any]:
@@ -75,7 +79,14 @@ class Compare(_Scoring):
     combinations: list[str]
     own_translation: TextStage | None
     """One that segkit made, which shows a short slip of a reference that the source did not."""
+    tuning_metric: str
+    source: TextStage | None
+    """Only the metrics of plugins may see it, so it is None where there are none."""
     seed: int
+
+    @property
+    def always_runs(self) -> bool:
+        return self.source is not None
 
     def run(self, folder: Path, context: Context) -> None:
         from segkit.corpus.belonging import NamedText, check_references
@@ -90,10 +101,14 @@ class Compare(_Scoring):
             name: [run.lines(context) for run in best_first(runs, self.ranks[name], context)]
             for name, runs in self.outputs.items()
         }
+        plugin_metrics = load_registry(context.plugins).metrics()
         comparison = compare(
             systems,
             self.reference_lines(context),
             self.lang,
+            metrics=list(dict.fromkeys([*DEFAULT_METRICS, *plugin_metrics, self.tuning_metric])),
+            plugin_metrics=plugin_metrics,
+            source=self.source.lines(context) if self.source else (),
             combined=self.combinations,
             seed=self.seed,
             threads=context.threads,

@@ -23,7 +23,7 @@ _SEGMENTER_CODE = (*TEXT_CODE, *PLUGIN_CODE, "segkit_decoder")
 
 
 @dataclass(frozen=True)
-class Recipe:
+class PreprocessorArguments:
     """How to build a segmenter or a chain."""
 
     links: list[dict[str, Any]]
@@ -46,9 +46,9 @@ class Recipe:
 @stage
 class Fit(Stage):
     code = _SEGMENTER_CODE
-    recipe: Recipe = field(compare=False)
+    arguments: PreprocessorArguments = field(compare=False)
     fingerprint: str
-    """It stands for the recipe, which may name a file by any path."""
+    """It stands for the arguments, which may name a file by any path."""
     is_built_in: bool
     programs: dict[str, Any]
     """The options that a saved folder is not trusted with."""
@@ -67,9 +67,9 @@ class Fit(Stage):
     def run(self, folder: Path, context: Context) -> None:
         from segkit.segmentation.gold import read_gold
 
-        preprocessor, gold = self.recipe.build(context), []
+        preprocessor, gold = self.arguments.build(context), []
         if self.gold:
-            gold = read_gold(self.gold, self.encoding or "utf-8", preprocessor.steps[0].join)
+            gold = read_gold(self.gold, self.encoding or "utf-8", preprocessor.runners[0].join)
         lines = self.text.lines(context) if self.text else []
         preprocessor.fit(lines, gold, seed=self.seed).save(folder / SEGMENTER)
 

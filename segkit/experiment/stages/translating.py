@@ -8,7 +8,12 @@ from segkit.experiment.stage import ENGINE_CODE, PLUGIN_CODE, Stage, stage
 from segkit.experiment.stages.segmenting import Fit, Segment
 from segkit.experiment.stages.texts import TextStage, write_text
 from segkit.storage.files import read_json, write_json
-from segkit.translation.settings import WEIGHTS_FILE, TrainingSettings, TuningSettings
+from segkit.translation.settings import (
+    WEIGHTS_FILE,
+    TargetSettings,
+    TrainingSettings,
+    TuningSettings,
+)
 
 if TYPE_CHECKING:
     from segkit.translation.model import TranslationModel
@@ -23,7 +28,7 @@ class Prepare(Stage):
     text: Segment
     lm_text: Segment | None
     further: Segment | None
-    settings: TrainingSettings
+    settings: TargetSettings
 
     def run(self, folder: Path, context: Context) -> None:
         from segkit.translation.target import prepare_target

@@ -7,12 +7,12 @@ from segkit_decoder.metrics.bleu import Bleu
 from segkit_decoder.sentences import RESERVED, from_rows
 from segkit_decoder.tuning import mira
 from segkit_decoder.tuning.expected import expected_score
-from segkit_decoder.tuning.loop import Method, score_best, tune
+from segkit_decoder.tuning.loop import Optimizer, score_best, tune
 from segkit_decoder.tuning.mert import search_line
 from segkit_decoder.tuning.pool import Candidates, Pool
 from segkit_decoder.tuning.problem import Problem
 
-METHODS = get_args(Method)
+METHODS = get_args(Optimizer)
 START = np.array([0.1, 0.1, 1.0, 0.0, -3.0])
 
 

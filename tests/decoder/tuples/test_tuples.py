@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from segkit_decoder.align.aligner import Aligner
-from segkit_decoder.align.lexicon import FLOOR, Lexicon
+from segkit_decoder.align.lexicon import FLOOR, WordTranslations
 from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.phrases.table import source_phrases
 from segkit_decoder.sentences import Links, from_rows
@@ -32,7 +32,9 @@ def tuples_of(bitext):
 
 
 def lexicon_of(bitext):
-    return Lexicon.of(Aligner(bitext.source.sentences, bitext.target.sentences).train().learned())
+    return WordTranslations.of(
+        Aligner(bitext.source.sentences, bitext.target.sentences).train().learned()
+    )
 
 
 def options_of(table):

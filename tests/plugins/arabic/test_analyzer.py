@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import segkit
-from segkit_arabic.grammar import SPLITS, Spelling, Split
+from segkit_arabic.grammar import SPLITS, CliticSplit, Spelling
 from segkit_arabic.tables import _TO_ARABIC, Pos
 from segkit_arabic.words import Words
 
@@ -53,15 +53,15 @@ def test_as_many_analyses_as_a_plain_search_of_the_tables():
 @pytest.mark.parametrize(
     ("word", "split", "pos"),
     [
-        ("ومدرستهم", Split(1, 2, Spelling.TA_MARBUTA), Pos.NOUN),
-        ("للبيت", Split(1, 0, Spelling.ALEF), Pos.NOUN),
-        ("للغة", Split(1, 0, Spelling.ALEF_LAM), Pos.NOUN),
-        ("كتبوه", Split(0, 1, Spelling.PLURAL_ALEF), Pos.PERFECT),
-        ("مستواه", Split(0, 1, Spelling.MAQSURA), Pos.NOUN),
-        ("وبهم", Split(1, 2), Pos.PREPOSITION),
-        ("والتاهب", Split(1), Pos.NOUN),
-        ("المصرى", Split(), Pos.ADJECTIVE),
-        ("بالمدرسه", Split(1), Pos.NOUN),
+        ("ومدرستهم", CliticSplit(1, 2, Spelling.TA_MARBUTA), Pos.NOUN),
+        ("للبيت", CliticSplit(1, 0, Spelling.ALEF), Pos.NOUN),
+        ("للغة", CliticSplit(1, 0, Spelling.ALEF_LAM), Pos.NOUN),
+        ("كتبوه", CliticSplit(0, 1, Spelling.PLURAL_ALEF), Pos.PERFECT),
+        ("مستواه", CliticSplit(0, 1, Spelling.MAQSURA), Pos.NOUN),
+        ("وبهم", CliticSplit(1, 2), Pos.PREPOSITION),
+        ("والتاهب", CliticSplit(1), Pos.NOUN),
+        ("المصرى", CliticSplit(), Pos.ADJECTIVE),
+        ("بالمدرسه", CliticSplit(1), Pos.NOUN),
     ],
 )
 def test_analyses_and_spelling_variants(word, split, pos):
@@ -79,7 +79,7 @@ def test_own_tables(tmp_path):
     }
     for name, content in files.items():
         (tmp_path / name).write_text(content)
-    assert readings("وزقزق", tmp_path) == {(Split(1), Pos.NOUN)}
+    assert readings("وزقزق", tmp_path) == {(CliticSplit(1), Pos.NOUN)}
     assert readings("زقزق", tmp_path) == readings("كتاب", tmp_path) == set()
     assert segkit.segment("hmm", ["وزقزق"], options={"lexicon": tmp_path}) == ["و+ زقزق"]
 

@@ -6,7 +6,7 @@ import pytest
 import segkit
 from segkit import toolkit
 from segkit_arabic.hmm_search import best_readings
-from segkit_tagging.text import Batch
+from segkit_tagging.text import NumberedWords
 
 METHODS = ["fst", "crf", "svm", "hmm", "mada"]
 GOLD = [
@@ -95,7 +95,9 @@ def test_viterbi_equals_exhaustive_search():
     for _ in range(10):
         words = chance.integers(0, 4, 4)
         paths = itertools.product(*(range(firsts[word], firsts[word + 1]) for word in words))
-        found = best_readings(model, Batch([], words, np.array([0, 4])), firsts, tags, scores)
+        found = best_readings(
+            model, NumberedWords([], words, np.array([0, 4])), firsts, tags, scores
+        )
         assert score(found) == pytest.approx(max(map(score, paths)), abs=1e-4)
 
 

@@ -27,7 +27,7 @@ Segmented = list[list[list[str]]]
 """For each sentence, for each word, its tokens."""
 
 
-class Setting(NamedTuple):
+class CommonFields(NamedTuple):
     """The fields that the framework gives every segmenter."""
 
     lang: str | None
@@ -45,7 +45,7 @@ def learns_from(segmenter: type[Segmenter]) -> tuple[str, ...]:
     return () if segmenter.fit is Segmenter.fit else segmenter.learns_from
 
 
-class Step:
+class Runner:
     """Its model is read on first use, from `folder` or else from the bundled one."""
 
     def __init__(
@@ -53,13 +53,13 @@ class Step:
         registry: Registry,
         name: str,
         options: Mapping[str, Any],
-        setting: Setting,
+        common: CommonFields,
         folder: Path | None,
     ) -> None:
         self.name, self.folder = name, folder
         self.entry = registry.find(name)
         with printing_to_stderr():
-            self.segmenter = _configured(self.entry.segmenter, options, setting)
+            self.segmenter = _configured(self.entry.segmenter, options, common)
         self.is_built_in = self.entry.origin == BUILT_IN and not (
             self.segmenter.program_options or registry.has_outside_hooks
         )
@@ -204,14 +204,14 @@ def _files_at(path: Path) -> list[Path]:
 
 
 def _configured(
-    segmenter: type[Segmenter], options: Mapping[str, Any], setting: Setting
+    segmenter: type[Segmenter], options: Mapping[str, Any], common: CommonFields
 ) -> Segmenter:
     name, languages, known = segmenter.name, segmenter.languages, option_fields(segmenter)
-    served = [code for code in languages if setting.lang and is_same_language(code, setting.lang)]
-    if setting.lang and languages and not served:
+    served = [code for code in languages if common.lang and is_same_language(code, common.lang)]
+    if common.lang and languages and not served:
         raise SegkitError(
             f"Segmenter {name!r} is for {', '.join(languages)}, but the text's language is "
-            f"{setting.lang!r}. Choose another, or set the language."
+            f"{common.lang!r}. Choose another, or set the language."
         )
     for package in filterfalse(find_spec, segmenter.requires):
         raise SegkitError(f"Segmenter {name!r} needs a further package: pip install {package}")
@@ -219,9 +219,9 @@ def _configured(
         listed = f"Its options are {', '.join(known)}." if known else "It takes none."
         raise SegkitError(f"Segmenter {name!r} has no option {key!r}. {listed}")
     if served or len(languages) == 1:  # It gets the code that it knows the language by.
-        setting = setting._replace(lang=(served or languages)[0])
+        common = common._replace(lang=(served or languages)[0])
     try:
-        return segmenter(**options, **setting._asdict())
+        return segmenter(**options, **common._asdict())
     except pydantic.ValidationError as error:
         fault = error.errors()[0]
         option = "".join(f", option {key}" for key in fault["loc"][:1])

@@ -1,0 +1,28 @@
+"""Saved arrays are checked as they open, because kernels trust them."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segkit.errors import SegkitError
+from segkit.storage.files import load_arrays
+from segkit_decoder.forms import have_forms
+
+
+def require(condition: object, folder: Path) -> None:
+    if not condition:
+        raise SegkitError(f"The model in {folder} is damaged. Copy or fit it again.")
+
+
+def load_checked(folder: Path, **forms: str) -> list[NDArray[Any]]:
+    """The named arrays, if they are finite and have these forms, as `have_forms` reads them."""
+    arrays = load_arrays(folder, *forms)
+    require(have_forms(arrays, *forms.values()), folder)
+    require(all(np.isfinite(array).all() for array in arrays if array.dtype.kind == "f"), folder)
+    return arrays
+
+
+def is_sorted(keys: NDArray[Any]) -> bool:
+    return bool((keys[:-1] <= keys[1:]).all())

@@ -1,0 +1,164 @@
+"""One record for each kind of translation model, with its presets.
+
+A kind builds a table of options, and perhaps n-gram models, from an aligned text. Its builder
+imports the kernels itself, so that settings can be checked without them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from segkit.translation.settings import TrainingSettings
+    from segkit.translation.weights import Weights
+    from segkit_decoder.align.lexicon import WordTranslations
+    from segkit_decoder.phrases.bitext import Bitext
+    from segkit_decoder.phrases.table import Table
+    from segkit_decoder.sentences import Flags, Sentences
+
+
+class AlignedText(NamedTuple):
+    bitext: Bitext
+    barred: Flags
+    """Source tokens that no option may hold."""
+    copies: int
+    """How many segmentations each pair stands in."""
+    threads: int | None
+
+    def lexicon(self, hmm_passes: int) -> WordTranslations:
+        from segkit_decoder.align.aligner import Aligner
+        from segkit_decoder.align.lexicon import WordTranslations
+
+        source, target = self.bitext.source.sentences, self.bitext.target.sentences
+        aligner = Aligner(source, target, threads=self.threads)
+        return WordTranslations.of(aligner.train(hmm_passes=hmm_passes).learned())
+
+
+class Built(NamedTuple):
+    table: Table
+    units: Sentences | None = None
+    """The training text as bilingual units, for an n-gram model of them."""
+    unit_order: int = 3
+
+
+class Preset(NamedTuple):
+    build: Callable[[AlignedText, TrainingSettings], Built]
+    weights: Weights
+    """The features that the model has, with their weights before tuning."""
+    distortion_limit: int = 6
+    keeps_names: bool = True
+    """Whether numbers and foreign names are learned only from pairs that copy them."""
+
+
+class ModelKind(NamedTuple):
+    presets: Mapping[str, Preset]
+    lm_order: int
+    symmetrization: str = "grow-diag-final-and"
+
+
+def _phrases(text: AlignedText, settings: TrainingSettings, *, standard: bool) -> Built:
+    from segkit_decoder.phrases.count import count_phrases, without_loose_pairs
+    from segkit_decoder.phrases.score import build_table
+
+    bitext = text.bitext
+    counts = count_phrases(bitext, text.barred, settings.phrase_length, text.copies, text.threads)
+    if standard:
+        return Built(build_table(bitext, counts, standard=True))
+    counts = without_loose_pairs(bitext, counts)
+    return Built(build_table(bitext, counts, standard=False), bitext.bilingual)
+
+
+def _tuples(text: AlignedText, settings: TrainingSettings, *, standard: bool) -> Built:
+    from segkit_decoder.tuples.bilingual import build_tuple_table
+
+    lexicon, reorders = text.lexicon(hmm_passes=0), settings.distortion_limit > 0
+    table, units = build_tuple_table(
+        text.bitext, lexicon, text.barred, reorders=reorders, standard=standard
+    )
+    return Built(table, units, unit_order=3 if standard else 4)
+
+
+def _words(text: AlignedText, _settings: TrainingSettings) -> Built:
+    from segkit_decoder.tuples.channel import build_channel_table
+
+    glossary = text.lexicon(hmm_passes=2).backward
+    return Built(build_channel_table(text.bitext, glossary, text.barred))
+
+
+_MOSES: Weights = {
+    "TranslationModel0": [0.2, 0.2, 0.2, 0.2],
+    "WordPenalty0": [-1.0],
+    "PhrasePenalty0": [0.2],
+    "Distortion0": [0.3],
+    "LexicalReordering0": [0.3] * 6,
+    "LM0": [0.5],
+}
+
+# These lie near the mean of weights that were tuned on short and on long sentences.
+_PHRASE: Weights = {
+    "TranslationModel0": [0.22, 0.125, 0.15, 0.135],
+    "PairCount0": [-0.2, -0.02],
+    "Unlinked0": [-0.2, 0.0],
+    "WordPenalty0": [-1.0],
+    "PhrasePenalty0": [0.26],
+    "Distortion0": [0.16],
+    "LexicalReordering0": [0.35, 0.08, 0.4, 0.24, 0.17, 0.3],
+    "LM0": [0.24],
+    "BilingualLM0": [0.09],
+    "ClassLM0": [0.14],
+}
+_TUPLE: Weights = _PHRASE | {
+    "TranslationModel0": [0.25, 0.03, 0.05, 0.18],
+    "Lexicon0": [0.03, 0.04],
+    "PhrasePenalty0": [0.14],
+    "Distortion0": [0.14],
+    "LM0": [0.2],
+    "BilingualLM0": [0.18],
+    "ClassLM0": [0.18],
+}
+_STANDARD_TUPLE: Weights = {
+    "Lexicon0": [0.2, 0.5],
+    "WordPenalty0": [-1.8],
+    "PhrasePenalty0": [0.0],
+    "Distortion0": [0.4],
+    "LexicalReordering0": [0.0] * 6,
+    "LM0": [0.6],
+    "BilingualLM0": [0.5],
+}
+_WORD: Weights = {
+    "Channel0": [0.5, 0.4],
+    "WordPenalty0": [-0.5],
+    "PhrasePenalty0": [0.0],
+    "Distortion0": [0.4],
+    "LexicalReordering0": [0.0] * 6,
+    "LM0": [0.5],
+}
+
+MODEL_KINDS = {
+    "phrase": ModelKind(
+        {
+            "default": Preset(partial(_phrases, standard=False), _PHRASE),
+            "standard": Preset(partial(_phrases, standard=True), _MOSES, keeps_names=False),
+        },
+        lm_order=5,
+    ),
+    "tuple": ModelKind(
+        {
+            "default": Preset(partial(_tuples, standard=False), _TUPLE),
+            "standard": Preset(
+                partial(_tuples, standard=True),
+                _STANDARD_TUPLE,
+                distortion_limit=0,
+                keeps_names=False,
+            ),
+        },
+        lm_order=4,
+        symmetrization="union",
+    ),
+    "word": ModelKind(
+        {"default": Preset(_words, _WORD), "standard": Preset(_words, _WORD, keeps_names=False)},
+        lm_order=3,
+    ),
+}
