@@ -260,7 +260,7 @@ def test_a_string_is_no_list_and_a_book_is_no_line():
     for systems, options in [("a.txt", {}), (SYSTEMS, {"dev": DEV_SYSTEMS, "dev_ref": "ref"})]:
         with pytest.raises(segkit.SegkitError, match="list of"):
             segkit.combine(systems, **options)
-    with pytest.raises(segkit.SegkitError, match="line 1: this has over 5000"):
+    with pytest.raises(segkit.SegkitError, match="line 1: over 5,000 tokens"):
         segkit.combine([["word " * 5001]])
 
 

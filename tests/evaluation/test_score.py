@@ -53,6 +53,28 @@ def test_scores_and_signatures_are_sacrebleus(lowercase):
     assert result.value("it", "length_ratio") == peers[0].corpus_score(output, references).ratio
 
 
+@pytest.mark.parametrize("lowercase", [False, True])
+def test_chrf_plus_plus_is_sacrebleus(lowercase):
+    output, references = OUTPUT + ODD, [FIRST + ODD[::-1], SECOND + [line[:-4] for line in ODD]]
+    result = segkit.score({"it": output}, references, lowercase=lowercase, metrics=["chrf++"])
+    peer = sacrebleu.CHRF(word_order=2, lowercase=lowercase)
+    assert result.value("it", "chrf++") == peer.corpus_score(output, references).score
+    assert result.signatures["chrf++"] == str(peer.get_signature())
+
+
+def test_korean_is_tokenized_as_sacrebleu_does():
+    pytest.importorskip("mecab_ko")
+    output = ["나는 오늘 학교에 갔습니다.", "그 책은 아주 재미있어요."]
+    reference = ["나는 어제 학교로 갔습니다.", "이 책이 아주 재미있어요."]
+    result, peer = (
+        segkit.score({"it": output}, [reference], lang="ko"),
+        sacrebleu.BLEU(trg_lang="ko"),
+    )
+    assert result.value("it", "bleu") == peer.corpus_score(output, [reference]).score
+    assert result.signatures["bleu"] == str(peer.get_signature())
+    assert result.value("it", "ter") == sacrebleu.TER().corpus_score(output, [reference]).score
+
+
 @pytest.mark.parametrize(
     ("references", "lowercase", "recorded"),
     [([FIRST, SECOND], False, 5.5462), ([FIRST, SECOND], True, 5.5472), ([FIRST], False, 4.3760)],

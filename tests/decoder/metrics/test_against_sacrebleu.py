@@ -16,6 +16,7 @@ SPELLINGS = from_rows([map(ord, str(word)) for word in range(60)])
 METRICS = {
     "bleu": (Bleu, sacrebleu.BLEU(tokenize="none")),
     "chrf": (lambda references: Chrf(references, SPELLINGS), sacrebleu.CHRF()),
+    "chrf++": (lambda wanted: Chrf(wanted, SPELLINGS, word_order=2), sacrebleu.CHRF(word_order=2)),
     "ter": (Ter, sacrebleu.TER()),
 }
 
