@@ -49,7 +49,7 @@ class Truecaser:
         votes: Counter[str] = Counter()
         for (_, marks, word), count in contexts.items():
             if marks and usual[fold_case(word)].islower():
-                for ending in {marks, marks[-1]}:
+                for ending in dict.fromkeys([marks, marks[-1]]):
                     votes[ending] += count if word[0].isupper() else -count
         votes.setdefault(_LINE_START, sum(n for (_, m, w), n in contexts.items() if w.istitle()))
         return cls(usual, after_word, {marks: vote > 0 for marks, vote in votes.items()})
