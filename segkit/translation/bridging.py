@@ -1,10 +1,11 @@
 """One model for a language pair without parallel text, from two that share a bridge language."""
 
 from segkit.errors import SegkitError
+from segkit.translation.kinds import Weights
 from segkit.translation.model import TranslationModel
 from segkit.translation.settings import TARGET_FOLDER
 from segkit.translation.training_record import TrainingRecord
-from segkit.translation.weights import Weights, initial_weights
+from segkit.translation.weights import initial_weights
 from segkit_decoder.phrases.bridge import PROBABILITIES, join_tables
 
 _JOINED: Weights = {

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from segkit.text.masking import restore_digits
+from segkit.translation.kinds import Weights
 from segkit.translation.source import Input
 from segkit.translation.speller import Speller
-from segkit.translation.weights import Weights, from_vector, to_vector
+from segkit.translation.weights import from_vector, to_vector
 from segkit_decoder.engine import Engine
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.search.decode import Batch, Search

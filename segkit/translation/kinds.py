@@ -11,20 +11,25 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from segkit.translation.settings import TrainingSettings
-    from segkit.translation.weights import Weights
     from segkit_decoder.align.lexicon import WordTranslations
     from segkit_decoder.phrases.bitext import Bitext
     from segkit_decoder.phrases.table import Table
     from segkit_decoder.sentences import Flags, Sentences
 
+Weights = dict[str, list[float]]
+"""Groups of weights by feature name, in the order of the engine's feature vector."""
+
 
 class AlignedText(NamedTuple):
+    """With the limits that a table is built for."""
+
     bitext: Bitext
     barred: Flags
     """Source tokens that no option may hold."""
     copies: int
     """How many segmentations each pair stands in."""
+    phrase_length: int
+    distortion_limit: int
     threads: int | None
 
     def lexicon(self, hmm_passes: int) -> WordTranslations:
@@ -44,7 +49,7 @@ class Built(NamedTuple):
 
 
 class Preset(NamedTuple):
-    build: Callable[[AlignedText, TrainingSettings], Built]
+    build: Callable[[AlignedText], Built]
     weights: Weights
     """The features that the model has, with their weights before tuning."""
     distortion_limit: int = 6
@@ -58,29 +63,29 @@ class ModelKind(NamedTuple):
     symmetrization: str = "grow-diag-final-and"
 
 
-def _phrases(text: AlignedText, settings: TrainingSettings, *, standard: bool) -> Built:
+def _phrases(text: AlignedText, *, standard: bool) -> Built:
     from segkit_decoder.phrases.count import count_phrases, without_loose_pairs
     from segkit_decoder.phrases.score import build_table
 
     bitext = text.bitext
-    counts = count_phrases(bitext, text.barred, settings.phrase_length, text.copies, text.threads)
+    counts = count_phrases(bitext, text.barred, text.phrase_length, text.copies, text.threads)
     if standard:
         return Built(build_table(bitext, counts, standard=True))
     counts = without_loose_pairs(bitext, counts)
     return Built(build_table(bitext, counts, standard=False), bitext.bilingual)
 
 
-def _tuples(text: AlignedText, settings: TrainingSettings, *, standard: bool) -> Built:
+def _tuples(text: AlignedText, *, standard: bool) -> Built:
     from segkit_decoder.tuples.bilingual import build_tuple_table
 
-    lexicon, reorders = text.lexicon(hmm_passes=0), settings.distortion_limit > 0
+    lexicon, reorders = text.lexicon(hmm_passes=0), text.distortion_limit > 0
     table, units = build_tuple_table(
         text.bitext, lexicon, text.barred, reorders=reorders, standard=standard
     )
     return Built(table, units, unit_order=3 if standard else 4)
 
 
-def _words(text: AlignedText, _settings: TrainingSettings) -> Built:
+def _words(text: AlignedText) -> Built:
     from segkit_decoder.tuples.channel import build_channel_table
 
     glossary = text.lexicon(hmm_passes=2).backward

@@ -22,7 +22,7 @@ from segkit.text.reader import Source, read_batches
 from segkit.text.structured.fields import Role, in_role
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.decoding import Job, Translation
-from segkit.translation.kinds import MODEL_KINDS
+from segkit.translation.kinds import MODEL_KINDS, Weights
 from segkit.translation.settings import (
     TARGET_FOLDER,
     WEIGHTS_FILE,
@@ -33,12 +33,7 @@ from segkit.translation.settings import (
 from segkit.translation.source import SourceSide
 from segkit.translation.speller import Speller
 from segkit.translation.training_record import TrainingRecord
-from segkit.translation.weights import (
-    Weights,
-    arranged,
-    read_weights,
-    sizes_of,
-)
+from segkit.translation.weights import arranged, read_weights, sizes_of
 from segkit_decoder.checks import first_fault
 from segkit_decoder.engine import Engine, Stream
 from segkit_decoder.phrases.table import Table

@@ -55,7 +55,8 @@ def train_model(
     copies = target.speller.vocabulary.encode([source.vocabulary.tokens]).tokens
     barred = bitext.changed(np.where(fixed_tokens(source.vocabulary, latin_names), copies, -1))
     barred &= preset.keeps_names
-    built = preset.build(AlignedText(bitext, barred, len(preprocessors), threads), settings)
+    limits = settings.phrase_length, settings.distortion_limit
+    built = preset.build(AlignedText(bitext, barred, len(preprocessors), *limits, threads))
     models = dict(target.models)
     if built.units is not None:
         models["BilingualLM0"] = compile_model(estimate(built.units, built.unit_order))

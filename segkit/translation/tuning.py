@@ -9,9 +9,10 @@ from segkit.errors import SegkitError
 from segkit.metrics.built_in import METRICS
 from segkit.metrics.record import References
 from segkit.translation.dev_set import DevSet, check_not_swapped, check_translations
+from segkit.translation.kinds import Weights
 from segkit.translation.model import TranslationModel
 from segkit.translation.settings import TuningSettings
-from segkit.translation.weights import Weights, from_vector, to_vector
+from segkit.translation.weights import from_vector, to_vector
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.search.decode import Search
 from segkit_decoder.search.features import path_features, path_tokens

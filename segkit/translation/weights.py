@@ -8,11 +8,9 @@ import pydantic
 
 from segkit.errors import SegkitError
 from segkit.storage.files import read_json
+from segkit.translation.kinds import Weights
 from segkit.translation.settings import WEIGHTS_FILE
 from segkit_decoder.sentences import Doubles
-
-Weights = dict[str, list[float]]
-"""Groups of weights, in the order of the engine's feature vector."""
 
 _BOUNDED = pydantic.TypeAdapter(dict[str, list[Annotated[float, pydantic.Field(ge=-1e6, le=1e6)]]])
 

@@ -17,6 +17,7 @@ from segkit.storage import formats
 from segkit.storage.folders import check_replaceable
 from segkit.text.paths import FilePath
 from segkit.text.vocabulary import Vocabulary
+from segkit.translation.kinds import Weights
 from segkit.translation.model import TranslationModel
 from segkit.translation.moses.ini import (
     ESCAPES,
@@ -29,7 +30,6 @@ from segkit.translation.moses.ini import (
 from segkit.translation.moses.tables import PairTable, read_table
 from segkit.translation.source import SourceSide
 from segkit.translation.speller import Speller
-from segkit.translation.weights import Weights
 from segkit_decoder.engine import Engine, Stream, join_models
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.estimate import estimate
