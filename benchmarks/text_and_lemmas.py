@@ -13,8 +13,7 @@ import segkit
 from segkit.segmentation.gold import read_gold
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.text.casing import Truecaser
-from segkit.text.normalize import fold_case, normalize
-from segkit.text.tokenize import detokenize
+from segkit.text.normalize import normalize, target_folding, without_invisible
 
 BIBLE = DATA / "parallel/bible-hr-en/train.hr"
 
@@ -36,15 +35,24 @@ def text(_):
             for split in ("train", "test")
         )
         seconds, sentences = timed(tokenized, train, lang)
-        truecaser, words = Truecaser.fit(sentences), tokenized(test, lang)
-        plain = (" ".join(map(normalize, line.split())) for line in test)
-        back = (detokenize(sentence, lang) for sentence in words)
-        cased = (truecaser.apply(list(map(fold_case, sentence))) for sentence in words)
+        truecaser, words = Truecaser.fit(sentences, lang), tokenized(test, lang)
+        cased = (truecaser.apply(list(map(target_folding(lang), own)), lang) for own in words)
         print(
             f"{corpus} {lang}: {sum(map(len, sentences)) / seconds:,.0f} tokens/s, "
-            f"lines back {percent(map(str.__eq__, plain, back))}, "
             f"case right {percent(map(str.__eq__, chain(*words), chain(*cased)))}"
         )
+    returned = {path.stem: list(returns(path)) for path in DATA.glob("text/flores/*_*.txt")}
+    worst = min(returned.values(), key=sum)
+    print(f"flores: lines back {percent(chain(*returned.values()))}, at worst {percent(worst)}")
+
+
+def returns(path):
+    lines, lang = segkit.read_lines(path), path.stem
+    back = segkit.desegment(segkit.segment("tok", lines, lang=lang), lang=lang)
+    for line, found in zip(lines, back, strict=True):
+        yield found.split(" ") == [
+            *filter(None, map(normalize, map(without_invisible, line.split())))
+        ]
 
 
 def lemmas(folders):

@@ -40,6 +40,7 @@ from .storage.files import save_arrays as save_arrays
 from .storage.formats import Format as Format
 from .text.memo import Memo as Memo
 from .text.normalize import fold as fold
+from .text.normalize import lower as lower
 from .text.normalize import normalize as normalize
 from .text.reader import read_lines as read_lines
 from .text.stemming import STEMMED_LANGUAGES as STEMMED_LANGUAGES

@@ -25,8 +25,8 @@ _AFTER_AL_IN_ALLAH = word_keys(["له", "لهم"])
 
 
 def plain(words: Sequence[str]) -> list[str]:
-    """The words without diacritics and the like, which already tokenized text may still have."""
-    stripped = segkit.normalize(" ".join(words)).split(" ")
+    """Without diacritics, which tokenized text may still have, and with Arabic kaf and ya."""
+    stripped = segkit.normalize(" ".join(words)).replace("ک", "ك").replace("ی", "ي").split(" ")
     return [new or old for new, old in zip(stripped, words, strict=False)]
 
 

@@ -32,13 +32,16 @@ class _Subwords(segkit.WordSegmenter):
         return list(map(self._cut, sentences))
 
     def _cut(self, words: Sequence[str]) -> list[list[str]]:
-        pieces = self._pieces(list(map(segkit.fold, words)))
+        pieces = self._pieces([segkit.fold(word, self.lang) for word in words])
         return list(map(cut, words, (accumulate(map(len, own)) for own in pieces)))
 
 
-def _word_counts(data: segkit.TrainingData) -> Counter[str]:
-    counts = Counter(map(segkit.fold, chain.from_iterable(data.text)))
-    return Counter({word: count for word, count in counts.items() if len(word) <= _LONGEST_WORD})
+def _word_counts(data: segkit.TrainingData, lang: str | None) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for word, count in Counter(chain.from_iterable(data.text)).items():
+        if len(word) <= _LONGEST_WORD:
+            counts[segkit.fold(word, lang)] += count
+    return counts
 
 
 class _SentencePiece(_Subwords):
@@ -51,7 +54,7 @@ class _SentencePiece(_Subwords):
     def fit(self, data: segkit.TrainingData) -> Mapping[str, Any]:
         import sentencepiece
 
-        counts, model = _word_counts(data), io.BytesIO()
+        counts, model = _word_counts(data, self.lang), io.BytesIO()
         characters = len(set().union(*counts))
         # With a piece for each training word, the pieces of new words would be unknown tokens.
         size = self.size or characters + max(min(_USUAL_SIZE - characters, len(counts) // 3), 2)
@@ -120,7 +123,7 @@ class Morfessor(_Subwords):
         import morfessor
 
         model = morfessor.BaselineModel(corpusweight=self.corpus_weight)
-        model.load_data((1, word) for word in _word_counts(data))
+        model.load_data((1, word) for word in _word_counts(data, self.lang))
         self._train(model, random.Random(data.seed))
         self._use({word: morphs for _, word, morphs in model.get_segmentations()})
         return {"morphs": len(model.get_constructions())}

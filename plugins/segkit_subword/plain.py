@@ -22,9 +22,6 @@ class Tok(segkit.WordSegmenter):
     def segment_word(self, word: str) -> list[str]:
         return [word]
 
-    def join(self, tokens: Sequence[str]) -> list[str]:
-        return list(tokens)
-
 
 class Chars(segkit.WordSegmenter):
     """Split words into characters. In Chinese, numbers and Latin words stay whole."""
@@ -63,7 +60,9 @@ class Stem(segkit.WordSegmenter):
 
     def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
         stem = segkit.stemmer(self.lang) or str
-        return [[[stem(word.lower()) or word] for word in words] for words in sentences]
+        return [
+            [[stem(segkit.lower(word, self.lang)) or word] for word in words] for words in sentences
+        ]
 
 
 def cut(word: str, offsets: Iterable[int]) -> list[str]:

@@ -13,6 +13,7 @@ from segkit.storage import formats
 from segkit.storage.files import load_arrays, save_arrays
 from segkit.storage.folders import check_replaceable, new_folder, open_folder
 from segkit.text.language import is_same_language, language_of
+from segkit.text.letters import find_letters
 from segkit.text.reader import Source, read_sides
 from segkit.text.tokenize import plain_tokens
 from segkit.text.vocabulary import Vocabulary
@@ -24,7 +25,7 @@ _SIDES = ("source", "target")
 
 
 @dataclass
-class _Model:
+class AlignerModel:
     """How an aligner reads text, by side, and what it has learned if it was saved."""
 
     tokenized: bool
@@ -32,6 +33,7 @@ class _Model:
     vocabularies: list[Vocabulary] = field(default_factory=lambda: [Vocabulary(), Vocabulary()])
     prefixes: list[list[str]] = field(default_factory=list)
     learned: Learned | None = None
+    letters: list[str] = field(default_factory=list)
 
 
 class _Details(pydantic.BaseModel):
@@ -40,6 +42,7 @@ class _Details(pydantic.BaseModel):
     tokenized: bool
     langs: tuple[str | None, str | None]
     prefixes: tuple[list[str], list[str]]
+    letters: tuple[str, str] = ("", "")
 
 
 def align(
@@ -62,7 +65,7 @@ def align(
     """
     _check_options(symmetrize, threshold, save, model)
     langs = [language_of(source, source_lang), language_of(target, target_lang)]
-    known = _load(Path(model), langs, tokenized) if model else _Model(tokenized, langs)
+    known = _load(Path(model), langs, tokenized) if model else AlignerModel(tokenized, langs)
     aligner = _aligner(_read(source, target, known, encoding), known, threads)
     if not model:
         aligner.train()
@@ -81,7 +84,7 @@ def align_tokens(
     threads: int | None = None,
 ) -> Links:
     """The links from which translation models learn best, sorted by source, then target."""
-    untrained = _Model(True, [None, None], [source_vocabulary, target_vocabulary])
+    untrained = AlignerModel(True, [None, None], [source_vocabulary, target_vocabulary])
     # Fewer passes and a lower threshold leave more links, which is worse by error rate only.
     aligner = _aligner([source, target], untrained, threads)
     return aligner.train(model_one_passes=3, hmm_passes=3).links(heuristic, threshold=0.3)
@@ -94,22 +97,24 @@ def learn_pairs(
     tokenized: bool,
     encoding: str,
     threads: int | None,
-) -> tuple[list[Vocabulary], Learned]:
+) -> tuple[AlignerModel, Learned]:
     """Each side's words, and how often `align` expects each pair of them to be linked."""
-    model = _Model(tokenized, langs)
+    model = AlignerModel(tokenized, langs)
     aligner = _aligner(_read(source, target, model, encoding), model, threads)
-    return model.vocabularies, aligner.train().learned()
+    return model, aligner.train().learned()
 
 
-def _read(source: Source, target: Source, model: _Model, encoding: str) -> list[Sentences]:
+def _read(source: Source, target: Source, model: AlignerModel, encoding: str) -> list[Sentences]:
     texts = read_sides(source, [target], model.langs, encoding)
+    model.letters = model.letters or list(map(find_letters, texts))
+    sides = zip(texts, model.langs, model.letters, model.vocabularies, strict=True)
     return [
-        vocabulary.encode(plain_tokens(lines, lang, model.tokenized), grow=True)
-        for lines, lang, vocabulary in zip(texts, model.langs, model.vocabularies, strict=True)
+        vocabulary.encode(plain_tokens(lines, lang, model.tokenized, letters), grow=True)
+        for lines, lang, letters, vocabulary in sides
     ]
 
 
-def _aligner(sides: list[Sentences], model: _Model, threads: int | None) -> Aligner:
+def _aligner(sides: list[Sentences], model: AlignerModel, threads: int | None) -> Aligner:
     model.prefixes = model.prefixes or list(map(productive_prefixes, model.vocabularies))
     source_classes, target_classes = map(stem_classes, model.vocabularies, model.prefixes)
     return Aligner(
@@ -134,15 +139,15 @@ def _check_options(
         check_replaceable(save, formats.ALIGNER)
 
 
-def _save(folder: Path, model: _Model, learned: Learned) -> None:
+def _save(folder: Path, model: AlignerModel, learned: Learned) -> None:
     details = {"tokenized": model.tokenized, "langs": model.langs, "prefixes": model.prefixes}
-    with new_folder(folder, formats.ALIGNER, **details) as draft:
+    with new_folder(folder, formats.ALIGNER, **details, letters=model.letters) as draft:
         save_arrays(draft, learned._asdict())
         for side, vocabulary in zip(_SIDES, model.vocabularies, strict=True):
             vocabulary.save(draft / f"{side}.json")
 
 
-def _load(folder: Path, langs: list[str | None], tokenized: bool) -> _Model:
+def _load(folder: Path, langs: list[str | None], tokenized: bool) -> AlignerModel:
     damaged = SegkitError(f"{folder} is damaged. Copy or train it again.")
     try:
         details = _Details.model_validate(open_folder(folder, formats.ALIGNER))
@@ -159,4 +164,5 @@ def _load(folder: Path, langs: list[str | None], tokenized: bool) -> _Model:
     if not learned.fits(*map(len, vocabularies)):
         raise damaged
     tokenized = tokenized or details.tokenized
-    return _Model(tokenized, list(details.langs), vocabularies, list(details.prefixes), learned)
+    langs, prefixes, letters = list(details.langs), list(details.prefixes), list(details.letters)
+    return AlignerModel(tokenized, langs, vocabularies, prefixes, learned, letters)

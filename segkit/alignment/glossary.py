@@ -54,13 +54,14 @@ def glossary(
     if isinstance(words, str):
         raise SegkitError(f"`words` must be a list, such as [{words!r}].")
     langs = [language_of(source, source_lang), language_of(target, target_lang)]
-    (sources, targets), learned = learn_pairs(source, target, langs, tokenized, encoding, threads)
+    model, learned = learn_pairs(source, target, langs, tokenized, encoding, threads)
+    sources, targets = model.vocabularies
     given, information, probability = learned.source_words, *_measures(learned)
     kept = learned.pairs >= (
         (5 if by == "information" else 0.5) if min_links is None else min_links
     )
     if words:
-        tokens = plain_tokens(read_lines(words), langs[0], tokenized)
+        tokens = plain_tokens(read_lines(words), langs[0], tokenized, model.letters[0])
         wanted = sources.encode(tokens)
         for word, ids in zip(words, wanted.rows(), strict=True):
             if not ids or UNKNOWN in ids:

@@ -12,7 +12,9 @@ from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.segmented_text import SegmentedText
 from segkit.text.memo import Memo
 from segkit.text.paths import source_name
+from segkit.text.protected import unescape
 from segkit.text.reader import Source, read_lines
+from segkit.text.tokenize import chunks_of
 from segkit_decoder.sentences import Links, Longs, offsets_of, places_in_groups
 
 _LINK_LINE = re.compile(r"(?:[0-9]{1,9}[-?p][0-9]{1,9}(?: |$))*")
@@ -48,8 +50,8 @@ class Side(NamedTuple):
         )
         if not self.preprocessor.word_aligned:
             return [tokens] * 3
-        chunks = [line.split() for line in self.lines]
-        chunk_sizes = list(map(len, self.preprocessor.words(chain.from_iterable(chunks))))
+        chunks = list(map(str.split if self.preprocessor.tokenized else chunks_of, self.lines))
+        chunk_sizes = list(map(len, self.preprocessor.words(map(unescape, chain(*chunks)))))
         word_counts = list(map(len, self.text.words))
         return [
             self._runs_of_words(chunk_sizes, list(map(len, chunks)), tokens.offsets),

@@ -20,7 +20,7 @@ from segkit.text.reader import Source, read_lines, read_sides
 from segkit.text.scripts import word_count
 from segkit.text.structured.fields import in_role
 from segkit.text.structured.formats import has_structured_ending
-from segkit.text.tokenize import tokenize
+from segkit.text.tokenize import tokenizer
 
 
 class Described(NamedTuple):
@@ -90,7 +90,7 @@ def corpus_clean(
     langs = language_of(source, source_lang), language_of(target, target_lang)
     texts = read_sides(source, [target], langs, encoding)
     source_lengths, target_lengths = (
-        [word_count(line.split() if tokenized else tokenize(line, lang)) for line in lines]
+        [word_count(line.split() if tokenized else tokenizer(lang).words(line)) for line in lines]
         for lang, lines in zip(langs, texts, strict=True)
     )
     cleaning = kept_pairs(source_lengths, target_lengths, max_words, max_ratio)

@@ -15,10 +15,10 @@ from segkit.experiment.store import seconds_of
 from segkit.report import tables
 from segkit.report.content import Evaluation, Report, System
 from segkit.report.page import write_page
+from segkit.segmentation.spacing_marks import plainly_marked
 from segkit.storage import formats
 from segkit.storage.files import write_json
-from segkit.text.language import plain_code
-from segkit.text.tokenize import tokenize
+from segkit.text.memo import Memo
 
 _TABLES = {"md": tables.markdown, "csv": tables.comma_separated, "tex": tables.latex}
 
@@ -59,6 +59,9 @@ def _evaluation(name: str, findings: Findings, context: Context) -> Evaluation:
     comparison, source = test.compare.comparison(context), test.source.lines(context)
     best = {system: row.best(row.outputs[name], context) for system, row in findings.rows.items()}
     described = {system: row.described for system, row in findings.rows.items() if row.described}
+    segmented = {system: own.tests[name].load(context) for system, own in described.items()}
+    all_words = [text.words for text in segmented.values()]  # Text that came segmented has others.
+    plain = Memo(plainly_marked).__getitem__
     shown = {example.index for example in comparison.examples}
     return Evaluation(
         comparison=comparison,
@@ -68,9 +71,10 @@ def _evaluation(name: str, findings: Findings, context: Context) -> Evaluation:
         statistics={
             system: own.description(context)["tests"][name] for system, own in described.items()
         },
-        words=[tokenize(line, plain_code(findings.written["source"])) for line in source],
+        words=max((text.words for text in segmented.values()), key=all_words.count, default=[]),
         segmentations={
-            system: own.tests[name].load(context).tokens for system, own in described.items()
+            system: [[list(map(plain, word)) for word in line] for line in text.tokens]
+            for system, text in segmented.items()
         },
         networks={
             system: {line: view for line, view in run.networks(context).items() if line in shown}

@@ -72,7 +72,7 @@ class Segmenters:
             programs=_programs(built),
             word_aligned=built.word_aligned,
             options=[{"name": runner.name, **runner.options()} for runner in built.runners],
-            text=text if "text" in learns else None,
+            text=text,
             gold=gold,
             encoding=self._experiment.data.encoding if gold else None,
             seed=self._experiment.seed + seed if gold or "text" in learns else 0,

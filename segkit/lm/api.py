@@ -16,6 +16,7 @@ from segkit.lm.files import (
     write_language_model,
 )
 from segkit.text.language import language_of
+from segkit.text.letters import find_letters
 from segkit.text.paths import source_name
 from segkit.text.reader import Source, read_lines
 from segkit.text.structured.fields import in_role
@@ -57,9 +58,10 @@ def lm_train(
         raise SegkitError(f"--order is {order}. Choose one from 1 to {MAX_ORDER}.")
     check_replaceable_model(path, text)
     lines = read_lines(in_role(text, None, lang), encoding)
-    tokens = list(filter(None, plain_tokens(lines, lang, tokenized)))
+    letters = find_letters(lines)
+    tokens = list(filter(None, plain_tokens(lines, lang, tokenized, letters)))
     sentences = vocabulary.encode(_not_empty(tokens, text), grow=True)
-    model = LanguageModel(estimate(sentences, order), tokenized, lang)
+    model = LanguageModel(estimate(sentences, order), tokenized, lang, letters)
     write_language_model(path, model, vocabulary)
     logging.getLogger("segkit").info(
         f"Wrote {len(model.ngrams.word):,} n-grams from {len(sentences.tokens):,} words."
@@ -76,7 +78,7 @@ def lm_score(
     """Score `text`, tokenized as the model's own text was. Blank lines count for nothing."""
     lines, vocabulary = read_lines(text, encoding), Vocabulary()
     stored = read_language_model(Path(model), vocabulary)
-    tokens = plain_tokens(lines, stored.lang, tokenized or stored.tokenized)
+    tokens = plain_tokens(lines, stored.lang, tokenized or stored.tokenized, stored.letters)
     sentences = vocabulary.encode(_not_empty(list(filter(None, tokens)), text))
     logs = score_tokens(compile_model(stored.ngrams), sentences).astype(np.float64)
     known = np.insert(sentences.tokens != UNKNOWN, sentences.offsets[1:], True)

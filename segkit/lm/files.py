@@ -26,6 +26,7 @@ MAX_ORDER = 10
 _ARPA_NAME = re.compile(rf"\.arpa(?:\.({COMPRESSION}))?$", re.IGNORECASE)
 _TOKENIZING = "# segkit format 1: tokenize and lower-case text for this model, as language "
 """With a language code or `none`, the comment that opens an ARPA file made from raw text."""
+_WITH_LETTERS = ", with the letters "
 
 
 class LanguageModel(NamedTuple):
@@ -33,6 +34,8 @@ class LanguageModel(NamedTuple):
     tokenized: bool
     """Whether it takes tokens as they are, as all models of other tools do."""
     lang: str | None
+    letters: str = ""
+    """The signs that its tokenizer keeps in words."""
 
 
 class _Details(pydantic.BaseModel):
@@ -41,6 +44,7 @@ class _Details(pydantic.BaseModel):
     format: int
     tokenized: bool
     lang: str | None
+    letters: str = ""
     tokens: list[str]
 
 
@@ -51,8 +55,8 @@ def read_language_model(path: Path, vocabulary: Vocabulary) -> LanguageModel:
     ngrams, comment = read_arpa(path, vocabulary), clean_line(next(read_batches(path, raw=True))[0])
     if not comment.startswith(_TOKENIZING):
         return LanguageModel(ngrams, True, None)
-    lang = comment.removeprefix(_TOKENIZING)
-    return LanguageModel(ngrams, False, None if lang == "none" else lang)
+    lang, _, letters = comment.removeprefix(_TOKENIZING).partition(_WITH_LETTERS)
+    return LanguageModel(ngrams, False, None if lang == "none" else lang, letters)
 
 
 def _is_archive(path: Path) -> bool:
@@ -95,7 +99,8 @@ def _write_arpa(
 ) -> None:
     with xopen(path, "wb", threads=0, format=compression) as file:
         if not model.tokenized:
-            file.write(f"{_TOKENIZING}{model.lang or 'none'}\n".encode())
+            letters = _WITH_LETTERS + model.letters if model.letters else ""
+            file.write(f"{_TOKENIZING}{model.lang or 'none'}{letters}\n".encode())
         write_arpa(file, model.ngrams, vocabulary.tokens)
 
 
@@ -105,6 +110,7 @@ def _write_archive(path: Path, model: LanguageModel, vocabulary: Vocabulary) -> 
         format=formats.LANGUAGE_MODEL.version,
         tokenized=model.tokenized,
         lang=model.lang,
+        letters=model.letters,
         tokens=tokens,
     )
     written = details.model_dump_json().encode()
@@ -130,7 +136,9 @@ def _read_archive(path: Path, vocabulary: Vocabulary) -> LanguageModel:
     ids = vocabulary.merge(Vocabulary(details.tokens))
     if len(ids) < RESERVED + len(details.tokens) or not _are_ngrams(ngrams, len(ids)):
         raise damaged
-    return LanguageModel(ngrams._replace(word=ids[ngrams.word]), details.tokenized, details.lang)
+    return LanguageModel(
+        ngrams._replace(word=ids[ngrams.word]), details.tokenized, details.lang, details.letters
+    )
 
 
 def _are_ngrams(ngrams: Ngrams, words: int) -> bool:

@@ -9,10 +9,11 @@ import numpy as np
 from segkit.errors import SegkitError
 from segkit.lm.files import read_language_model
 from segkit.settings import BeamSettings, validated
-from segkit.text.normalize import fold_case
+from segkit.text.normalize import target_folding
 from segkit.text.paths import source_name
 from segkit.text.reader import Source, read_lines
-from segkit.text.tokenize import detokenize, tokenize
+from segkit.text.spacing import detokenize
+from segkit.text.tokenize import tokenizer
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.engine import join_models
 from segkit_decoder.lm.automaton import compile_model
@@ -51,7 +52,8 @@ def lm_unscramble(
     lines, vocabulary = read_lines(text, encoding), Vocabulary()
     stored = read_language_model(Path(model), vocabulary)
     tokenized = tokenized or stored.tokenized
-    bags = [sorted(line.split() if tokenized else tokenize(line, stored.lang)) for line in lines]
+    words_of = str.split if tokenized else tokenizer(stored.lang, stored.letters).words
+    bags, fold_case = [sorted(words_of(line)) for line in lines], target_folding(stored.lang)
     for number, bag in enumerate(bags, 1):
         if len(bag) > MAX_WORDS:
             raise SegkitError(

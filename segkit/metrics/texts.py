@@ -4,21 +4,23 @@ sacrebleu tokenizes, gives BLEU, chrF and TER from the summed statistics, and si
 counting in between is done by kernels, whose statistics equal its own.
 """
 
+import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.util import find_spec
 from itertools import chain
 from typing import Any, NamedTuple
 
 import sacrebleu
 
-from segkit.text.scripts import is_mostly, language_by_script
+from segkit.text.normalize import DOTLESS_LANGUAGES, lower
+from segkit.text.scripts import UNSPACED_SCRIPTS, is_mostly, language_by_script
 from segkit.text.stemming import stemmer
-from segkit.text.tokenize import UNSPACED_SCRIPTS
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.sentences import Sentences, respell
 
 Lines = Sequence[str]
+_WORD = re.compile(r"\w+")
 
 
 class Tokens(NamedTuple):
@@ -47,6 +49,24 @@ def _choose_tokenizer(references: Lines, lang: str | None) -> str:
     return "char" if is_mostly(UNSPACED_SCRIPTS, references) else "13a"
 
 
+def _in_lower_case(
+    outputs: Sequence[Lines], references: Sequence[Lines], lang: str | None
+) -> tuple[list[Lines], list[Lines]]:
+    """A word in capitals gets its ß back, if the texts have the word only with one."""
+    words = set(_WORD.findall(" ".join(chain(*outputs, *references)))) if lang == "de" else set()
+    small = {word.lower() for word in words if not word.isupper()}
+    sharp = {
+        word.upper(): word for word in sorted(small) if "ß" in word and word.casefold() not in small
+    }
+
+    def lowered(lines: Lines) -> Lines:
+        if sharp:
+            lines = [_WORD.sub(lambda word: sharp.get(word[0], word[0]), line) for line in lines]
+        return [lower(line, lang) for line in lines]
+
+    return list(map(lowered, outputs)), list(map(lowered, references))
+
+
 class ScoredTexts:
     """Several outputs of one test set, with its references. Each tokenization is made once."""
 
@@ -61,8 +81,7 @@ class ScoredTexts:
         lowercase: bool = False,
     ) -> None:
         if lowercase:
-            outputs = [[line.lower() for line in lines] for lines in outputs]
-            references = [[line.lower() for line in lines] for lines in references]
+            outputs, references = _in_lower_case(outputs, references, lang)
         self.outputs, self.references, self.source = outputs, references, source
         self.lang, self.lowercase = lang, lowercase
         self.stem = stemmer(lang)
@@ -108,13 +127,17 @@ class ScoredTexts:
         return self.words.rewritten(lambda word: " ".join(self.chrf_plus._remove_punctuation(word)))
 
     def meteor_tokens(self) -> Tokens:
-        return self.bleu_tokens.rewritten(str if self._keep_case else str.lower)
+        return self.bleu_tokens.rewritten(
+            str if self._keep_case else partial(lower, lang=self.lang)
+        )
 
     def signature(self, peer: Any, **changes: str | None) -> str:
         """That of one of sacrebleu's metrics. A key that is changed to None is left out."""
         signature = peer.get_signature()
         if peer is self.ter and self._tokenizer == "char":
             signature.update("tok", "char")
+        if self.lowercase and self.lang in DOTLESS_LANGUAGES:
+            signature.update("case", f"lc-{self.lang}")
         for key, value in changes.items():
             signature.update(key, value)
         return str(signature)

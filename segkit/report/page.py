@@ -16,9 +16,10 @@ from segkit.report.agreement import agreement
 from segkit.report.content import Report
 from segkit.report.networks import NETWORK_CSS, render_network
 from segkit.report.sentences import differing_sentences
-from segkit.segmentation.marks import OWN_PLUS, split_marks
+from segkit.segmentation.marks import split_marks
 from segkit.storage.drafts import new_file
 from segkit.text.paths import check_own_page
+from segkit.text.protected import OWN_PLUS
 from segkit.text.scripts import direction
 
 _PACKAGES = ("segkit-mt", "numpy", "numba", "sacrebleu", "scikit-learn", "sklearn-crfsuite")

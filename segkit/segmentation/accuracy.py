@@ -12,16 +12,16 @@ import regex
 from segkit.errors import SegkitError
 from segkit.segmentation.contract import GoldWord
 from segkit.segmentation.gold import parse_gold, read_gold
-from segkit.segmentation.marks import MARK, OWN_PLUS, split_marks
+from segkit.segmentation.marks import MARK, split_marks
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles, load_registry, plugin_list
 from segkit.segmentation.spec import Spec
 from segkit.text.garbage import collecting_seldom
 from segkit.text.normalize import fold, normalize
 from segkit.text.paths import source_name
+from segkit.text.protected import OWN_PLUS
 from segkit.text.reader import Source, read_lines
-from segkit.text.scripts import language_by_script
-from segkit.text.tokenize import UNSPACED_LANGUAGES
+from segkit.text.scripts import UNSPACED_LANGUAGES, language_by_script
 
 Gold = Sequence[Sequence[GoldWord]]
 

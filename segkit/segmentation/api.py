@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import chain
 from json import JSONEncoder, loads
 from typing import Any
@@ -9,20 +10,22 @@ from typing import Any
 from segkit.errors import SegkitError
 from segkit.segmentation.contract import Segmenter
 from segkit.segmentation.gold import read_gold
-from segkit.segmentation.marks import MARK, OWN_PLUS, join_marked
-from segkit.segmentation.pipeline import Preprocessor
+from segkit.segmentation.marks import MARK, Join, join_marked
+from segkit.segmentation.pipeline import Preprocessor, join_tokens
 from segkit.segmentation.registry import PluginFiles, load_registry, plugin_list
 from segkit.segmentation.runner import Segmented, Words
+from segkit.segmentation.spacing_marks import join_spaced
 from segkit.segmentation.spec import Spec
 from segkit.storage import formats
 from segkit.storage.folders import check_replaceable
-from segkit.text import normalize
 from segkit.text.garbage import collecting_seldom
 from segkit.text.language import language_of
+from segkit.text.normalize import source_folding
 from segkit.text.paths import source_name
+from segkit.text.protected import OWN_PLUS
 from segkit.text.reader import Source, read_batches, read_lines
+from segkit.text.spacing import detokenize
 from segkit.text.structured.fields import Role, in_role
-from segkit.text.tokenize import detokenize
 
 SegmenterOptions = Mapping[str, Any] | None
 
@@ -80,12 +83,16 @@ def segment_batches(
     for runner in preprocessor.runners:
         runner.ready()
 
+    fold_token = source_folding(preprocessor.lang)
+
     @collecting_seldom()
     def written(lines: list[str], first_line: int) -> list[str]:
+        if not (fold or as_json or tags):
+            return preprocessor.printed(preprocessor.apply_reversibly(lines, first_line))
         words = preprocessor.words(lines)
         segmented = _tags(preprocessor, words) if tags else preprocessor.segment(words, first_line)
         if fold:
-            segmented = [[list(map(normalize.fold, word)) for word in line] for line in segmented]
+            segmented = [[list(map(fold_token, word)) for word in line] for line in segmented]
         if as_json:
             encode = JSONEncoder(ensure_ascii=False, check_circular=False).encode
             return [encode(line).replace(OWN_PLUS, MARK) for line in segmented]
@@ -131,16 +138,18 @@ def desegment_batches(
     encoding: str,
 ) -> Iterator[list[str]]:
     lang, plugins = language_of(text, lang), plugin_list(plugins)
-    join = load_registry(plugins).join_for(lang) or join_marked
+    join: Join = partial(join_tokens, rules=load_registry(plugins).join_for(lang) or join_marked)
     if segmenter:
         preprocessor = Preprocessor(segmenter, lang, options=options, plugins=plugins)
         if not preprocessor.reversible:
             raise SegkitError(f"Segmenter {preprocessor.name!r} loses information: no way back.")
         lang, join = preprocessor.lang, preprocessor.join
     for lines in read_batches(text, encoding):
-        sentences = (join(line.split()) for line in lines)
-        joined = (" ".join(words) if tokenized else detokenize(words, lang) for words in sentences)
-        yield [line.replace(OWN_PLUS, MARK) for line in joined]
+        if tokenized:
+            yield [" ".join(join(line.split())) for line in lines]
+        else:
+            joined = (join_spaced(line.split(), join) for line in lines)
+            yield [detokenize(words, lang, exceptions) for words, exceptions in joined]
 
 
 def fit(

@@ -16,7 +16,7 @@ from segkit.segmentation.registry import PluginFiles, by_name, load_registry
 from segkit.text.language import language_of
 from segkit.text.normalize import fold, normalize
 from segkit.text.reader import Source, read_lines
-from segkit.text.tokenize import detokenize
+from segkit.text.spacing import detokenize
 
 # Model-written. Without --lang, a segmenter is checked in the first language that it accepts.
 _SAMPLES = {
@@ -180,7 +180,9 @@ class _Checks:
 
     def spelled(self, words: list[str]) -> str:
         """As far as a translation keeps the spelling."""
-        return detokenize([fold(normalize(word)) for word in words], self.subject.lang)
+        return detokenize(
+            [fold(normalize(word), self.subject.lang) for word in words], self.subject.lang
+        )
 
     def speed(self) -> float:
         words = max(1, sum(map(len, self.sentences)))

@@ -6,8 +6,6 @@ Join = Callable[[Sequence[str]], list[str]]
 """From the tokens of a sentence to its words."""
 
 MARK = "+"
-OWN_PLUS = "\ufe62"
-"""Stands for a plus of the user's own text among tokens. As one character, no split breaks it."""
 
 
 def split_marks(token: str) -> tuple[str, str, str]:

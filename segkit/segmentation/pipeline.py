@@ -2,25 +2,30 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self
 
 from segkit.errors import SegkitError
-from segkit.segmentation.contract import GoldWord, Segmenter, TrainingData
-from segkit.segmentation.marks import MARK, OWN_PLUS, split_marks
+from segkit.segmentation.contract import GoldWord, TrainingData
+from segkit.segmentation.firm_cuts import CutGuard, close_firm_cuts, firm, soft
+from segkit.segmentation.marks import MARK, Join, join_marked
 from segkit.segmentation.registry import PluginFiles, by_name, load_registry
 from segkit.segmentation.runner import CommonFields, Runner, Segmented, Words
 from segkit.segmentation.segmented_text import SegmentedText
+from segkit.segmentation.spacing_marks import with_spacing_marks
 from segkit.segmentation.spec import Spec, build_runners
 from segkit.storage import formats
 from segkit.storage.checksums import json_checksum
 from segkit.storage.folders import new_folder, read_manifest
 from segkit.text.garbage import collecting_seldom
 from segkit.text.language import language_of
+from segkit.text.letters import find_letters
 from segkit.text.memo import Memo
-from segkit.text.normalize import fold, fold_case
-from segkit.text.tokenize import tokenize
+from segkit.text.normalize import source_folding, target_folding
+from segkit.text.protected import OWN_PLUS, SPACING_MARKS
+from segkit.text.tokenize import tokenizer
 
 
 class Preprocessor:
@@ -45,8 +50,13 @@ class Preprocessor:
         """What each segmenter's `fit` reported, by its name."""
         common = CommonFields(language_of(None, lang), threads, Path(root))
         spec, plugins = by_name(segmenter, plugins)
-        self.runners = build_runners(load_registry(plugins), spec, options or {}, common)
+        self._registry = load_registry(plugins)
+        self.runners, self.letters = build_runners(self._registry, spec, options or {}, common)
+        """`letters` are the signs that the tokenizer keeps in words; None until they are known."""
         self.lang = self.runners[0].segmenter.lang
+        self._speller = next((runner for runner in self.runners if runner.has_own_join), None)
+        self._source_token = Memo(lambda token: self._engine_token(token, False)).__getitem__
+        self._target_token = Memo(lambda token: self._engine_token(token, True)).__getitem__
         self.name = " > ".join(runner.name for runner in self.runners)
         self.reversible = all(runner.segmenter.reversible for runner in self.runners)
         self.word_aligned = all(runner.segmenter.word_aligned for runner in self.runners)
@@ -77,9 +87,12 @@ class Preprocessor:
             )
 
     def fit(
-        self, lines: Iterable[str], gold: Sequence[Sequence[GoldWord]] = (), *, seed: int = 0
+        self, lines: Sequence[str], gold: Sequence[Sequence[GoldWord]] = (), *, seed: int = 0
     ) -> Self:
-        """Train each segmenter that can learn from what is given and is not a fitted folder."""
+        """Find the text's letters, and train each segmenter that can learn from what is given and
+        is not a fitted folder."""
+        if self.letters is None and not self.tokenized:
+            self.letters = find_letters(lines)
         text: Words | None = None
         given = {"text", "gold"} if gold else {"text"}
         for position, runner in enumerate(self.runners):
@@ -96,7 +109,7 @@ class Preprocessor:
         """The lines tokenized and normalized, in their own case."""
         if self.tokenized:
             return [line.split() for line in lines]
-        return [tokenize(line, self.lang) for line in lines]
+        return list(map(tokenizer(self.lang, self.letters or "").words, lines))
 
     @collecting_seldom()
     def segment(self, sentences: Words, first_line: int = 1) -> Segmented:
@@ -104,14 +117,61 @@ class Preprocessor:
         return _through(self.runners, _escaped(sentences), first_line)
 
     def folded(self, tokens: Iterable[str], *, target: bool = False) -> list[str]:
-        """Tokens from `segment`, or words, as the engine sees them on its source or target side."""
+        """Tokens or words as the engine sees them. Only its target side has the further marks."""
+        return list(map(self._target_token if target else self._source_token, tokens))
+
+    def _engine_token(self, token: str, target: bool) -> str:
+        if not (target or self.tokenized):
+            token = token.strip(SPACING_MARKS)
         if self.name == "tok":  # It sets no marks, so a plus needs no stand-in.
-            tokens = _unescaped(tokens)
-        return list(tokens if self.tokenized else map(fold_case if target else fold, tokens))
+            token = token.replace(OWN_PLUS, MARK)
+        elif not target:
+            token = soft(token)
+        if self.tokenized:
+            return token
+        return (target_folding if target else source_folding)(self.lang)(token)
 
     def apply(self, lines: Iterable[str], first_line: int = 1) -> SegmentedText:
         words = self.words(lines)
         return SegmentedText(words, self.segment(words, first_line))
+
+    @collecting_seldom()
+    def apply_reversibly(self, lines: Iterable[str], first_line: int = 1) -> SegmentedText:
+        """With the spacing marks and firm cuts that are needed to give the lines back."""
+        if not (self.reversible and self.word_aligned):
+            return self.apply(lines, first_line)
+        split: list[tuple[list[str], list[bool] | None]]
+        if self.tokenized:
+            split = [(line.split(), None) for line in lines]
+        else:
+            split = list(map(tokenizer(self.lang, self.letters or "").words_and_spaces, lines))
+        words = [own for own, _ in split]
+        segmented = _through(
+            self.runners, _escaped(words), first_line, firm_cuts=bool(self._speller)
+        )
+        for line, (own, spaces) in enumerate(split):
+            if spaces:
+                segmented[line] = with_spacing_marks(
+                    own, segmented[line], spaces, self.lang, self.join
+                )
+        return SegmentedText(words, segmented)
+
+    def printed(self, text: SegmentedText) -> list[str]:
+        """Each line's tokens, with a firm cut just where spelling rules would harm a plain one."""
+        lines = [" ".join(chain.from_iterable(line)) for line in text.tokens]
+        if not self._guard or not any(MARK in line for line in lines):
+            return lines
+        return list(map(self._guard.line, lines, text.words, text.tokens))
+
+    @cached_property
+    def _guard(self) -> CutGuard | None:
+        """Against a chain's own spelling rules, or those that `desegment` has for the language."""
+        if not (self.reversible and self.word_aligned):
+            return None
+        if self._speller:
+            return CutGuard(self._spelled, is_chain=True) if len(self.runners) > 1 else None
+        rules = self._registry.join_for(self.lang)
+        return CutGuard(rules, is_chain=False) if rules else None
 
     @collecting_seldom()
     def engine_tokens(self, text: SegmentedText, *, target: bool = False) -> list[list[str]]:
@@ -122,11 +182,14 @@ class Preprocessor:
         return self.engine_tokens(self.apply(lines), target=target)
 
     def join(self, tokens: Sequence[str]) -> list[str]:
-        """The words of one sentence's tokens, by the first segmenter with rules of its own."""
-        own_rules = (
-            runner for runner in self.runners if type(runner.segmenter).join is not Segmenter.join
-        )
-        return _unescaped(next(own_rules, self.runners[0]).join(tokens))
+        """The words of tokens without spacing marks, by the first segmenter with its own rules."""
+        if self.name == "tok":
+            return _unescaped(tokens)
+        return _unescaped(self._spelled(close_firm_cuts(tokens)))
+
+    def _spelled(self, tokens: Sequence[str]) -> list[str]:
+        words = (self._speller or self.runners[0]).join(tokens)
+        return join_marked(words) if len(self.runners) > 1 else words
 
     def tags(self, sentences: Words) -> list[list[str]] | None:
         """The first segmenter's tag for each word, if it offers any."""
@@ -138,11 +201,19 @@ class Preprocessor:
         runners = [
             [runner.name, runner.options() | runner.input_checksums()] for runner in self.runners
         ]
-        return json_checksum([self.lang, self.tokenized, runners], sort_keys=True)
+        return json_checksum([self.lang, self.tokenized, self.letters, runners], sort_keys=True)
 
     def traits(self) -> dict[str, object]:
         """What a translation model depends on, beside the tokens."""
-        names = ("name", "lang", "tokenized", "word_aligned", "ignores_context", "is_built_in")
+        names = (
+            "name",
+            "lang",
+            "tokenized",
+            "letters",
+            "word_aligned",
+            "ignores_context",
+            "is_built_in",
+        )
         return {name: getattr(self, name) for name in names}
 
     def save(self, folder: str | os.PathLike[str]) -> None:
@@ -152,6 +223,8 @@ class Preprocessor:
             for runner in self.runners
         ]
         details = {"lang": self.lang, "tokenized": self.tokenized, "figures": self.figures}
+        if self.letters:
+            details["letters"] = self.letters
         with new_folder(folder, formats.SEGMENTER, **details, steps=runners) as draft:
             for number, runner in enumerate(self.runners, 1):
                 (draft / str(number)).mkdir()
@@ -183,6 +256,10 @@ class Preprocessor:
         return loaded
 
 
+def join_tokens(tokens: Sequence[str], rules: Join) -> list[str]:
+    return _unescaped(rules(close_firm_cuts(tokens)))
+
+
 def _escaped(sentences: Words) -> Words:
     return [
         [word.replace(MARK, OWN_PLUS) for word in words] if MARK in "".join(words) else words
@@ -199,15 +276,21 @@ def _unescaped(tokens: Iterable[str]) -> list[str]:
 
 def _bare(segmented: Segmented) -> list[list[str]]:
     """Each sentence's tokens without their marks."""
-    text_of = Memo(lambda token: split_marks(token)[1]).__getitem__
+    text_of = Memo(lambda token: token.strip(MARK) or token).__getitem__
     return [list(map(text_of, chain.from_iterable(sentence))) for sentence in segmented]
 
 
-def _through(runners: Sequence[Runner], sentences: Words, first_line: int = 1) -> Segmented:
-    segmented = runners[0].segment(sentences, first_line)
-    for runner in runners[1:]:
-        finer = runner.segment(_bare(segmented), first_line)
-        if runner.segmenter.word_aligned:
+def _through(
+    runners: Sequence[Runner], sentences: Words, first_line: int = 1, *, firm_cuts: bool = False
+) -> Segmented:
+    """With `firm_cuts`, a chain marks the cuts of segmenters without spelling rules as firm."""
+    firmly = Memo(firm).__getitem__
+    segmented: Segmented = []
+    for position, runner in enumerate(runners):
+        finer = runner.segment(_bare(segmented) if position else sentences, first_line)
+        if firm_cuts and not runner.has_own_join:
+            finer = [[list(map(firmly, word)) for word in sentence] for sentence in finer]
+        if position and runner.segmenter.word_aligned:
             finer = list(map(_refined, segmented, map(iter, finer)))
         segmented = finer
     return segmented
@@ -219,7 +302,7 @@ def _refined(sentence: list[list[str]], pieces: Iterator[list[str]]) -> list[lis
     for tokens in sentence:
         word: list[str] = []
         for token, own in zip(tokens, islice(pieces, len(tokens)), strict=True):
-            before, _, after = split_marks(token)
+            before, _, after = token.partition(token.strip(MARK) or token)
             word += [before + own[0], *own[1:]]
             word[-1] += after
         refined.append(word)

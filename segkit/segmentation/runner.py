@@ -21,6 +21,7 @@ from segkit.storage.checksums import files_checksum
 from segkit.storage.drafts import files_under
 from segkit.text.language import is_same_language
 from segkit.text.memo import MAX_TYPES
+from segkit.text.protected import is_protected
 
 Words = Sequence[Sequence[str]]
 Segmented = list[list[list[str]]]
@@ -66,6 +67,7 @@ class Runner:
         """If so, its output follows from segkit's code, its options and the files they name."""
         self.segmenter._hooks = registry.manager.hook
         self.learns_from = learns_from(self.entry.segmenter)
+        self.has_own_join = type(self.segmenter).join is not Segmenter.join
         self._loaded = self._fitted = False
         self._tokens_of: dict[str, list[str]] = {}
 
@@ -165,7 +167,11 @@ class Runner:
         if not are_tokens(tokens):
             token = next(token for token in tokens if not are_tokens([token]))
             raise SegkitError(f"a token must be text without spaces, but is {token!r:.60}.")
-        return segmented
+        return (
+            _with_protected_whole(sentences, segmented)
+            if self.segmenter.word_aligned
+            else segmented
+        )
 
     def join(self, tokens: Sequence[str]) -> list[str]:
         with self.blamed("to join tokens"):
@@ -195,6 +201,19 @@ class Runner:
         sources = (file.read_bytes() for file in sorted(files) if file.is_file())
         digests = (hashlib.sha256(source).digest() for source in sources)
         return hashlib.sha256(b"".join(digests)).hexdigest()[:20]
+
+
+def _with_protected_whole(sentences: Words, segmented: Segmented) -> Segmented:
+    """The segmenter has seen links and their like as context, but what it made of them is void."""
+    protected = set(filter(is_protected, filterfalse(str.isalnum, set(chain(*sentences)))))
+    if not protected:
+        return segmented
+    whole = list(segmented)
+    for line, words in enumerate(sentences):
+        if not protected.isdisjoint(words):
+            pairs = zip(words, segmented[line], strict=True)
+            whole[line] = [[word] if word in protected else own for word, own in pairs]
+    return whole
 
 
 def _files_at(path: Path) -> list[Path]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.segmented_text import SegmentedText
+from segkit.segmentation.spacing_marks import plainly_marked
 
 _SENTENCES, _BUILT_IN_SENTENCES = 200, 25
 _LONGEST_SENTENCE = 200
@@ -45,7 +46,7 @@ def check_sample(sample: Sample, preprocessor: Preprocessor, model: Path) -> Non
         then = chain.from_iterable(batch.tokens)
         now = chain.from_iterable(preprocessor.segment(batch.words))
         for old, new in zip(chain(then, [[]]), chain(now, [[]]), strict=False):
-            if old != list(new):
+            if list(map(plainly_marked, old)) != list(map(plainly_marked, new)):
                 raise SegkitError(
                     f"The segmenter {preprocessor.name!r} now splits differently: it gives "
                     f"{' '.join(new)!r} where {model} was trained on {' '.join(old)!r}. Train "

@@ -45,6 +45,7 @@ class _Resolved(pydantic.BaseModel):
     source: str = ""
     given: dict[str, Any] = {}
     lang: str | None = None
+    letters: str | None = None
     folder: Path | None = None
 
 
@@ -53,7 +54,8 @@ def build_runners(
     spec: _LinkSpec | Sequence[_LinkSpec],
     options: Mapping[str, Any],
     common: CommonFields,
-) -> list[Runner]:
+) -> tuple[list[Runner], str | None]:
+    """Also the signs that count as letters, if an option or a fitted folder says which."""
     links = [spec] if isinstance(spec, str | os.PathLike | Mapping) else spec
     plans = [plan for link in links for plan in _resolve(registry, link, common.base_folder)]
     if not plans:
@@ -62,7 +64,8 @@ def build_runners(
     fitted_for = next((plan.lang for plan in plans if plan.lang), None)
     is_the_same = fitted_for and common.lang and is_same_language(fitted_for, common.lang)
     lang = fitted_for if is_the_same or not common.lang else common.lang
-    return [_runner(registry, plan, common._replace(lang=lang)) for plan in plans]
+    letters = next((plan.letters for plan in plans if plan.letters is not None), None)
+    return [_runner(registry, plan, common._replace(lang=lang)) for plan in plans], letters
 
 
 def _resolve(registry: Registry, link: _LinkSpec, root: Path) -> list[_Resolved]:
@@ -98,7 +101,13 @@ def _resolve(registry: Registry, link: _LinkSpec, root: Path) -> list[_Resolved]
     manifest = open_folder(folder, formats.SEGMENTER)
     try:
         return [
-            _Resolved(**saved, given={}, lang=manifest["lang"], folder=folder / str(number))
+            _Resolved(
+                **saved,
+                given={},
+                lang=manifest["lang"],
+                letters=manifest.get("letters"),
+                folder=folder / str(number),
+            )
             for number, saved in enumerate(manifest["steps"], 1)
         ]
     except (KeyError, TypeError, pydantic.ValidationError) as error:
@@ -111,8 +120,20 @@ def _share_options(registry: Registry, plans: list[_Resolved], options: Mapping[
         takers = [
             plan for plan in plans if key in option_fields(registry.find(plan.name).segmenter)
         ]
+        if key == "letters" and not takers:
+            plans[0].letters = _checked_letters(value)
+            continue
         for plan in takers or plans[:1]:
             plan.given[key] = value
+
+
+def _checked_letters(letters: object) -> str:
+    if not isinstance(letters, str) or any(sign.isalnum() or sign.isspace() for sign in letters):
+        raise SegkitError(
+            f"letters cannot be {letters!r}. Write the signs that belong to words side by side, "
+            'as in letters="\':".'
+        )
+    return letters
 
 
 def _runner(registry: Registry, plan: _Resolved, common: CommonFields) -> Runner:

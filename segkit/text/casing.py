@@ -1,20 +1,49 @@
-"""Gives words from `fold_case` their case and their form of apostrophe back."""
+"""Gives words from `target_folding` their case and their form of apostrophe back."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import pydantic
 
 from segkit.errors import SegkitError
 from segkit.storage.files import read_json, write_json
-from segkit.text.normalize import fold_case
+from segkit.text.normalize import capitalized, source_folding, target_folding, with_ascii_numerals
+from segkit.text.protected import is_protected
 
 _LINE_START = "\n"
 _SENTENCE_ENDS = frozenset('.!?:"“‘„«»¿¡' + _LINE_START)
+_NUMBER_STOP = "0 ."
+_LEAST_VOTES = 2
+_LEAST_PART = 3
+"""The letters of a word's part that is taken for a copy."""
+_INNER_SIGMA, _FINAL_SIGMA = re.compile(r"ς(?=\w)"), re.compile(r"(?<=\w)σ$")
+
+_Context = tuple[str, str, str, str]
+"""The token before a word, the last two marks before it, the word before those if they are one
+stop, and the word itself."""
+
+
+class Copies(NamedTuple):
+    """A source line, from which a translation may have copied words in their folded spelling."""
+
+    words: Sequence[str]
+    lang: str | None
+
+    def spelling(self, copy: str) -> str | None:
+        """That of the source's word, or else of its part, with Arabic numerals converted."""
+        fold = source_folding(self.lang)
+        for word in reversed(self.words):
+            if fold(word) == copy:
+                return word if is_protected(word) else with_ascii_numerals(word)
+        for word in self.words if len(copy) >= _LEAST_PART else ():
+            if (start := fold(word).find(copy)) >= 0 and not is_protected(word):
+                return with_ascii_numerals(word[start : start + len(copy)])
+        return None
 
 
 @dataclass(frozen=True)
@@ -25,15 +54,20 @@ class Truecaser:
     after_word: dict[str, str]
     """Keyed by the folded word before, a space, and the folded word."""
     capital_after: dict[str, bool]
-    """Keyed by the last one or two punctuation marks before a word."""
+    """Keyed by the last one or two punctuation marks before a word.
+
+    Where a stop ends an ordinal or an abbreviation, the key also has the word before it, and after
+    a number perhaps the word after it too.
+    """
 
     @classmethod
-    def fit(cls, sentences: Iterable[Sequence[str]]) -> Self:
+    def fit(cls, sentences: Iterable[Sequence[str]], lang: str | None = None) -> Self:
         """Learn from tokenized sentences in their own case."""
+        fold_case = target_folding(lang)
         contexts = Counter(chain.from_iterable(map(_in_context, sentences)))
         forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
         pairs: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for (before, marks, word), count in contexts.items():
+        for (before, marks, _, word), count in contexts.items():
             # A capital at the start of a sentence says little about the word.
             initial = not _SENTENCE_ENDS.isdisjoint(marks)
             forms[fold_case(word)][word] += 0 if initial else count
@@ -47,24 +81,62 @@ class Truecaser:
             if count > seen[usual[fold_case(word)]] + 1 and 2 * count > seen.total()
         }
         votes: Counter[str] = Counter()
-        for (_, marks, word), count in contexts.items():
+        for (_, marks, _, word), count in contexts.items():
             if marks and usual[fold_case(word)].islower():
                 for ending in dict.fromkeys([marks, marks[-1]]):
                     votes[ending] += count if word[0].isupper() else -count
-        votes.setdefault(_LINE_START, sum(n for (_, m, w), n in contexts.items() if w.istitle()))
-        return cls(usual, after_word, {marks: vote > 0 for marks, vote in votes.items()})
+        votes.setdefault(_LINE_START, sum(n for (*_, w), n in contexts.items() if w.istitle()))
+        truecaser = cls(usual, after_word, {marks: vote > 0 for marks, vote in votes.items()})
+        truecaser._learn_stops(contexts, fold_case)
+        return truecaser
 
-    def apply(self, words: Sequence[str], source: Iterable[str] = ()) -> list[str]:
-        """Spell folded `words`. An unknown one that was copied from `source` keeps its case."""
-        copied = {fold_case(word): word for word in source}
+    def _learn_stops(self, contexts: Counter[_Context], fold_case: Callable[[str], str]) -> None:
+        """Note the words, and then the words after numbers, whose stop is unlike the usual one."""
+        after_stop = [
+            (
+                _stop_keys(fold_case(stopped), fold_case(word)),
+                count if word[0].isupper() else -count,
+            )
+            for (_, _, stopped, word), count in contexts.items()
+            if stopped and self.spellings[fold_case(word)].islower() and word[0].isalpha()
+        ]
+        for depth in (0, 1):
+            votes: Counter[tuple[str, ...]] = Counter()
+            for keys, vote in after_stop:
+                if depth < len(keys):
+                    votes[keys[: depth + 1]] += vote
+            for keys, vote in votes.items():
+                least = 1 if keys[0] == _NUMBER_STOP else _LEAST_VOTES
+                if abs(vote) >= least and (vote > 0) != self._capital_after_stop(keys):
+                    self.capital_after[keys[-1]] = vote > 0
+
+    def apply(
+        self, words: Sequence[str], lang: str | None = None, copies: Copies | None = None
+    ) -> list[str]:
+        """Spell folded `words`. An unknown one that is among the `copies` keeps its spelling."""
         spelled = []
-        for before, marks, word in _in_context(words):
-            usual = self.spellings.get(word) or copied.get(word, word)
+        for before, marks, stopped, word in _in_context(words):
+            usual = (
+                self.spellings.get(word) or (copies and copies.spelling(word)) or self._mended(word)
+            )
             spelling = self.after_word.get(f"{before} {word}", usual)
-            if marks and spelling.islower() and self._wants_capital(marks):
-                spelling = spelling[0].title() + spelling[1:]
+            if marks and spelling.islower() and not is_protected(word):
+                if stopped:
+                    wants_capital = self._capital_after_stop(_stop_keys(stopped, word))
+                else:
+                    wants_capital = self._wants_capital(marks)
+                spelling = capitalized(spelling, lang) if wants_capital else spelling
             spelled.append(spelling)
         return spelled
+
+    def _mended(self, word: str) -> str:
+        """Pieces of a word in capitals were folded one by one, which may misplace a final sigma."""
+        word = _FINAL_SIGMA.sub("ς", _INNER_SIGMA.sub("σ", word))
+        return self.spellings.get(word, word)
+
+    def _capital_after_stop(self, keys: Sequence[str]) -> bool:
+        known = (self.capital_after[key] for key in reversed(keys) if key in self.capital_after)
+        return next(known, self._wants_capital("."))
 
     def _wants_capital(self, marks: str) -> bool:
         fallback = marks[0] if marks[0] == _LINE_START else marks[-1]
@@ -82,10 +154,18 @@ class Truecaser:
             raise SegkitError(f"{path} is damaged. Copy or make the folder again.") from error
 
 
-def _in_context(words: Sequence[str]) -> Iterator[tuple[str, str, str]]:
-    """Each word after the word before it and the last two punctuation marks between them."""
-    before, marks = "", _LINE_START
+def _stop_keys(before: str, word: str) -> tuple[str, ...]:
+    """The keys of `capital_after` for a stop between these words, the more general one first."""
+    return (_NUMBER_STOP, f"{_NUMBER_STOP} {word}") if before[-1:].isdigit() else (f"{before} .",)
+
+
+def _in_context(words: Sequence[str]) -> Iterator[_Context]:
+    earlier, before, marks = "", "", _LINE_START
     for word in words:
-        is_mark = len(word) == 1 and not word.isalnum()
-        yield before, "" if is_mark else marks, word
-        before, marks = word, marks[-1:] + word if is_mark else ""
+        if len(word) == 1 and not word.isalnum():
+            yield before, "", "", word
+            marks = marks[-1:] + word
+        else:
+            yield before, marks, earlier if marks == "." else "", word
+            marks = ""
+        earlier, before = before, word

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from segkit.errors import SegkitError
-from segkit.text.tokenize import UNSPACED_SCRIPTS
+from segkit.text.scripts import UNSPACED_SCRIPTS
 
 SPACED_LETTER = regex.compile(rf"(?V1)[\w--[{UNSPACED_SCRIPTS}]]")
 _LETTER, _OTHER = SPACED_LETTER.pattern.removeprefix("(?V1)"), r"\S\p{M}*"

@@ -1,11 +1,24 @@
 """What a text's script tells where no language or segmenter is at hand."""
 
+import math
 import re
 from collections.abc import Collection, Sequence
 
 import regex
 
-from segkit.text.tokenize import UNSPACED_SCRIPTS
+UNSPACED_LANGUAGES = frozenset({"zh", "ja", "yue"})
+"""They have no space even beside a word of another script."""
+_IDEOGRAPHIC = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}"
+_SPELLED = (
+    r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+    r"\p{Tai_Le}\p{New_Tai_Lue}\p{Tai_Tham}\p{Tai_Viet}\p{Javanese}\p{Balinese}"
+)
+UNSPACED_SCRIPTS = _IDEOGRAPHIC + _SPELLED
+_IDEOGRAPH, _SPELLED_LETTER = (
+    regex.compile(f"[{_IDEOGRAPHIC}]"),
+    regex.compile(rf"(?V1)[[{_SPELLED}]&&\p{{L}}]"),
+)
+_IDEOGRAPHS_PER_WORD, _LETTERS_PER_WORD = 2, 4
 
 _LETTER = regex.compile(r"\p{L}")
 UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}]")
@@ -51,8 +64,17 @@ def direction(lines: Sequence[str]) -> str:
     return "rtl" if is_mostly(r"\p{Bidi_Class=R}\p{Bidi_Class=AL}", lines) else "ltr"
 
 
+def has_unspaced(text: str) -> bool:
+    return bool(_FROM_THAI_ON.search(text) and UNSPACED.search(text))
+
+
 def word_count(tokens: Sequence[str]) -> int:
-    """The tokens, where two characters of a script without spaces stand for one."""
+    """The tokens, where one in a script without spaces counts as the words that it may hold."""
     if not _FROM_THAI_ON.search("".join(tokens)):
         return len(tokens)
-    return sum(max(1, (len(UNSPACED.findall(token)) + 1) // 2) for token in tokens)
+    return sum(max(1, math.ceil(_words_in(token))) for token in tokens)
+
+
+def _words_in(token: str) -> float:
+    ideographs, letters = len(_IDEOGRAPH.findall(token)), len(_SPELLED_LETTER.findall(token))
+    return ideographs / _IDEOGRAPHS_PER_WORD + letters / _LETTERS_PER_WORD

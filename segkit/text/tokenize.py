@@ -1,144 +1,141 @@
-"""Lines to words and back, for any language.
+"""Lines to words, for any language, with all that is needed to put the spaces back.
 
-Only punctuation that `detokenize` can put back is split off. Other signs, such as + | / < &, count
-as letters, so `C++`, paths and markup stay whole.
+Punctuation is split off. Other signs, such as + | < &, count as letters, so `C++` stays whole.
 """
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+import re
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain
 
 import regex
 
 from segkit.text.garbage import collecting_seldom
 from segkit.text.memo import Memo
-from segkit.text.normalize import fold_case, normalize, without_invisible
+from segkit.text.normalize import normalize, target_folding, without_invisible
+from segkit.text.protected import MAY_BE_PROTECTED, NEEDS_ESCAPING, PROTECTED, escape
+from segkit.text.scripts import UNSPACED_LANGUAGES
+from segkit.text.spacing import (
+    CLITIC,
+    ELIDING,
+    FREE_HYPHEN,
+    STOPS,
+    is_spaced_by_default,
+    is_spaced_word,
+)
 
-UNSPACED_LANGUAGES = frozenset({"zh", "ja", "yue"})
-UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-
-_FREE_HYPHEN = "\u2010"  # A hyphen between spaces; a plain one is the joint of `well - known`.
-_LONGEST_QUOTATION = 200
-_ELIDING = frozenset({"fr", "it", "ca"})
-_REVERSED_GUILLEMETS = frozenset({"hr", "de", "sl", "da", "sr", "bs", "cs", "sk", "hu"})
-_CLOSERS = {
-    '"': '"', "'": "'", "„": "“”", "‚": "‘’", "“": "”", "”": "“", "‘": "’", "«": "»", "»": "«"
-}  # fmt: skip
-
-_STOPS = r"\p{Terminal_Punctuation}…%٪"
-_PUNCTUATION = _STOPS + r"""\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Pd}\p{Sc}"'¿¡"""
-_LETTER = rf"[^\s{_PUNCTUATION}]"
+_PUNCTUATION = STOPS + r"""\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Pd}\p{Sc}"'¿¡/#"""
 _ASCII = r"[!#$%&*+/0-9<=>@A-Z\\^_a-z|~]"
-_CLITIC = r"['’](?i:s|t|m|re|ve|ll|d)\b"
-_INSIDE_WORD = rf"(?<=\d)[.,:–](?=\d)|(?<={_ASCII})[.:?%$]+(?={_ASCII})"
+_INSIDE_WORD = (
+    r"(?<=\d)[.,:–/](?=\d)",
+    rf"(?<={_ASCII})[.:?%$]+(?={_ASCII})",
+    r'(?<=\p{Hebrew})"(?=\p{Hebrew}{1,3}(?![\w"]))',  # It marks an acronym.
+)
+_FOREIGN_RUN = re.compile("[^\u3001-\u303fぁ-ゖァ-ヺー\u4e00-\u9fa5！-｠]{2,}")
+_COMMON_STOPS = frozenset(".,،؟")
+_UNUSUAL = ""
+"""Among a line's words, it says that the default spacing may be wrong."""
 
-_UNSPACED = regex.compile(rf"[{UNSPACED_SCRIPTS}ー\u3001-\u303f！-｠]")
-_CLOSING = regex.compile(rf"(?:[{_STOPS}\p{{Pe}}]\p{{M}}*)+|{_CLITIC}")
-_OPENING = regex.compile(r"[\p{Ps}¿¡]")
-_CURRENCY = regex.compile(r"\p{Sc}")
+
+class Tokenizer:
+    """`letters` are signs that belong to a word wherever they touch one."""
+
+    def __init__(self, lang: str | None, letters: str) -> None:
+        self.lang, self.letters = lang, letters
+        self._find_words = _word_pattern(lang, letters).findall
+        self._words_of = Memo(self._split).__getitem__
+        self._judged_words_of = Memo(self._split_and_judge).__getitem__
+
+    def words(self, line: str) -> list[str]:
+        """The normalized words and punctuation of a line, in their own case."""
+        return list(chain.from_iterable(map(self._words_of, chunks_of(line))))
+
+    def words_and_spaces(self, line: str) -> tuple[list[str], list[bool] | None]:
+        """Also whether a space stands before each word; None where that is sure to be as usual."""
+        chunks = chunks_of(line)
+        if self.lang not in UNSPACED_LANGUAGES:
+            words = list(chain.from_iterable(map(self._judged_words_of, chunks)))
+            if all(words):
+                return words, None
+        split = list(filter(None, map(self._words_of, chunks)))
+        words = list(chain.from_iterable(split))
+        if not words or (self.lang in UNSPACED_LANGUAGES and _is_plainly_unspaced(line)):
+            return words, None
+        spaces = [False] * len(words)
+        for start in accumulate(map(len, split[:-1])):
+            spaces[start] = True
+        return words, spaces
+
+    def _split(self, chunk: str) -> Sequence[str]:
+        """A chunk is the text between two spaces."""
+        if chunk.isalnum():
+            return (normalize(chunk),)
+        if self._is_word_and_stop(chunk):
+            return normalize(chunk[:-1]), chunk[-1]
+        if chunk == "-":
+            return (FREE_HYPHEN,)
+        chunk = normalize(without_invisible(chunk)).replace(FREE_HYPHEN, "-")
+        if not MAY_BE_PROTECTED.search(chunk):
+            return tuple(self._find_words(chunk))
+        words: list[str] = []
+        for place, part in enumerate(PROTECTED.split(chunk)):
+            words += [part] if place % 2 else self._find_words(part)
+        return tuple(words)
+
+    def _split_and_judge(self, chunk: str) -> Sequence[str]:
+        words = self._split(chunk)
+        is_usual = (
+            not words
+            or (is_spaced_word(words[0]) and (len(words) == 1 or self._is_word_and_stop(chunk)))
+            or is_spaced_by_default(words, self.lang)
+        )
+        return words if is_usual else (_UNUSUAL,)
+
+    def _is_word_and_stop(self, chunk: str) -> bool:
+        return chunk[-1] in _COMMON_STOPS and chunk[:-1].isalnum() and chunk[-1] not in self.letters
 
 
-def tokenize(line: str, lang: str | None = None) -> list[str]:
-    """The normalized words and punctuation of a line, in their own case."""
-    return list(chain.from_iterable(map(_splitter(lang), line.split())))
+def _is_plainly_unspaced(line: str) -> bool:
+    """Whether no token can end between two characters that are foreign to Chinese and Japanese."""
+    foreign = _FOREIGN_RUN.findall(line)
+    return " " not in line and all(run.isascii() and run.isalnum() for run in foreign)
+
+
+@functools.lru_cache(maxsize=8)
+def tokenizer(lang: str | None, letters: str = "") -> Tokenizer:
+    """A shared one, which knows the chunks that it has split before."""
+    return Tokenizer(lang, letters)
+
+
+def chunks_of(line: str) -> list[str]:
+    """The line split at its spaces, but for those inside a tag."""
+    return (escape(line) if NEEDS_ESCAPING.search(line) else line).split()
 
 
 @collecting_seldom()
-def plain_tokens(lines: Iterable[str], lang: str | None, tokenized: bool) -> list[list[str]]:
-    """What the `tok` segmenter gives a target side, for the commands that take no segmenter."""
+def plain_tokens(
+    lines: Iterable[str], lang: str | None, tokenized: bool, letters: str
+) -> list[list[str]]:
+    """A target side's words without spacing marks, for the commands that take no segmenter."""
     if tokenized:
         return [line.split() for line in lines]
-    return [list(map(fold_case, tokenize(line, lang))) for line in lines]
+    words_of, fold = tokenizer(lang, letters).words, target_folding(lang)
+    return [list(map(fold, words_of(line))) for line in lines]
 
 
-@functools.lru_cache(maxsize=8)
-def _splitter(lang: str | None) -> Callable[[str], Sequence[str]]:
-    """Splits the text between two spaces."""
-    apostrophe = rf"(?!{_CLITIC})['’]" if lang in ("en", None) else "['’]"
-    word = rf"{_LETTER}+(?:(?:{_INSIDE_WORD}|{apostrophe}(?=\p{{L}})){_LETTER}+)*"
+def _word_pattern(lang: str | None, letters: str) -> regex.Pattern[str]:
+    letter = rf"[^\s{_PUNCTUATION}]"
+    run = f"{letter}+"
+    if letters:
+        sign = f"[{regex.escape(letters, special_only=False)}]"
+        run = f"{sign}*{letter}(?:{letter}|{sign})*"
+    apostrophe = rf"(?!{CLITIC})['’]" if lang in ("en", None) else "['’]"
+    inside = "|".join([*_INSIDE_WORD, rf"{apostrophe}(?=\p{{L}})"])
+    word = rf"(?:#(?=\d))?{run}(?:(?:{inside}){run})*(?:#(?!\w))?"
     patterns = [
-        rf"(?<=\w){_CLITIC}",
-        *([r"\p{L}+['’](?=\p{L})"] if lang in _ELIDING else []),
-        rf"(?:(?<!{_LETTER}|[-\p{{Pe}}.])-+|^\.+/?)?{word}(?:-$)?",
-        r"\.{2,}|-{2,}|—+|\S\p{M}*",
+        rf"(?<=\w){CLITIC}",
+        *([r"\p{L}+['’](?=\p{L})"] if lang in ELIDING else []),
+        rf"(?:(?<!{letter}|[-\p{{Pe}}.])-+|^\.+)?{word}(?:-$)?",
+        r"\.{2,}|-{2,}|—+|/{2,}|#{2,}|\S\p{M}*",
     ]
-    find_tokens = regex.compile("|".join(patterns)).findall
-
-    def split(chunk: str) -> Sequence[str]:
-        if chunk.isalnum():
-            return (normalize(chunk),)
-        if chunk == "-":
-            return (_FREE_HYPHEN,)
-        return tuple(find_tokens(normalize(without_invisible(chunk)).replace(_FREE_HYPHEN, "-")))
-
-    return Memo(split).__getitem__
-
-
-def detokenize(words: Sequence[str], lang: str | None = None) -> str:
-    """The line, with punctuation attached, and no spaces inside text of an unspaced script."""
-    pieces: list[str] = []
-    open_quotes: list[str] = []
-    sides_of = _sides(lang)
-    previous, previous_attaches, previous_unspaced = "", True, False
-    for position, word in enumerate(words):
-        left, right, starts_unspaced, ends_unspaced = sides_of(word)
-        if word in "\"'„‚“”‘’«»":
-            right = _opens_quote(words, position, open_quotes, lang)
-            left = not right
-        elif word[:1].isdigit():
-            left = bool(_CURRENCY.fullmatch(previous)) and lang in ("en", None)
-        if lang in UNSPACED_LANGUAGES:
-            left = left or previous_unspaced or starts_unspaced
-        if not (left or previous_attaches or (previous_unspaced and starts_unspaced)):
-            pieces.append(" ")
-        pieces.append(word)
-        previous, previous_attaches, previous_unspaced = word, right, ends_unspaced
-    return "".join(pieces).replace(_FREE_HYPHEN, "-")
-
-
-@functools.lru_cache(maxsize=8)
-def _sides(lang: str | None) -> Callable[[str], tuple[bool, bool, bool, bool]]:
-    """Whether a word attaches to the left and right, and starts and ends in an unspaced script."""
-
-    def sides(word: str) -> tuple[bool, bool, bool, bool]:
-        joint = word == "-" or (word.startswith("—") and lang in ("en", None, *UNSPACED_LANGUAGES))
-        closing = bool(_CLOSING.fullmatch(word)) and not (lang == "fr" and word in "?!:;%")
-        opening = bool(_OPENING.fullmatch(word)) or (lang in _ELIDING and word[-1:] in "'’")
-        starts, ends = _UNSPACED.match(word), _UNSPACED.match(word[-1:])
-        return joint or closing, joint or opening, bool(starts), bool(ends)
-
-    return Memo(sides).__getitem__
-
-
-def _opens_quote(
-    words: Sequence[str], position: int, open_quotes: list[str], lang: str | None
-) -> bool:
-    """Whether the quotation mark at `position` opens; keeps the stack `open_quotes` up to date."""
-    mark, rest = words[position], words[position + 1 : position + _LONGEST_QUOTATION]
-    straight = mark in "\"'"
-    if not (straight and words[position - 1] == ":"):
-        for depth in reversed(range(len(open_quotes))):
-            if mark in _CLOSERS[open_quotes[depth]]:
-                del open_quotes[depth:]
-                return False
-    if straight:
-        opens = position == 0 or _straight_quote_opens(words[position - 1], mark, rest)
-    elif mark == "”":
-        opens = lang == "ar" and "“" in rest
-    else:
-        opens = mark in ("„‚“‘»" if lang in _REVERSED_GUILLEMETS else "„‚“‘«")
-    if opens:
-        open_quotes.append(mark)
-    return opens
-
-
-def _straight_quote_opens(before: str, mark: str, rest: Sequence[str]) -> bool:
-    """It may also end a quotation from an earlier line or, if single, be an apostrophe."""
-    if not rest or _CLOSING.fullmatch(rest[0]) or rest[0] == _FREE_HYPHEN:
-        return False
-    has_partner, capital_follows = rest.count(mark) % 2 == 1, rest[0][0].isupper()
-    if before in ".!?":
-        return has_partner and capital_follows
-    if before == ",":
-        return capital_follows or has_partner
-    return before == ":" or mark == '"' or has_partner
+    return regex.compile("|".join(patterns))

@@ -82,13 +82,16 @@ def train(
     codes = written_code(source, source_lang), written_code(target, target_lang)
     source_lines, target_lines = _read_checked(source, [target], codes, encoding)
     further = [read_lines(in_role(path, None, lang), encoding) for path in training.lm.text]
-    texts = [own.fit(source_lines, seed=seed).apply(source_lines) for own in sources]
-    target_text = speller.fit(target_lines, seed=seed).apply(target_lines)
+    texts = []
+    for own in sources:
+        own.letters = sources[0].letters  # The paths of a lattice go through the same words.
+        texts.append(own.fit(source_lines, seed=seed).apply(source_lines))
+    target_text = speller.fit(target_lines, seed=seed).apply_reversibly(target_lines)
     links = None
     if alignment is not None:
         linked = Side(source_lines, texts[0], sources[0]), Side(target_lines, target_text, speller)
         links = read_links(alignment, encoding, *linked)
-    further_text = speller.apply(chain.from_iterable(further))
+    further_text = speller.apply_reversibly(chain.from_iterable(further))
     side = prepare_target(
         target_text, speller, training.target_settings, further=further_text, threads=threads
     )
@@ -157,7 +160,7 @@ def tune(
     lines, *translations = _read_checked(source, references, codes, encoding)
     dev = DevSet(
         opened.source.segment(lines),
-        list(map(speller.apply, translations)),
+        list(map(speller.apply_reversibly, translations)),
         source_name(source),
         list(map(source_name, references)),
         range(len(lines)),

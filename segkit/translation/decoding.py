@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from segkit.text.masking import restore_digits
+from segkit.text.protected import is_protected
 from segkit.translation.kinds import Weights
-from segkit.translation.source import Input
+from segkit.translation.source import Input, with_walls
 from segkit.translation.speller import Speller
 from segkit.translation.weights import from_vector, to_vector
 from segkit_decoder.engine import Engine
@@ -41,21 +42,28 @@ class Job:
     """Lines that are ready for the search, cut into chunks of sentences."""
 
     def __init__(
-        self, given: Input, engine: Engine, speller: Speller, masks_digits: bool, drop_unknown: bool
+        self,
+        given: Input,
+        engine: Engine,
+        speller: Speller,
+        masks_digits: bool,
+        drop_unknown: bool,
+        wall: int,
     ) -> None:
         self._given, self._engine, self._speller = given, engine, speller
         self._masks_digits = masks_digits
+        self._lattices = with_walls(given.lattices, given.arc_tokens, wall)
         self.vocabulary = speller.vocabulary.copy()
         """The target words, and the source tokens that may be passed through."""
         passed = [
-            [] if drop_unknown and not any(map(str.isdigit, token)) else token.split()
+            [] if drop_unknown and not _is_always_copied(token) else token.split()
             for token in given.arc_tokens
         ]
         self._stand_ins = self.vocabulary.encode(passed, grow=True)
         self.chunks = chunks_of(given.lattices.offsets, _CHUNK_NODES)
 
     def prepare(self, chunk: range) -> Batch:
-        whole = self._given.lattices
+        whole = self._lattices
         offsets = whole.offsets[chunk.start : chunk.stop + 1]
         first, end = int(offsets[0]), int(offsets[-1])
         arcs = np.arange(*np.searchsorted(whole.start, [first, end]))
@@ -110,7 +118,8 @@ class Job:
 
     def _phrases(self, batch: Batch, paths: Paths, chunk: range) -> list[list[Phrase]]:
         """In a lattice, places count tokens only roughly, and the first segmenter spells them."""
-        place, spans = batch.lattices.place, batch.spans
+        whole, spans = self._given.lattices, batch.spans
+        place = whole.place[whole.offsets[chunk.start] :]
         starts, ends = (place[nodes[paths.span]].tolist() for nodes in (spans.start, spans.end))
         targets = self.vocabulary.decode(batch.options.streams.select(paths.option))
         lines = np.repeat(chunk.start + paths.sentence, np.diff(paths.offsets)).tolist()
@@ -119,6 +128,10 @@ class Job:
             for start, end, line, target in zip(starts, ends, lines, targets, strict=True)
         ]
         return [phrases[first:end] for first, end in pairwise(paths.offsets.tolist())]
+
+
+def _is_always_copied(token: str) -> bool:
+    return any(map(str.isdigit, token)) or is_protected(token)
 
 
 def _origins(phrases: list[Phrase]) -> list[int]:

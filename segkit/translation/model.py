@@ -138,7 +138,8 @@ class TranslationModel:
 
     def job(self, texts: Sequence[SegmentedText], *, drop_unknown: bool = False) -> Job:
         given = self.source.read(texts)
-        return Job(given, self.engine, self.target, self.source.masks_digits, drop_unknown)
+        wall = 0 if self.source.preprocessors[0].tokenized else self.distortion_limit
+        return Job(given, self.engine, self.target, self.source.masks_digits, drop_unknown, wall)
 
     def search(self, beam: int | None, n_best: int) -> Search:
         beam = beam or (_BEAM if self.distortion_limit else _MONOTONE_BEAM)

@@ -6,6 +6,7 @@ import numpy as np
 import regex
 
 from segkit.text.normalize import fold
+from segkit.text.protected import is_protected
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.sentences import Flags, Ints
 
@@ -23,10 +24,11 @@ def latin_is_foreign(tokens: Ints, vocabulary: Vocabulary) -> bool:
     return bool(latin[tokens].mean() < _FOREIGN_SHARE)
 
 
-def fixed_tokens(vocabulary: Vocabulary, latin_names: bool) -> Flags:
-    """The tokens that only a copy may translate."""
+def fixed_tokens(vocabulary: Vocabulary, latin_names: bool, tokenized: bool) -> Flags:
+    """The tokens that only a copy may translate. In tokenized text, a tag is a word as any."""
     sign = _NAME_CHARACTER if latin_names else _DIGIT
-    return np.array([bool(sign.search(token)) for token in vocabulary.tokens])
+    fixed = np.array([bool(sign.search(token)) for token in vocabulary.tokens])
+    return fixed if tokenized else fixed | np.array(list(map(is_protected, vocabulary.tokens)))
 
 
 def find_names(words: Sequence[str], latin_names: bool) -> list[slice]:
@@ -34,7 +36,9 @@ def find_names(words: Sequence[str], latin_names: bool) -> list[slice]:
     sign, whole = (_NAME_CHARACTER, _NAME) if latin_names else (_DIGIT, _NUMBER)
     runs: list[slice] = []
     if sign.search("".join(words)):
-        for place in (place for place, word in enumerate(words) if whole.fullmatch(word)):
+        for place, word in enumerate(words):
+            if not whole.fullmatch(word) or is_protected(word):
+                continue
             continues = runs and list(words[runs[-1].stop : place]) in ([], ["-"])
             runs.append(slice(runs.pop().start if continues else place, place + 1))
     return runs

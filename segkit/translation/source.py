@@ -1,17 +1,27 @@
 """A model's source side: from lines to lattices."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.segmented_text import SegmentedText
+from segkit.text.casing import Copies
 from segkit.text.masking import mask_digits
+from segkit.text.normalize import caseless
+from segkit.text.protected import is_protected, is_tag
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.lattice import Variants, lattices
 from segkit.translation.names import find_names
 from segkit_decoder.search.problem import Lattices
+from segkit_decoder.sentences import UNKNOWN
+
+_HIDDEN_BY_CAPITALS = re.compile("[ßςı\u0307]")
 
 
 class Input(NamedTuple):
@@ -19,7 +29,7 @@ class Input(NamedTuple):
 
     lattices: Lattices
     arc_tokens: list[str]
-    words: list[list[str]]
+    words: list[Copies]
     tokens: list[list[str]]
     """By the first segmenter, with their real digits."""
     names: list[list[list[str]]]
@@ -51,21 +61,48 @@ class SourceSide:
         if first.word_aligned and not self.masks_digits:
             segmented = [list(map(_with_whole_names, own, words, runs)) for own in segmented]
         tokens = [first.folded(chain.from_iterable(sentence)) for sentence in segmented[0]]
+        copies = [Copies(line, first.lang) for line in words]
         if len(segmented) == 1:
             masked = list(map(self.masked, tokens))
-            flat = list(chain.from_iterable(masked))
-            return Input(
-                Lattices.linear(self.vocabulary.encode(masked)), flat, words, tokens, names
-            )
+            graph, flat = Lattices.linear(self.vocabulary.encode(masked)), list(chain(*masked))
+            return Input(self._with_caseless_matches(graph, flat), flat, copies, tokens, names)
         variants = [
             list(map(self._variants, zip(*sentence, strict=True)))
             for sentence in zip(*segmented, strict=True)
         ]
-        return Input(*lattices(variants, len(segmented), self.vocabulary), words, tokens, names)
+        graph, flat = lattices(variants, len(segmented), self.vocabulary)
+        return Input(self._with_caseless_matches(graph, flat), flat, copies, tokens, names)
+
+    def _with_caseless_matches(self, graph: Lattices, tokens: Sequence[str]) -> Lattices:
+        """An unknown token is taken for a known one that capitals would not tell it from."""
+        if not self.preprocessors[0].tokenized:
+            for arc in np.flatnonzero(graph.token == UNKNOWN).tolist():
+                if not is_protected(tokens[arc]):
+                    key = caseless(tokens[arc])
+                    graph.token[arc] = self.vocabulary.ids.get(key) or self._by_caseless.get(
+                        key, UNKNOWN
+                    )
+        return graph
+
+    @cached_property
+    def _by_caseless(self) -> dict[str, int]:
+        ids = self.vocabulary.ids
+        return {caseless(token): ids[token] for token in filter(_HIDDEN_BY_CAPITALS.search, ids)}
 
     def _variants(self, word: Sequence[list[str]]) -> Variants:
         pairs = zip(self.preprocessors, word, strict=True)
         return tuple(tuple(self.masked(own.folded(tokens))) for own, tokens in pairs)
+
+
+def with_walls(graph: Lattices, arc_tokens: Sequence[str], width: int) -> Lattices:
+    """Widens each tag. At the width of the longest jump, words stay between their tags."""
+    if "<" not in "".join(arc_tokens):
+        return graph
+    widths = np.zeros_like(graph.place)
+    widths[graph.end[list(map(is_tag, arc_tokens))]] = width
+    before = np.cumsum(widths, dtype=np.int32)
+    in_earlier_lines = np.repeat(before[graph.offsets[:-1]], np.diff(graph.offsets))
+    return graph._replace(place=graph.place + before - in_earlier_lines)
 
 
 def _with_whole_names(

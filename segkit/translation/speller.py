@@ -7,9 +7,11 @@ from typing import Self
 
 from segkit.segmentation.marks import MARK, split_marks
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.text.casing import Truecaser
+from segkit.segmentation.spacing_marks import join_spaced
+from segkit.text.casing import Copies, Truecaser
 from segkit.text.normalize import fold
-from segkit.text.tokenize import detokenize
+from segkit.text.protected import OWN_PLUS
+from segkit.text.spacing import detokenize
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.names import with_spellings
 
@@ -23,25 +25,25 @@ class Speller:
     truecaser: Truecaser | None
     """None where tokens are taken as they are."""
 
-    def finish(
-        self, tokens: Sequence[str], source_words: Sequence[str], names: Sequence[Sequence[str]]
-    ) -> str:
+    def finish(self, tokens: Sequence[str], source: Copies, names: Sequence[Sequence[str]]) -> str:
         if self.truecaser is None:
             return " ".join(self.preprocessor.join(tokens))
         if MARK in "".join(tokens):
-            tokens = self._without_source_marks(tokens, source_words)
-        words = self.truecaser.apply(self.preprocessor.join(tokens), source_words)
-        return detokenize(with_spellings(words, names) if names else words, self.preprocessor.lang)
+            tokens = self._without_source_marks(tokens, source)
+        lang = self.preprocessor.lang
+        words, exceptions = join_spaced(tokens, self.preprocessor.join)
+        words = self.truecaser.apply(words, lang, source)
+        return detokenize(with_spellings(words, names) if names else words, lang, exceptions)
 
-    def _without_source_marks(
-        self, tokens: Sequence[str], source_words: Sequence[str]
-    ) -> list[str]:
+    def _without_source_marks(self, tokens: Sequence[str], source: Copies) -> list[str]:
         """Untranslated pieces lose their marks, and those of one source word are joined again."""
-        words, mended = set(map(fold, source_words)), list[str]()
+        words, mended = {fold(word, source.lang) for word in source.words}, list[str]()
         is_open = False
         for token in tokens:
             if token in self.vocabulary.ids or token in words:
-                mended.append(token)
+                mended.append(
+                    token if token in self.vocabulary.ids else token.replace(MARK, OWN_PLUS)
+                )
                 is_open = False
                 continue
             before, bare, after = split_marks(token)

@@ -98,7 +98,7 @@ def prepare_target(
     models = dict(zip(jobs, map_threads(lambda job: job(), jobs.values(), threads), strict=True))
     truecaser = None
     if not preprocessor.tokenized:
-        truecaser = Truecaser.fit(chain((lm_text or text).words, further.words))
+        truecaser = Truecaser.fit(chain((lm_text or text).words, further.words), preprocessor.lang)
     record = TrainingRecord.of(text, preprocessor, TARGET_FOLDER).with_sentences(text, further)
     speller = Speller(preprocessor, vocabulary, truecaser)
     return TargetSide(speller, sentences, classes, models, record)

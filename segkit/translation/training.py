@@ -53,7 +53,8 @@ def train_model(
     latin_names = latin_is_foreign(bitext.source.sentences.tokens, source.vocabulary)
     source = replace(source, latin_names=latin_names)
     copies = target.speller.vocabulary.encode([source.vocabulary.tokens]).tokens
-    barred = bitext.changed(np.where(fixed_tokens(source.vocabulary, latin_names), copies, -1))
+    fixed = fixed_tokens(source.vocabulary, latin_names, preprocessors[0].tokenized)
+    barred = bitext.changed(np.where(fixed, copies, -1))
     barred &= preset.keeps_names
     limits = settings.phrase_length, settings.distortion_limit
     built = preset.build(AlignedText(bitext, barred, len(preprocessors), *limits, threads))

@@ -140,10 +140,12 @@ def test_names_that_a_new_plugin_cannot_have(cli, tmp_path, name):
 def test_the_tutorial_shows_the_tested_examples(monkeypatch):
     package = DOCS / "examples" / "segkit-endings"
     run_own_tests(package, monkeypatch)
-    examples = "".join(file.read_text() for file in [TAIL, *package.glob("*.py")])
+    examples = "".join(
+        file.read_text() for file in [TAIL, TAIL.with_name("metric.py"), *package.glob("*.py")]
+    )
     blocks = re.findall(r"```python\n(.*?)```", (DOCS / "plugins.md").read_text(), re.DOTALL)
     *blocks, notebook = blocks
-    assert len(blocks) == 3 and notebook.startswith("segkit.segment(Tail")
+    assert len(blocks) == 4 and notebook.startswith("segkit.segment(Tail")
     assert all(block in examples for block in blocks)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from segkit.text.casing import Truecaser
+from segkit.text.casing import Copies, Truecaser
 
 TEXT = [
     "The house in New York is new .",
@@ -22,7 +22,7 @@ TEXT = [
 def test_spelling_survives_saving(tmp_path, words, source, expected):
     Truecaser.fit(map(str.split, TEXT)).save(tmp_path / "casing.json")
     loaded = Truecaser.load(tmp_path / "casing.json")
-    assert loaded.apply(words.split(), source.split()) == expected.split()
+    assert loaded.apply(words.split(), "en", Copies(source.split(), "es")) == expected.split()
 
 
 def test_lower_case_text_stays_so():

@@ -5,8 +5,9 @@ import pytest
 import segkit
 from segkit.text import memo
 from segkit.text.language import language_of
-from segkit.text.normalize import fold, fold_case, normalize
-from segkit.text.tokenize import detokenize, tokenize
+from segkit.text.normalize import fold, normalize, target_folding
+from segkit.text.spacing import detokenize
+from segkit.text.tokenize import tokenizer
 
 REVERSIBLE = [
     ("en", "I don't know, nobody's here.", "I don 't know , nobody 's here ."),
@@ -29,7 +30,7 @@ REVERSIBLE = [
 
 @pytest.mark.parametrize(("lang", "line", "tokens"), REVERSIBLE)
 def test_there_and_back(lang, line, tokens):
-    assert tokenize(line, lang) == tokens.split()
+    assert tokenizer(lang).words(line) == tokens.split()
     assert detokenize(tokens.split(), lang) == line
 
 
@@ -46,13 +47,13 @@ def test_there_and_back(lang, line, tokens):
     ],
 )
 def test_arabic_is_normalized(written, plain):
-    assert tokenize(f"{written} \u200f x", "ar") == [plain, "x"]
+    assert tokenizer("ar").words(f"{written} \u200f x") == [plain, "x"]
 
 
 def test_only_the_source_side_folds_letters():
     assert fold("إلى٣") == "الي3"
-    assert fold_case("إلى") == "إلى"
-    assert fold("Don’T") == fold_case("Don’T") == "don't"
+    assert target_folding(None)("إلى") == "إلى"
+    assert fold("Don’T") == target_folding(None)("Don’T") == "don't"
 
 
 def test_chinese_words_join_without_spaces():
@@ -68,7 +69,7 @@ def test_no_character_is_lost_or_spaced():
         line = "".join(
             generator.choices("ab1 .,'’\"-+()«»%$بَ中。\u0301", k=generator.randrange(12))
         )
-        tokens = tokenize(line, lang := generator.choice(["en", "fr", "ar", "zh", None]))
+        tokens = tokenizer(lang := generator.choice(["en", "fr", "ar", "zh", None])).words(line)
         assert " ".join(tokens).split() == tokens
         assert detokenize(tokens, lang).replace(" ", "") == "".join(map(normalize, line.split()))
 

@@ -6,7 +6,6 @@ tune read the tokens that `Segment` stored. So they are computed again just when
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +54,8 @@ class Fit(Stage):
     word_aligned: bool
     options: list[dict[str, Any]] = field(compare=False)
     """For each segmenter of the chain, its name and the value of every option."""
-    text: TextStage | None
+    text: TextStage
+    """To learn from, if only which signs are letters."""
     gold: Path | None
     encoding: str | None
     seed: int
@@ -70,8 +70,7 @@ class Fit(Stage):
         preprocessor, gold = self.arguments.build(context), []
         if self.gold:
             gold = read_gold(self.gold, self.encoding or "utf-8", preprocessor.runners[0].join)
-        lines = self.text.lines(context) if self.text else []
-        preprocessor.fit(lines, gold, seed=self.seed).save(folder / SEGMENTER)
+        preprocessor.fit(self.text.lines(context), gold, seed=self.seed).save(folder / SEGMENTER)
 
     def open(self, context: Context) -> Preprocessor:
         return Preprocessor.load(
@@ -103,7 +102,7 @@ class Segment(_UsingSegmenter):
 
     def run(self, folder: Path, context: Context) -> None:
         preprocessor = self.segmenter.open(context)
-        preprocessor.apply(self.text.lines(context)).save(folder)
+        preprocessor.apply_reversibly(self.text.lines(context)).save(folder)
         write_json(folder / "traits.json", preprocessor.traits())
 
     def load(self, context: Context) -> SegmentedText:
@@ -114,12 +113,12 @@ class Segment(_UsingSegmenter):
 class PrintTokens(TextStage):
     """The text as `segkit segment` prints it."""
 
-    code = TEXT_CODE
+    code = _SEGMENTER_CODE
     segmented: Segment
 
     def run(self, folder: Path, context: Context) -> None:
-        lines = self.segmented.load(context).tokens
-        write_text(folder, (" ".join(chain.from_iterable(line)) for line in lines))
+        preprocessor = self.segmented.segmenter.open(context)
+        write_text(folder, preprocessor.printed(self.segmented.load(context)))
 
 
 @stage

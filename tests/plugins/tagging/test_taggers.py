@@ -100,7 +100,7 @@ def test_chinese(cli):
     lines = "我们在等对的时机。\n\n他在2016年买了 iPhone 和 New York 的𠮷e\u0301\n"
     segmented = cli("segment", "crf", "--lang", "zh", stdin=lines).out.splitlines()
     assert segmented[:2] == ["我们 在 等 对 的 时机 。", ""]
-    assert {"2016", "年", "iPhone", "New", "York"} <= set(segmented[2].split())
+    assert {"2016", "年", "␣iPhone", "␣New", "York"} <= set(segmented[2].split())
     assert segkit.desegment(segmented[:1], segmenter="crf", lang="zh") == ["我们在等对的时机。"]
 
 
