@@ -32,9 +32,13 @@ _INSIDE_WORD = (
     r'(?<=\p{Hebrew})"(?=\p{Hebrew}{1,3}(?![\w"]))',  # It marks an acronym.
 )
 _FOREIGN_RUN = re.compile("[^\u3001-\u303fぁ-ゖァ-ヺー\u4e00-\u9fa5！-｠]{2,}")
+_SUFFIX = regex.compile(r"['’]\p{Ll}++(?![\w'’])")
+"""After a link or its like, as in `example.org's`."""
 _COMMON_STOPS = frozenset(".,،؟")
-_UNUSUAL = ""
-"""Among a line's words, it says that the default spacing may be wrong."""
+
+
+class _Unusual(tuple[str, ...]):
+    """The words of a chunk for which the default spacing may be wrong."""
 
 
 class Tokenizer:
@@ -52,17 +56,17 @@ class Tokenizer:
 
     def words_and_spaces(self, line: str) -> tuple[list[str], list[bool] | None]:
         """Also whether a space stands before each word; None where that is sure to be as usual."""
-        chunks = chunks_of(line)
-        if self.lang not in UNSPACED_LANGUAGES:
-            words = list(chain.from_iterable(map(self._judged_words_of, chunks)))
-            if all(words):
-                return words, None
-        split = list(filter(None, map(self._words_of, chunks)))
+        if self.lang in UNSPACED_LANGUAGES:
+            split = list(map(self._words_of, chunks_of(line)))
+            is_usual = _is_plainly_unspaced(line)
+        else:
+            split = list(map(self._judged_words_of, chunks_of(line)))
+            is_usual = _Unusual not in map(type, split)
         words = list(chain.from_iterable(split))
-        if not words or (self.lang in UNSPACED_LANGUAGES and _is_plainly_unspaced(line)):
+        if is_usual or not words:
             return words, None
         spaces = [False] * len(words)
-        for start in accumulate(map(len, split[:-1])):
+        for start in accumulate(map(len, list(filter(None, split))[:-1])):
             spaces[start] = True
         return words, spaces
 
@@ -79,7 +83,12 @@ class Tokenizer:
             return tuple(self._find_words(chunk))
         words: list[str] = []
         for place, part in enumerate(PROTECTED.split(chunk)):
-            words += [part] if place % 2 else self._find_words(part)
+            if place % 2:
+                words.append(part)
+            elif place and (suffix := _SUFFIX.match(part)):
+                words += [suffix[0], *self._find_words(part[suffix.end() :])]
+            else:
+                words += self._find_words(part)
         return tuple(words)
 
     def _split_and_judge(self, chunk: str) -> Sequence[str]:
@@ -89,7 +98,7 @@ class Tokenizer:
             or (is_spaced_word(words[0]) and (len(words) == 1 or self._is_word_and_stop(chunk)))
             or is_spaced_by_default(words, self.lang)
         )
-        return words if is_usual else (_UNUSUAL,)
+        return words if is_usual else _Unusual(words)
 
     def _is_word_and_stop(self, chunk: str) -> bool:
         return chunk[-1] in _COMMON_STOPS and chunk[:-1].isalnum() and chunk[-1] not in self.letters
