@@ -7,6 +7,9 @@ from segkit_tagging import language
 from segkit_tagging.language import Labelling, Language, Settings
 from segkit_tagging.taggers import Crf, Svm
 
+_UNSPACED = ("ja", "yue", "lzh", "th", "lo", "km", "my", "bo")
+"""Like Chinese, but without a bundled model."""
+
 
 @segkit.hookimpl
 def segkit_segmenters() -> list[type[segkit.Segmenter]]:
@@ -20,7 +23,9 @@ def segkit_hookspecs() -> list[object]:
 
 @segkit.hookimpl
 def segkit_tagging_languages() -> dict[str, Language]:
-    return {"zh": Language(_chinese, list, Path(__file__).with_name("models"), ("words",))}
+    folder = Path(__file__).parent
+    unspaced = {code: Language(_chinese, list, folder / code, ("words",)) for code in _UNSPACED}
+    return unspaced | {"zh": Language(_chinese, list, folder / "models", ("words",))}
 
 
 def _chinese(settings: Settings) -> Labelling:

@@ -1,4 +1,4 @@
-"""Chinese for the character taggers: where each character stands in its word."""
+"""Languages without spaces, for the taggers: where each character stands in its word."""
 
 from collections.abc import Callable, Sequence
 from enum import IntEnum
@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 import segkit
-from segkit.toolkit import Longs, cut_rows, offsets_of
+from segkit.toolkit import Flags, Longs, cut_rows, offsets_of
 from segkit_tagging.language import Lesson, Settings
 from segkit_tagging.linear import DECISION, OWN_COLUMNS, Rows, make_rows
 from segkit_tagging.text import LaidOutWords, lay_out_sentences
@@ -32,9 +32,13 @@ _KINDS = (
     "[〇一二三四五六七八九十百千万亿两零]",
     r"[\p{P}\p{S}]",
     " ",
+    r"\p{Hiragana}",
+    r"[\p{Katakana}ー]",
 )
 _LATIN, _DIGIT, _MARK = 1, 2, 3
 _GENERAL_PUNCTUATION = 0x2000
+_SOUTH_EAST_ASIAN = ((0x0E00, 0x109F), (0x1780, 0x17FF))
+"""Thai, Lao, Tibetan and Myanmar; Khmer."""
 
 LETTER, KIND = OWN_COLUMNS, OWN_COLUMNS + 1
 SEEN = range(KIND + 1, KIND + 1 + len(LENGTHS))
@@ -122,7 +126,7 @@ class ChineseLabelling:
         letters = np.where((kinds == _LATIN) | (kinds == _DIGIT), kinds, text.letters)
         listed, classes = self._listed.look_up(text)
         columns = [letters, kinds, *seen, *listed, *classes[: len(CLASS)]]
-        return make_rows(columns, _allowed(text, kinds), text.starts, text.ends)
+        return make_rows(columns, allowed_tags(text, _glued(text)), text.starts, text.ends)
 
     def save(self, folder: Path) -> None:
         self._seen.save(folder / "treebank")
@@ -144,10 +148,20 @@ def _kinds() -> Longs:
     return kinds
 
 
-def _allowed(text: LaidOutWords, kinds: Longs) -> Longs:
-    """A run starts and ends a word. No cut is before a mark, or inside text of a spaced script."""
+def combining_marks(text: LaidOutWords) -> Flags:
+    return np.asarray(_kinds().take(text.letters, mode="clip") == _MARK)
+
+
+def _glued(text: LaidOutWords) -> Flags:
+    """No cut is before a mark, or inside text of a spaced script."""
     spaced = (text.letters < _GENERAL_PUNCTUATION) | (text.letters == ord("\ufe62"))  # A plus.
-    glued = (kinds == _MARK) | (spaced & np.roll(spaced, 1))
+    for first, last in _SOUTH_EAST_ASIAN:
+        spaced &= (text.letters < first) | (text.letters > last)
+    return np.asarray(combining_marks(text) | (spaced & np.roll(spaced, 1)))
+
+
+def allowed_tags(text: LaidOutWords, glued: Flags) -> Longs:
+    """A word's edges are those of a segment, and no segment begins at a `glued` letter."""
     glued[text.starts] = glued[text.ends] = False
     allowed = np.where(glued, _ANY - _OPENING, _ANY)
     allowed[np.flatnonzero(glued) - 1] &= ~_CLOSING

@@ -20,6 +20,8 @@ class Settings(NamedTuple):
     scheme: str
     normalize: bool
     lexicon: Path | None
+    lang: str | None = None
+    respell: bool = True
 
 
 class Lesson(NamedTuple):
@@ -35,6 +37,8 @@ class Lesson(NamedTuple):
     """The CRF's L1 and L2 penalties."""
     cells: Sequence["Cell"]
     """The SVM's best features, which its kernel pairs."""
+    cost: float = 0.01
+    """The SVM's cost of an error."""
 
 
 class Labelling(Protocol):

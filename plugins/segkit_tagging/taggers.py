@@ -11,42 +11,59 @@ from segkit_tagging.language import Features, Labelling, Language, Lesson, Setti
 from segkit_tagging.trained import PADT_CREDIT, Trained
 
 if TYPE_CHECKING:
+    from segkit_tagging.general import GeneralLabelling
     from segkit_tagging.linear import Linear
+
+_AS_THE_GOLD = "gold"
 
 
 class Tagger(Trained):
     scheme: str | None = None
-    """What to split off. For Arabic: atb (the default), ud, d1, d2 or d3."""
+    """What to split off. For Arabic: atb (the default), ud, d1, d2 or d3. With gold, the
+    tagger knows nothing of the language and follows its gold, as it does for most languages."""
+    respell: bool = True
+    """Restore each morph's spelling, if the gold does. Without it, words can be joined again."""
     normalize: bool = False
     """For Arabic: write every alef without hamza, and alef maqsura as ya."""
     features: Features = "best"
     """`paper` trains on the five characters to each side alone. It has no bundled model."""
     lexicon: Path | None = None
-    """For Arabic: a folder of Buckwalter tables. For Chinese: a word list to train with."""
+    """For Arabic: a folder of Buckwalter tables. Otherwise: a word list to train with."""
 
     _model: "Linear"
 
     @cached_property
-    def _language(self) -> Language:
-        known: ChainMap[str | None, Language] = ChainMap(*self.hooks.segkit_tagging_languages())
-        if self.lang not in known:
-            given = f"does not know {self.lang!r}" if self.lang else "needs the text's language"
-            codes = " or ".join(sorted(map(str, known)))
-            raise segkit.SegkitError(f"Segmenter {self.name!r} {given}. Give --lang {codes}.")
-        language = known[self.lang]
-        if self.scheme not in (None, *language.schemes):
+    def _language(self) -> Language | None:
+        """What a plugin knows of the language. Without that, all is learned from the gold."""
+        if not self.lang:
+            raise segkit.SegkitError(
+                f"Segmenter {self.name!r} needs the text's language. Give --lang."
+            )
+        language = ChainMap(*self.hooks.segkit_tagging_languages()).get(self.lang)
+        schemes = (*language.schemes, _AS_THE_GOLD) if language else (_AS_THE_GOLD,)
+        if self.scheme not in (None, *schemes):
             raise segkit.SegkitError(
                 f"Segmenter {self.name!r} has no scheme {self.scheme!r} for {self.lang!r}. "
-                f"Choose from {', '.join(language.schemes)}."
+                f"Choose from {', '.join(schemes)}."
             )
-        return language
+        return None if self.scheme == _AS_THE_GOLD else language
 
     @cached_property
-    def _labelling(self) -> Labelling:
-        scheme = self.scheme or self._language.schemes[0]
-        return self._language.labelling(
-            Settings(self.features, scheme, self.normalize, self.lexicon)
+    def _labelling(self) -> "Labelling | GeneralLabelling":
+        language = self._language
+        scheme = self.scheme or (language.schemes[0] if language else _AS_THE_GOLD)
+        settings = Settings(
+            self.features, scheme, self.normalize, self.lexicon, self.lang, self.respell
         )
+        if language:
+            return language.labelling(settings)
+        from segkit_tagging.general import GeneralLabelling
+
+        return GeneralLabelling(settings)
+
+    @property
+    def respells(self) -> bool:
+        return getattr(self._labelling, "respells", False)
 
     @property
     def ignores_context(self) -> bool:
@@ -56,16 +73,24 @@ class Tagger(Trained):
         return self._labelling.segment(sentences, self._model.predict)
 
     def join(self, tokens: Sequence[str]) -> list[str]:
-        return self._language.join(tokens)
+        return self._language.join(tokens) if self._language else segkit.join_marked(tokens)
 
     def fit(self, data: segkit.TrainingData) -> dict[str, int]:
-        self._model = self._train(self._labelling.fit(data.gold, data.seed), data.seed)
+        from segkit_tagging.general import GeneralLabelling
+
+        if isinstance(self._labelling, GeneralLabelling):
+            self._model = self._train(self._labelling.fit(data), data.seed)
+            self._labelling.forget_regular_words(self._model.predict)
+        else:
+            self._model = self._train(self._labelling.fit(data.gold, data.seed), data.seed)
         return super().fit(data) | {"features": len(self._model.keys)}
 
     def _train(self, lesson: Lesson, seed: int) -> "Linear":
         raise NotImplementedError
 
     def bundled_model(self) -> Path | None:
+        if not self._language:
+            return None
         folder = self._language.models / self.name
         return folder if (folder / self.features).is_dir() else None
 
@@ -87,7 +112,7 @@ class Tagger(Trained):
 
 
 class Crf(Tagger):
-    """Tag characters with a conditional random field: Arabic clitics, Chinese words."""
+    """Tag characters with a conditional random field, trained on gold in any language."""
 
     name = "crf"
     credit = (
@@ -106,7 +131,7 @@ class Crf(Tagger):
 
 
 class Svm(Tagger):
-    """Tag characters from left to right with a support vector machine: Arabic clitics."""
+    """Tag characters from left to right with a support vector machine, in any language."""
 
     name = "svm"
     credit = PADT_CREDIT
@@ -117,5 +142,10 @@ class Svm(Tagger):
         paper = training.LETTER_WINDOW + training.PREVIOUS_TAGS
         expansion = training.quadratic(paper if self.features == "paper" else lesson.cells)
         return training.train_svm(
-            lesson.rows, lesson.labels, lesson.follows, *expansion, cost=0.01, seed=seed
+            lesson.rows,
+            lesson.labels,
+            lesson.follows,
+            *expansion,
+            cost=lesson.cost,
+            seed=seed,
         )

@@ -1,18 +1,20 @@
 """Train with scikit-learn or sklearn-crfsuite, and export the weights."""
 
+import itertools
 import tempfile
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 
 import numpy as np
 import sklearn_crfsuite
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 from sklearn.svm import LinearSVC
 
 import segkit
-from segkit.toolkit import Flags, Floats, Longs, offsets_of
+from segkit.toolkit import Flags, Floats, Longs, offsets_of, spread
 from segkit_tagging.linear import (
     ALLOWED,
     DECISION,
@@ -166,3 +168,25 @@ def _pruned(
 ) -> Linear:
     kept = np.abs(weights).max(axis=1) >= _SMALLEST_WEIGHT
     return Linear(templates, follows, keys[kept], weights[kept].astype(np.float16), transitions)
+
+
+def train_ranker(
+    contests: Sequence[Sequence[Sequence[str]]], *, cost: float, seed: int
+) -> dict[str, float]:
+    """Weights by which the first candidate of each contest, a list of features, scores highest."""
+    if not contests:
+        return {}
+    numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+    candidates = list(chain.from_iterable(contests))
+    columns = np.fromiter(map(numbers.__getitem__, chain.from_iterable(candidates)), np.int64)
+    features = _sparse(
+        columns.reshape(len(candidates), -1), np.ones(len(candidates[0]), np.float32), len(numbers)
+    )
+    firsts = offsets_of(list(map(len, contests)))
+    contest, losers = spread(firsts[:-1] + 1, firsts[1:])
+    leads = features[firsts[contest]] - features[losers]
+    # The SVM needs two classes. A row of zeros gives it the second, and changes nothing.
+    rows = vstack([leads, csr_array((1, len(numbers)))], "csr")
+    svm = LinearSVC(C=cost, fit_intercept=False, dual=True, tol=0.1, random_state=seed)
+    svm.fit(rows, np.arange(rows.shape[0]) < len(losers))
+    return dict(zip(numbers, svm.coef_[0].tolist(), strict=True))

@@ -18,7 +18,10 @@ app = typer.Typer()
 @app.command(help=__doc__)
 def accuracy(
     segmenter: shared.Segmenter,
-    gold: Annotated[str, typer.Option(metavar="FILE", help="CoNLL-U or marked text.")],
+    gold: Annotated[
+        str,
+        typer.Option(metavar="FILE", help="CoNLL-U, a list of words and morphs, or marked text."),
+    ],
     train: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="The gold it was trained on, to tell unseen words."),
@@ -57,6 +60,8 @@ def accuracy(
     print(f"segment precision  {result.precision:6.2f}")
     print(f"segment recall     {result.recall:6.2f}")
     print(f"segment F1         {result.f1:6.2f}")
+    if result.morph_f1 is not None:
+        print(f"morph F1           {result.morph_f1:6.2f}")
     if result.errors:
         print("\ncommonest errors\ntimes\tgold\tfound")
     for mistake in result.errors:

@@ -12,11 +12,14 @@ import regex
 from segkit.errors import SegkitError
 from segkit.segmentation.contract import GoldWord
 from segkit.segmentation.gold import parse_gold, read_gold
+from segkit.segmentation.gold_tables import AmbiguousWord
 from segkit.segmentation.marks import MARK, split_marks
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles, load_registry, plugin_list
+from segkit.segmentation.runner import Segmented
 from segkit.segmentation.spec import Spec
 from segkit.text.garbage import collecting_seldom
+from segkit.text.memo import Memo
 from segkit.text.normalize import fold, normalize
 from segkit.text.paths import source_name
 from segkit.text.protected import OWN_PLUS
@@ -26,6 +29,7 @@ from segkit.text.scripts import UNSPACED_LANGUAGES, language_by_script
 Gold = Sequence[Sequence[GoldWord]]
 
 _LETTER = regex.compile(r"\p{L}")
+_UNWRITTEN_SPACE = regex.compile(r"(?<!\p{Latin}) | (?!\p{Latin})")
 
 
 class Mistake(NamedTuple):
@@ -47,6 +51,8 @@ class Accuracy:
     precision: float
     recall: float
     f1: float
+    morph_f1: float | None
+    """SIGMORPHON's, which needs each morph spelled right. None for lemmas and unspaced text."""
     unseen_words: int | None
     unseen_accuracy: float | None
     """None where the training words are not known, or where there is no other word."""
@@ -82,10 +88,10 @@ def accuracy(
     encoding: str = "utf-8",
     threads: int | None = None,
 ) -> Accuracy:
-    """Score a segmenter against CoNLL-U or marked text.
+    """Score a segmenter against CoNLL-U, a list of words with their morphs, or marked text.
 
     Unseen words are those missing from the gold file `train`, or else from the segmenter's own
-    record. Without `lang`, gold in Arabic or Han script counts as Arabic or Chinese.
+    record. Without `lang`, gold in Arabic, Chinese or Japanese script counts as such.
     """
     plugins = plugin_list(plugins)
 
@@ -108,13 +114,17 @@ def accuracy(
 def measure(
     preprocessor: Preprocessor, gold: Gold, train: Gold | None = None, errors: int = 10
 ) -> Accuracy:
-    lemmas = not preprocessor.reversible and any(
+    lemmas = not all(runner.segmenter.reversible for runner in preprocessor.runners) and any(
         part.lemma for sentence in gold for word in sentence for part in word.parts
     )
+    morph_f1 = None
     if preprocessor.lang in UNSPACED_LANGUAGES:
         verdicts = Counter(_unspaced_verdicts(preprocessor, gold))
     else:
-        verdicts = _word_verdicts(preprocessor, gold, lemmas)
+        segmented = preprocessor.segment([[word.form for word in words] for words in gold])
+        gold = [list(map(_nearest, *line)) for line in zip(gold, segmented, strict=True)]
+        verdicts = _word_verdicts(gold, segmented, lemmas)
+        morph_f1 = None if lemmas else _morph_f1(gold, segmented)
     if not verdicts:
         raise SegkitError("The gold has no word with a letter. Give CoNLL-U or marked text.")
 
@@ -134,6 +144,7 @@ def measure(
         precision=100 * matches / proposed,
         recall=100 * matches / expected,
         f1=200 * matches / (expected + proposed),
+        morph_f1=morph_f1,
         unseen_words=None if known is None else unseen_words,
         unseen_accuracy=100 * total(_Verdict.is_right, unseen) / unseen_words if unseen else None,
         errors=_commonest_mistakes(verdicts, errors),
@@ -154,9 +165,42 @@ def _known(preprocessor: Preprocessor, words: list[str], train: Gold | None) -> 
     return [normalize(word) in seen for word in words]
 
 
-def _word_verdicts(preprocessor: Preprocessor, gold: Gold, lemmas: bool) -> Counter[_Verdict]:
+def _nearest(word: GoldWord, tokens: Sequence[str]) -> GoldWord:
+    """Of several right analyses, the one that shares most morphs with the tokens."""
+    if not isinstance(word, AmbiguousWord):
+        return word
+    found = set(_bare(tokens))
+    return GoldWord(
+        word.form, min(word.analyses, key=lambda parts: len(found ^ {one.form for one in parts}))
+    )
+
+
+def _morph_f1(gold: Gold, segmented: Segmented) -> float:
+    """By the longest common subsequence of each sentence's morphs (Batsuren and others, 2022)."""
+    bare = Memo(lambda token: _bare([token])[0]).__getitem__
+    shared = total = 0
+    for words, tokens in zip(gold, segmented, strict=True):
+        wanted = [part.form for word in words for part in word.parts]
+        found = list(map(bare, chain.from_iterable(tokens)))
+        shared += len(wanted) if wanted == found else _common_length(wanted, found)
+        total += len(wanted) + len(found)
+    return 200 * shared / total
+
+
+def _common_length(first: Sequence[str], second: Sequence[str]) -> int:
+    """Of the longest common subsequence, by the bit vectors of Crochemore and others (2001)."""
+    places: Counter[str] = Counter()
+    for place, item in enumerate(first):
+        places[item] |= 1 << place
+    unmatched = everywhere = (1 << len(first)) - 1
+    for item in second:
+        matches = unmatched & places[item]
+        unmatched = ((unmatched + matches) | (unmatched - matches)) & everywhere
+    return len(first) - unmatched.bit_count()
+
+
+def _word_verdicts(gold: Gold, segmented: Segmented, lemmas: bool) -> Counter[_Verdict]:
     """Boundaries are judged on the words that have a letter, and lemmas on all."""
-    segmented = preprocessor.segment([[word.form for word in sentence] for sentence in gold])
     cases = Counter(zip(chain(*gold), map(tuple, chain(*segmented)), strict=True))
     verdicts: Counter[_Verdict] = Counter()
     for (word, tokens), times in cases.items():
@@ -193,11 +237,16 @@ def _spans(word: str, segments: Sequence[str]) -> set[tuple[int, int, int]]:
 
 
 def _unspaced_verdicts(preprocessor: Preprocessor, gold: Gold) -> Iterator[_Verdict]:
-    """Each sentence is given as one run of characters, and every gold word is judged."""
+    """Each sentence is given without spaces, but for those between Latin words. Every gold word
+    is judged."""
     sentences = [[part.form for word in words for part in word.parts] for words in gold if words]
-    segmented = preprocessor.segment([["".join(sentence)] for sentence in sentences])
-    for sentence, (tokens,) in zip(sentences, segmented, strict=True):
-        found = _bare(tokens)
+    runs = [
+        _UNWRITTEN_SPACE.sub("", " ".join(word.form for word in words)).split()
+        for words in gold
+        if words
+    ]
+    for sentence, tokens in zip(sentences, preprocessor.segment(runs), strict=True):
+        found = _bare(list(chain.from_iterable(tokens)))
         cuts = list(accumulate(map(len, found), initial=0))
         edges = accumulate(map(len, sentence), initial=0)
         for word, (start, end) in zip(sentence, pairwise(edges), strict=True):

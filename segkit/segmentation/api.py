@@ -9,7 +9,7 @@ from typing import Any
 
 from segkit.errors import SegkitError
 from segkit.segmentation.contract import Segmenter
-from segkit.segmentation.gold import read_gold
+from segkit.segmentation.gold import is_conllu, read_gold
 from segkit.segmentation.marks import MARK, Join, join_marked
 from segkit.segmentation.pipeline import Preprocessor, join_tokens
 from segkit.segmentation.registry import PluginFiles, load_registry, plugin_list
@@ -102,6 +102,11 @@ def segment_batches(
     whole, done = not preprocessor.word_aligned, 0
     text = in_role(text, Role.SOURCE, preprocessor.lang)
     for lines in [read_lines(text, encoding)] if whole else read_batches(text, encoding):
+        if not done and is_conllu(lines):
+            raise SegkitError(
+                f"{source_name(text)} is CoNLL-U. Give plain text, a sentence on each line, or "
+                "name this file as the gold of `segkit accuracy`."
+            )
         yield written(lines, done + 1)
         done += len(lines)
 

@@ -88,6 +88,11 @@ class Segmenter(pydantic.BaseModel):
         """If so, results are cached by word, and `segment` gets the new words as one sentence."""
         return False
 
+    @property
+    def respells(self) -> bool:
+        """Whether the model that it has now changes letters in a way that `join` cannot undo."""
+        return False
+
     def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
         """For each sentence, for each word, its tokens."""
         raise NotImplementedError("a Segmenter must define segment()")

@@ -1,21 +1,32 @@
-"""Gold annotation from CoNLL-U or from marked text such as `و+ ب+ بيت +هم`."""
+"""Gold annotation from CoNLL-U, from a table, or from marked text such as `و+ ب+ بيت +هم`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cache, partial
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import Any
 
+import regex
 from conllu.exceptions import ParseException
 from conllu.parser import parse_id_value, parse_line
 
 from segkit.errors import SegkitError
 from segkit.segmentation.contract import GoldPart, GoldWord
+from segkit.segmentation.gold_tables import is_spaced_table, table_sentences
 from segkit.segmentation.marks import Join
 from segkit.text.paths import source_name
+from segkit.text.protected import OWN_PLUS, SPACING_MARKS
 from segkit.text.reader import Source, clean_line, read_lines
+from segkit.text.scripts import UNSPACED_SCRIPTS, is_mostly
 
 _CONLLU_ROW = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){4}|1(-\d+)?( +\S+){9} *$")
+_ID = re.compile(r"\d+([-.]\d+)?")
+_INSIDE_WORD = regex.compile(r"(?V1)[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}ー]]{2}")
+"""Chinese and Japanese are left out, as their whole sentences are given to a segmenter."""
+_PRINTED_MARKS = re.compile(rf"[{SPACING_MARKS}]|(?<= \+)\+(?=\w)")
+"""What `segkit segment` prints beyond plain plus marks."""
+_FIRST_ROWS = 50
+_FORMATS = "CoNLL-U, a list of words with their morphs, or text with plus marks"
 _COLUMNS = ("id", *GoldPart._fields)
 _PREFIX, _SUFFIX = re.compile(r"\+?[^+]+\+"), re.compile(r"\+[^+]+\+?")
 
@@ -32,23 +43,67 @@ def read_gold(
 
 
 def parse_gold(lines: Sequence[str], name: str, join: Join | None) -> list[list[GoldWord]]:
-    rows = (line for line in lines if line.strip() and not line.startswith("#"))
-    if _CONLLU_ROW.match(next(rows, "")):
+    rows = list(islice((line for line in lines if line.strip() and line[0] != "#"), _FIRST_ROWS))
+    if any(map(_CONLLU_ROW.match, rows[:2])) and not is_spaced_table(rows):
         sentences = list(_conllu_sentences(lines, name))
+        forms = [word.form for words in sentences for word in words]
+        if 2 * forms.count("_") > len(forms):
+            raise SegkitError(
+                f"{name} has _ in place of its words. Its makers withhold the text: see the "
+                "treebank's README for how to add it."
+            )
+    elif 2 * sum("\t" in row.strip() for row in rows) > len(rows):
+        sentences = table_sentences(lines, name, "\t")
+    elif is_spaced_table(rows):
+        sentences = table_sentences(lines, name, None)
     else:
-        token_lines = (clean_line(line).split() for line in lines)
-        word_of = cache(partial(_marked_word, join=join))
-        sentences = [list(map(word_of, _marked_groups(tokens))) for tokens in token_lines if tokens]
+        sentences = _marked_sentences(lines, name, join)
     if not any(sentences):
-        raise SegkitError(f"{name} has no words. Give CoNLL-U or marked text.")
+        raise SegkitError(f"{name} has no words. Give {_FORMATS}.")
     return sentences
+
+
+def is_conllu(lines: Sequence[str]) -> bool:
+    """For cleaned lines, whose tabs have become spaces."""
+    rows = [line.split() for line in lines[:_FIRST_ROWS] if line and line[0] != "#"]
+    numbered = [row for row in rows if len(row) >= 10 and _ID.fullmatch(row[0]) and "_" in row]
+    return len(rows) > 1 and numbered == rows
+
+
+def _marked_sentences(lines: Sequence[str], name: str, join: Join | None) -> list[list[GoldWord]]:
+    word_of = cache(partial(_marked_word, join=join))
+    plain = (_PRINTED_MARKS.sub("", clean_line(line)) for line in lines)
+    sentences = [list(map(word_of, _marked_groups(line.split()))) for line in plain]
+    words = list(chain.from_iterable(sentences))
+    is_uncut = all(len(word.parts) == 1 for word in words)
+    if words and is_uncut and not is_mostly(UNSPACED_SCRIPTS, lines):
+        raise SegkitError(
+            f"No word in {name} has parts. Give {_FORMATS}. In a list, write each word, "
+            "a tab and its morphs."
+        )
+    return list(filter(None, sentences))
 
 
 def _conllu_sentences(lines: Sequence[str], name: str) -> Iterator[list[GoldWord]]:
     for filled, block in groupby(enumerate(lines, 1), lambda row: bool(row[1].strip())):
-        rows = [_row(line, name, number) for number, line in block if filled and line[0] != "#"]
-        if words := list(_conllu_words(rows, name)):
+        kept = [row for row in block if filled and not row[1].startswith(("#", "ID\t", "id\t"))]
+        rows = [_row(line, name, number) for number, line in kept]
+        unspaced = {number for number, line in kept if "SpaceAfter=No" in line}
+        if words := _joined(_conllu_words(rows, name), unspaced):
             yield words
+
+
+def _joined(numbered: Iterable[tuple[int, GoldWord]], unspaced: Set[int]) -> list[GoldWord]:
+    """Words that touch with their letters are the parts of one written word."""
+    words: list[GoldWord] = []
+    touches = False
+    for number, word in numbered:
+        if touches and _INSIDE_WORD.fullmatch(words[-1].form[-1] + word.form[0]):
+            words[-1] = GoldWord(words[-1].form + word.form, words[-1].parts + word.parts)
+        else:
+            words.append(word)
+        touches = number in unspaced
+    return words
 
 
 def _row(line: str, name: str, number: int) -> tuple[int, Any, GoldPart]:
@@ -67,12 +122,14 @@ def _row(line: str, name: str, number: int) -> tuple[int, Any, GoldPart]:
     return number, row["id"], GoldPart(form, "" if lemma == "_" != form else lemma, *tags)
 
 
-def _conllu_words(rows: Sequence[tuple[int, Any, GoldPart]], name: str) -> Iterator[GoldWord]:
+def _conllu_words(
+    rows: Sequence[tuple[int, Any, GoldPart]], name: str
+) -> Iterator[tuple[int, GoldWord]]:
     """Gather the parts of each multi-word token (ID 3-4), and drop empty nodes (ID 3.1)."""
     remaining = (row for row in rows if isinstance(row[1], int) or row[1][1] == "-")
     for number, identifier, word in remaining:
         if isinstance(identifier, int):
-            yield GoldWord(word.form, (word,))
+            yield number, GoldWord(word.form, (word,))
             continue
         first, _, last = identifier
         parts = list(islice(remaining, min(last - first + 1, len(rows))))
@@ -83,7 +140,7 @@ def _conllu_words(rows: Sequence[tuple[int, Any, GoldPart]], name: str) -> Itera
                 f"{name}, line {number}: the rows {first} to {last} must follow this multi-word "
                 "token. Look for a missing row or a wrong ID."
             )
-        yield GoldWord(word.form, tuple(part[2] for part in parts))
+        yield number, GoldWord(word.form, tuple(part[2] for part in parts))
 
 
 def _marked_groups(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
@@ -100,4 +157,5 @@ def _marked_groups(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
 def _marked_word(tokens: Sequence[str], join: Join | None) -> GoldWord:
     forms = [token.strip("+") or token for token in tokens] if len(tokens) > 1 else tokens
     written = join(tokens) if join and len(tokens) > 1 else forms
-    return GoldWord("".join(written), tuple(map(GoldPart, forms)))
+    parts = (GoldPart(form.replace(OWN_PLUS, "+")) for form in forms)
+    return GoldWord("".join(written).replace(OWN_PLUS, "+"), tuple(parts))

@@ -58,9 +58,12 @@ class Preprocessor:
         self._source_token = Memo(lambda token: self._engine_token(token, False)).__getitem__
         self._target_token = Memo(lambda token: self._engine_token(token, True)).__getitem__
         self.name = " > ".join(runner.name for runner in self.runners)
-        self.reversible = all(runner.segmenter.reversible for runner in self.runners)
         self.word_aligned = all(runner.segmenter.word_aligned for runner in self.runners)
         self.is_built_in = all(runner.is_built_in for runner in self.runners)
+
+    @property
+    def reversible(self) -> bool:
+        return all(runner.can_join() for runner in self.runners)
 
     @property
     def ignores_context(self) -> bool:
@@ -94,6 +97,7 @@ class Preprocessor:
         if self.letters is None and not self.tokenized:
             self.letters = find_letters(lines)
         text: Words | None = None
+        gold = _escaped_gold(gold)
         given = {"text", "gold"} if gold else {"text"}
         for position, runner in enumerate(self.runners):
             if runner.folder or given.isdisjoint(runner.learns_from):
@@ -265,6 +269,14 @@ def _escaped(sentences: Words) -> Words:
         [word.replace(MARK, OWN_PLUS) for word in words] if MARK in "".join(words) else words
         for words in sentences
     ]
+
+
+def _escaped_gold(gold: Sequence[Sequence[GoldWord]]) -> list[list[GoldWord]]:
+    def escaped(word: GoldWord) -> GoldWord:
+        parts = (part._replace(form=part.form.replace(MARK, OWN_PLUS)) for part in word.parts)
+        return GoldWord(word.form.replace(MARK, OWN_PLUS), tuple(parts))
+
+    return [[escaped(word) if MARK in word.form else word for word in words] for words in gold]
 
 
 def _unescaped(tokens: Iterable[str]) -> list[str]:

@@ -112,6 +112,12 @@ class Runner:
         self.check_ready()
         return self.segmenter
 
+    def can_join(self) -> bool:
+        """Only a segmenter that may respell has its model read for this."""
+        if type(self.segmenter).respells is not Segmenter.respells:
+            self._load()
+        return self.segmenter.reversible and not self.segmenter.respells
+
     def fit(self, data: TrainingData) -> dict[str, Any]:
         self._load()
         if not data.gold:

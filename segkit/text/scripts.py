@@ -26,7 +26,7 @@ _FROM_THAI_ON = re.compile("[\u0e00-\u1dff\u2e80-\U0010ffff]")
 """Holds all of UNSPACED, and is much quicker to look for."""
 _MIXED_SCRIPTS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani Hira Kana", "Kore": "Hang Hani"}
 """ISO 15924's codes for what Unicode counts as another script, or as several."""
-_OWN_SCRIPTS = {"ar": r"\p{Arabic}", "zh": r"\p{Han}"}
+_OWN_SCRIPTS = {"ar": r"\p{Arabic}", "zh": r"\p{Han}", "ja": _IDEOGRAPHIC}
 _LEAST_LETTERS = 100
 _STRAY_SHARE = 0.05
 
@@ -55,7 +55,7 @@ def is_mostly(scripts: str, lines: Sequence[str]) -> bool:
 
 
 def language_by_script(lines: Sequence[str]) -> str | None:
-    """A guess for a text of which no language is given: Arabic, Chinese or none."""
+    """A guess for a text of which no language is given: Arabic, Chinese, Japanese or none."""
     return next((lang for lang, own in _OWN_SCRIPTS.items() if is_mostly(own, lines)), None)
 
 

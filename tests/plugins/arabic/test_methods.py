@@ -55,7 +55,7 @@ def test_a_model_fitted_on_marked_text_reproduces_it(method, options, tmp_path):
 
 def test_gold_without_clitics_is_refused(tmp_path):
     with pytest.raises(segkit.SegkitError, match="splits no Arabic word"):
-        segkit.fit("hmm", tmp_path / "model", gold=["a b c", "كتاب"])
+        segkit.fit("hmm", tmp_path / "model", gold=["a +b c", "كتاب"])
 
 
 def test_a_later_format_is_refused(tmp_path, drop_checksums):

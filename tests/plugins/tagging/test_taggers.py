@@ -121,8 +121,8 @@ def test_real_chinese_f1(data):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ([], "--lang ar or zh"),
-        (["--lang", "fr"], "does not know 'fr'"),
+        ([], "Give --lang"),
+        (["--lang", "fr"], "has no model for 'fr'"),
         (["--lang", "ar", "--set", "scheme=d4"], "atb, d1, d2, d3, ud"),
         (["--lang", "ar", "--set", "features=paper"], "segkit fit crf"),
     ],

@@ -1,0 +1,122 @@
+"""Gold annotation as a table: on each line a word or a sentence, and beside it its morphs."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from segkit.errors import SegkitError
+from segkit.segmentation.contract import GoldPart, GoldWord
+from segkit.text.reader import clean_line
+
+_CONTINUES = " @@"
+"""SIGMORPHON's sign before each morph but the first of a word."""
+_SEPARATORS = ("|", "+", "-", "/", "·", "=", "_", "~", ":", ",", ".", " ")
+_LABELLED = re.compile(r"(?:\\:|[^\s:])+:\S+(?:,? (?:\\:|[^\s:])+:\S+)*")
+"""Morpho Challenge's `morph:label morph:label, another analysis`."""
+_WORD_HEADINGS = {"word", "form", "token", "surface"}
+_MORPH_HEADINGS = {"segmentation", "segments", "segmented", "morphs", "morphemes", "analysis"}
+_LEAST_SHARE = 0.2
+"""Of the analyses that differ from their word, so many must be the word with separators."""
+
+
+class AmbiguousWord(GoldWord):
+    """Its `parts` are the first of several right analyses."""
+
+    analyses: list[tuple[GoldPart, ...]]
+
+
+class _Row(NamedTuple):
+    written: str
+    analysis: str
+
+
+def is_spaced_table(lines: Sequence[str]) -> bool:
+    """Whether most lines are a word and then its morphs, with only spaces between them."""
+    rows = [line.split(None, 1) for line in lines]
+    spelled = sum(len(row) == 2 and _letters(row[0]) == _letters(row[1]) for row in rows)
+    return 2 * spelled > len(rows)
+
+
+def table_sentences(lines: Sequence[str], name: str, separator: str | None) -> list[list[GoldWord]]:
+    """Each row is a sentence, as a rule of one word. `separator` stands between the columns."""
+    rows = _rows(lines, name, separator)
+    if any(_CONTINUES in row.analysis for row in rows):
+        return list(map(_continued_words, rows))
+    if all(_LABELLED.fullmatch(row.analysis) for row in rows):
+        return [[_labelled_word(row)] for row in rows]
+    split = _splitter(rows, name)
+    return [[_word(row.written, split(row))] for row in rows]
+
+
+def _rows(lines: Sequence[str], name: str, separator: str | None) -> list[_Row]:
+    numbered = [
+        (number, list(map(clean_line, line.split(separator, -1 if separator else 1))))
+        for number, line in enumerate(lines, 1)
+        if line.strip() and not (line.startswith("#") and "\t" not in line)
+    ]
+    headings = [cell.lower() for cell in numbered[0][1]]
+    written, analysis = (
+        next((column for column, heading in enumerate(headings) if heading in known), None)
+        for known in (_WORD_HEADINGS, _MORPH_HEADINGS)
+    )
+    if written is None or analysis is None:
+        written, analysis = 0, 1
+    else:
+        del numbered[0]
+    for number, cells in numbered:
+        if len(cells) <= max(written, analysis) or not (cells[written] and cells[analysis]):
+            raise SegkitError(
+                f"{name}, line {number}: this row lacks a word or its morphs. Write the word, a "
+                "tab and the morphs, also where the word is a single morph."
+            )
+    return [_Row(cells[written], cells[analysis]) for _, cells in numbered]
+
+
+def _word(written: str, morphs: Sequence[str]) -> GoldWord:
+    form = written.replace(" ", "")
+    parts = [part for morph in morphs for part in morph.split()]
+    return GoldWord(form, tuple(map(GoldPart, parts or [form])))
+
+
+def _continued_words(row: _Row) -> list[GoldWord]:
+    words = row.written.split()
+    analyses = [group.split("\t") for group in row.analysis.replace(_CONTINUES, "\t").split(" ")]
+    if len(words) == len(analyses):
+        return list(map(_word, words, analyses))
+    return [_word(row.written, [morph for morphs in analyses for morph in morphs])]
+
+
+def _labelled_word(row: _Row) -> GoldWord:
+    analyses = []
+    for analysis in row.analysis.split(", "):
+        morphs = (re.split(r"(?<!\\):", pair)[0].replace("\\:", ":") for pair in analysis.split())
+        analyses.append(_word(row.written, [morph for morph in morphs if morph != "~"]))
+    word = AmbiguousWord(*analyses[0])
+    word.analyses = [one.parts for one in analyses]
+    return word
+
+
+def _splitter(rows: Sequence[_Row], name: str) -> Callable[[_Row], list[str]]:
+    """The separator is the one whose removal most often leaves the word."""
+    cut = [row for row in rows if row.analysis != row.written]
+
+    def fitting(separator: str) -> int:
+        spelled = (row.analysis.replace(separator, "").replace(" ", "") for row in cut)
+        own = (separator in row.analysis for row in cut)
+        return sum(
+            has and word == row.written for has, word, row in zip(own, spelled, cut, strict=True)
+        )
+
+    separator = max(_SEPARATORS, key=fitting)
+    if fitting(separator) < _LEAST_SHARE * len(cut):
+        raise SegkitError(
+            f"In {name}, {cut[0].analysis!r} does not look like the morphs of {cut[0].written!r}. "
+            "Put each word first, then a tab, then its morphs as in: un @@happy @@ness"
+        )
+    return lambda row: (
+        [row.written] if row.analysis == row.written else row.analysis.split(separator)
+    )
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
