@@ -13,8 +13,17 @@ from segkit.segmentation.pipeline import Preprocessor
 from segkit_arabic.schemes import join
 
 Gold = list[list[segkit.GoldWord]]
-PACKAGES = {"ar": "segkit_arabic", "zh": "segkit_tagging", "hr": "segkit_lemma"}
-MODELS = ("ar/fst", "ar/svm", "ar/crf", "ar/hmm", "ar/mada", "zh/crf", "hr/lemma")
+MODELS = {
+    **{
+        f"ar/{name}": f"segkit_arabic/models/{name}"
+        for name in ("fst", "svm", "crf", "hmm", "mada")
+    },
+    "zh/crf": "segkit_tagging/models/crf",
+    "ja/crf": "segkit_tagging/models/ja/crf",
+    "he/crf": "segkit_tagging/models/he/crf",
+    "hr/lemma": "segkit_lemma/models/hr",
+}
+PLAIN_GOLD = {"ja": "ja-gsd/train.conllu.gz", "he": "he-rftokenizer/train.tsv.gz"}
 
 
 def padt_with_features(morphology: Path) -> Gold:
@@ -57,6 +66,8 @@ def train(model: str, morphology: Path) -> None:
         gold = padt_with_features(morphology) + everyday_words()
     elif lang == "hr":
         gold = croatian_news_and_web(morphology)
+    elif lang in PLAIN_GOLD:
+        gold = read_gold(morphology / PLAIN_GOLD[lang])
     else:
         gold = read_gold(morphology / "zh-gsdsimp/train.conllu")
         jieba = importlib.util.find_spec("jieba")
@@ -68,7 +79,7 @@ def train(model: str, morphology: Path) -> None:
     started = time.process_time()
     segmenter.fit(segkit.TrainingData(gold=gold))
     print(f"{model}: {time.process_time() - started:.1f} s")
-    folder = Path(__file__).parent / PACKAGES[lang] / "models" / (lang if name == "lemma" else name)
+    folder = Path(__file__).parent / MODELS[model]
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     segmenter.save(folder)
@@ -77,7 +88,7 @@ def train(model: str, morphology: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds morphology/")
-    parser.add_argument("--only", nargs="+", choices=MODELS, default=MODELS)
+    parser.add_argument("--only", nargs="+", choices=MODELS, default=list(MODELS))
     arguments = parser.parse_args()
     for chosen in arguments.only:
         train(chosen, arguments.data / "morphology")

@@ -5,10 +5,10 @@ from pathlib import Path
 import segkit
 from segkit_tagging import language
 from segkit_tagging.language import Labelling, Language, Settings
-from segkit_tagging.taggers import Crf, Svm
+from segkit_tagging.taggers import MODELS, Crf, Svm
 
 _UNSPACED = ("ja", "yue", "lzh", "th", "lo", "km", "my", "bo")
-"""Like Chinese, but without a bundled model."""
+"""These are cut into words as Chinese is."""
 
 
 @segkit.hookimpl
@@ -23,9 +23,8 @@ def segkit_hookspecs() -> list[object]:
 
 @segkit.hookimpl
 def segkit_tagging_languages() -> dict[str, Language]:
-    folder = Path(__file__).parent
-    unspaced = {code: Language(_chinese, list, folder / code, ("words",)) for code in _UNSPACED}
-    return unspaced | {"zh": Language(_chinese, list, folder / "models", ("words",))}
+    unspaced = {code: Language(_chinese, list, MODELS / code, ("words",)) for code in _UNSPACED}
+    return unspaced | {"zh": Language(_chinese, list, MODELS, ("words",))}
 
 
 def _chinese(settings: Settings) -> Labelling:

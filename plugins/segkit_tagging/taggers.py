@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from segkit_tagging.general import GeneralLabelling
     from segkit_tagging.linear import Linear
 
+MODELS = Path(__file__).with_name("models")
 _AS_THE_GOLD = "gold"
 
 
@@ -89,9 +90,10 @@ class Tagger(Trained):
         raise NotImplementedError
 
     def bundled_model(self) -> Path | None:
-        if not self._language:
+        if not self._language and self.scheme:  # The scheme gold asks for the user's own.
             return None
-        folder = self._language.models / self.name
+        models = self._language.models if self._language else MODELS / str(self.lang)
+        folder = models / self.name
         return folder if (folder / self.features).is_dir() else None
 
     def save(self, folder: Path) -> None:
@@ -117,7 +119,10 @@ class Crf(Tagger):
     name = "crf"
     credit = (
         f"{PADT_CREDIT} Chinese model: trained on UD Chinese-GSDSimp (Qi, Yasuoka and others), "
-        "CC BY-SA 4.0, with the word list of jieba (Sun Junyi), MIT."
+        "CC BY-SA 4.0, with the word list of jieba (Sun Junyi), MIT. Japanese model: trained on UD "
+        "Japanese-GSD (Omura, Miyao, Kanayama and others), CC BY-SA 4.0. Hebrew model: trained on "
+        "Zeldes's segmentation of UD Hebrew-HTB (Goldberg, Tsarfaty and others), CC BY-NC-SA 4.0, "
+        "for non-commercial use only."
     )
 
     def _train(self, lesson: Lesson, seed: int) -> "Linear":

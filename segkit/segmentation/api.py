@@ -196,6 +196,8 @@ def _check_training_data(preprocessor: Preprocessor, sources: Mapping[str, objec
     given = {kind for kind, source in sources.items() if source is not None}
     if not usable:
         raise SegkitError(f"Segmenter {name!r} learns nothing. Use it by its name.")
+    if "gold" in given:  # Raw text may always come with gold.
+        given.discard("text")
     if not given or given - set(usable):
         flags = " or ".join(f"--{kind} FILE" for kind in usable)
         raise SegkitError(f"Segmenter {name!r} learns from {flags}, and from nothing else.")
