@@ -1,7 +1,5 @@
 """Character taggers. A language hands them its labels and spelling rules through a hook."""
 
-from pathlib import Path
-
 import segkit
 from segkit_tagging import language
 from segkit_tagging.language import Labelling, Language, Settings
