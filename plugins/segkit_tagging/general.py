@@ -156,9 +156,9 @@ class GeneralLabelling:
         columns += [starting[at], ending[at], np.minimum(from_start, 10), np.minimum(from_end, 10)]
         cells = np.zeros((len(columns), len(text.letters)), np.int64)
         cells[:, at] = columns
-        return make_rows(
-            list(cells), allowed_tags(text, combining_marks(text)), text.starts, text.ends
-        )
+        allowed = np.full(len(text.letters), 1 << Tag.MIDDLE)  # Between words, nothing is chosen.
+        allowed[at] = allowed_tags(text, combining_marks(text))[at]
+        return make_rows(list(cells), allowed, text.starts, text.ends)
 
     def forget_regular_words(self, predict: Callable[[Rows], Longs]) -> None:
         """After `fit`, each of the gold's words is an exception. Few of them need to be."""
