@@ -12,7 +12,7 @@ from conllu.parser import parse_id_value, parse_line
 
 from segkit.errors import SegkitError
 from segkit.segmentation.contract import GoldPart, GoldWord
-from segkit.segmentation.gold_tables import is_spaced_table, table_sentences
+from segkit.segmentation.gold_tables import column_separator, table_sentences
 from segkit.segmentation.marks import Join
 from segkit.text.paths import source_name
 from segkit.text.protected import OWN_PLUS, SPACING_MARKS
@@ -44,7 +44,9 @@ def read_gold(
 
 def parse_gold(lines: Sequence[str], name: str, join: Join | None) -> list[list[GoldWord]]:
     rows = list(islice((line for line in lines if line.strip() and line[0] != "#"), _FIRST_ROWS))
-    if any(map(_CONLLU_ROW.match, rows[:2])) and not is_spaced_table(rows):
+    if separator := column_separator(rows):
+        sentences = table_sentences(lines, name, separator)
+    elif any(map(_CONLLU_ROW.match, rows[:2])):
         sentences = list(_conllu_sentences(lines, name))
         forms = [word.form for words in sentences for word in words]
         if 2 * forms.count("_") > len(forms):
@@ -54,8 +56,10 @@ def parse_gold(lines: Sequence[str], name: str, join: Join | None) -> list[list[
             )
     elif 2 * sum("\t" in row.strip() for row in rows) > len(rows):
         sentences = table_sentences(lines, name, "\t")
-    elif is_spaced_table(rows):
-        sentences = table_sentences(lines, name, None)
+    elif any(" @@" in row for row in rows):
+        raise SegkitError(
+            f"{name} has morphs with @@, but no tab before them. Put one after each word."
+        )
     else:
         sentences = _marked_sentences(lines, name, join)
     if not any(sentences):

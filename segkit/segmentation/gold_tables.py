@@ -30,14 +30,27 @@ class _Row(NamedTuple):
     analysis: str
 
 
-def is_spaced_table(lines: Sequence[str]) -> bool:
-    """Whether most lines are a word and then its morphs, with only spaces between them."""
-    rows = [line.split(None, 1) for line in lines]
-    spelled = sum(len(row) == 2 and _letters(row[0]) == _letters(row[1]) for row in rows)
-    return 2 * spelled > len(rows)
+def column_separator(lines: Sequence[str]) -> str | None:
+    """What stands after the word, if a heading or most lines show a word and then its morphs."""
+    for separator in ("\t", ",", ";", " "):
+        rows = [line.strip().partition(separator) for line in lines]
+        spelled = sum(bool(rest) and _letters(word) == _letters(rest) for word, _, rest in rows)
+        if 2 * spelled > len(rows) or (
+            lines and separator != " " and _headed_columns(lines[0].split(separator))
+        ):
+            return separator
+    return None
 
 
-def table_sentences(lines: Sequence[str], name: str, separator: str | None) -> list[list[GoldWord]]:
+def _headed_columns(cells: Sequence[str]) -> tuple[int, int] | None:
+    """Those of the words and of their morphs."""
+    headings = [cell.strip().lower() for cell in cells]
+    words = [column for column, heading in enumerate(headings) if heading in _WORD_HEADINGS]
+    morphs = [column for column, heading in enumerate(headings) if heading in _MORPH_HEADINGS]
+    return (words[0], morphs[0]) if words and morphs else None
+
+
+def table_sentences(lines: Sequence[str], name: str, separator: str) -> list[list[GoldWord]]:
     """Each row is a sentence, as a rule of one word. `separator` stands between the columns."""
     rows = _rows(lines, name, separator)
     if any(_CONTINUES in row.analysis for row in rows):
@@ -48,20 +61,20 @@ def table_sentences(lines: Sequence[str], name: str, separator: str | None) -> l
     return [[_word(row.written, split(row))] for row in rows]
 
 
-def _rows(lines: Sequence[str], name: str, separator: str | None) -> list[_Row]:
+def _rows(lines: Sequence[str], name: str, separator: str) -> list[_Row]:
     numbered = [
-        (number, list(map(clean_line, line.split(separator, -1 if separator else 1))))
+        (
+            number,
+            list(
+                map(clean_line, line.split(None, 1) if separator == " " else line.split(separator))
+            ),
+        )
         for number, line in enumerate(lines, 1)
         if line.strip() and not (line.startswith("#") and "\t" not in line)
     ]
-    headings = [cell.lower() for cell in numbered[0][1]]
-    written, analysis = (
-        next((column for column, heading in enumerate(headings) if heading in known), None)
-        for known in (_WORD_HEADINGS, _MORPH_HEADINGS)
-    )
-    if written is None or analysis is None:
-        written, analysis = 0, 1
-    else:
+    headed = _headed_columns(numbered[0][1])
+    written, analysis = headed or (0, 1)
+    if headed:
         del numbered[0]
     for number, cells in numbered:
         if len(cells) <= max(written, analysis) or not (cells[written] and cells[analysis]):

@@ -24,14 +24,14 @@ def conllu(*rows):
 
 
 @pytest.mark.parametrize("separator", [" @@", "|", "+", "-", " ", " + ", "/", "·"])
-@pytest.mark.parametrize("between", ["\t", " "])
+@pytest.mark.parametrize("between", ["\t", " ", ",", ";"])
 def test_a_word_beside_its_morphs(separator, between):
     assert analyses([word + between + separator.join(morphs) for word, morphs in WORDS]) == WORDS
 
 
 def test_headings_name_the_columns():
-    rows = [f"7\t{word}\t{'+'.join(morphs)}\tX" for word, morphs in WORDS]
-    assert analyses(["Id\tWord\tSegmentation\tPOS", *rows]) == WORDS
+    rows = [f"7\tA\t1\t{word}\t{'+'.join(morphs)}\tX" for word, morphs in WORDS]
+    assert analyses(["Fold\tPart\tId\tWord\tSegmentation\tPOS", *rows]) == WORDS
 
 
 def test_sentences_with_continuing_morphs():
@@ -65,6 +65,7 @@ def test_a_space_between_latin_words_stays_in_chinese():
     [
         (conllu(("_", "_"), ("_", "_")), "withhold the text"),
         (["un kind", "cat s"], "No word in .* has parts"),
+        (["tries,try @@s", "t+x,t+ @@y"], "no tab before them"),
         (["cats\tNOUN", "ran\tVERB"], "'NOUN' does not look like the morphs of 'cats'"),
         (["cats\tcat|s", "dogs\tdog|s", "ran"], "line 3: this row lacks"),
     ],
