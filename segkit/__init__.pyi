@@ -32,6 +32,7 @@ from .segmentation.contract import WordSegmenter as WordSegmenter
 from .segmentation.hooks import hookimpl as hookimpl
 from .segmentation.hooks import hookspec as hookspec
 from .segmentation.marks import join_marked as join_marked
+from .segmentation.marks import mark_affixes as mark_affixes
 from .segmentation.marks import split_marks as split_marks
 from .segmentation.plugins import plugins_list as plugins_list
 from .segmentation.plugins import plugins_new as plugins_new

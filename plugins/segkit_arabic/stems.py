@@ -10,7 +10,7 @@ from segkit.toolkit import Longs, is_sorted, load_checked, require
 from segkit_arabic.tables import Pos
 from segkit_arabic.treebank import Treebank
 from segkit_arabic.words import Words
-from segkit_tagging.text import find
+from segkit_tagging.text import Tally
 
 GRADES = 4
 
@@ -27,7 +27,7 @@ class Stems(NamedTuple):
         return cls(*np.unique(stems, return_counts=True))
 
     def seen(self, stems: Longs) -> Longs:
-        return np.append(self.counts, 0)[find(self.keys, stems)]
+        return Tally(self.keys, self.counts)(stems)
 
     def save(self, folder: Path) -> None:
         segkit.save_arrays(folder, {"stems": self.keys, "stem_counts": self.counts.astype("i4")})

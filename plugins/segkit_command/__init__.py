@@ -72,10 +72,7 @@ def _arguments(program: str) -> list[str]:
 
 def _tokens(written: str) -> list[str]:
     """Split a word written as Farasa does, `و+ال+كتاب`, around its longest part."""
-    parts = _INNER_PLUS.split(written)
-    stem = parts.index(max(parts, key=len))
-    prefixes, suffixes = parts[:stem], parts[stem + 1 :]
-    return [*(f"{part}+" for part in prefixes), parts[stem], *(f"+{part}" for part in suffixes)]
+    return segkit.mark_affixes(_INNER_PLUS.split(written))
 
 
 @segkit.hookimpl

@@ -102,9 +102,7 @@ class ChineseLabelling:
         if self._lexicon:  # Otherwise the list of the bundled model stays.
             self._listed = listed_words(segkit.read_lines(self._lexicon))
         self._seen, held_out = treebank_words(words, text)
-        labels = np.full(len(text.letters), Tag.MIDDLE.value)
-        labels[words.starts], labels[words.ends - 1] = Tag.BEGIN, Tag.END
-        labels[words.starts[words.ends - words.starts == 1]] = Tag.SINGLE
+        labels = gold_tags(text, words.starts, words.ends)
         rows = self._rows(text, held_out)
         rows.allowed[:] |= 1 << labels  # The gold may cut inside a run of Latin letters.
         return Lesson(rows, labels, FOLLOWS, TEMPLATES, (0.15, 0.4), CELLS)
@@ -146,6 +144,14 @@ def _kinds() -> Longs:
         for run in regex.finditer(f"{pattern}+", plane):
             kinds[run.start() : run.end()] = kind
     return kinds
+
+
+def gold_tags(text: LaidOutWords, starts: Longs, ends: Longs) -> Longs:
+    """The tag of each position, if the segments are `starts[i] .. ends[i]`."""
+    tags = np.full(len(text.letters), Tag.MIDDLE.value)
+    tags[starts], tags[ends - 1] = Tag.BEGIN, Tag.END
+    tags[starts[ends - starts == 1]] = Tag.SINGLE
+    return tags
 
 
 def combining_marks(text: LaidOutWords) -> Flags:

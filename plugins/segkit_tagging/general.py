@@ -4,19 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pydantic
 
 import segkit
 from segkit.toolkit import Longs, cut_rows, is_sorted, load_checked, offsets_of, require, spread
-from segkit_tagging.chinese import FOLLOWS, Tag, allowed_tags, combining_marks
+from segkit_tagging.chinese import FOLLOWS, Tag, allowed_tags, combining_marks, gold_tags
 from segkit_tagging.language import Lesson, Settings
 from segkit_tagging.linear import DECISION, OWN_COLUMNS, Rows, make_rows
 from segkit_tagging.respelling import Respeller
 from segkit_tagging.surface import Segment, align_morphs
-from segkit_tagging.text import MARGIN, LaidOutWords, SpanKeys, find, lay_out_words, word_keys
+from segkit_tagging.text import MARGIN, LaidOutWords, SpanKeys, Tally, lay_out_words, word_keys
 
 _NGRAMS = range(1, MARGIN + 1)
 _PENALTIES, _SVM_COST = (0.1, 0.1), 0.1
@@ -55,20 +54,6 @@ CELLS = [
 ]
 
 
-class Tally(NamedTuple):
-    """How often each of some strings was seen, by their sorted keys."""
-
-    keys: Longs
-    counts: Longs
-
-    @classmethod
-    def of(cls, keys: Longs) -> "Tally":
-        return cls(*np.unique(keys, return_counts=True))
-
-    def __call__(self, keys: Longs) -> Longs:
-        return np.append(self.counts, 0)[find(self.keys, keys)]
-
-
 _TALLIES = ("segments", "words", "heads", "cut-heads", "tails", "cut-tails")
 
 
@@ -97,10 +82,9 @@ class GeneralLabelling:
         lengths = np.array([len(one.written) for word in analyses.values() for one in word])
         positions = text.positions()
         starts = positions[offsets_of(lengths)[:-1]]
-        labels = np.full(len(text.letters), Tag.MIDDLE.value)
-        labels[starts], labels[starts + lengths - 1] = Tag.BEGIN, Tag.END
-        labels[starts[lengths == 1]] = Tag.SINGLE
-        heads, tails = _heads_and_tails(text)
+        labels = gold_tags(text, starts, starts + lengths)
+        keys, is_cut = SpanKeys(text.letters), np.isin(positions, starts)
+        heads, tails = _heads_and_tails(text, keys)
         listed = segkit.read_lines(self._settings.lexicon) if self._settings.lexicon else []
         words = {
             *analyses,
@@ -108,12 +92,14 @@ class GeneralLabelling:
             *(line.partition(" ")[0] for line in listed),
         }
         self._tallies = {
-            "segments": Tally.of(SpanKeys(text.letters)(starts, starts + lengths)),
-            "words": Tally.of(word_keys(self._laid_out(words).words)),
-            "heads": Tally.of(heads[positions]),
-            "cut-heads": Tally.of(heads[starts]),
-            "tails": Tally.of(tails[positions]),
-            "cut-tails": Tally.of(tails[starts]),
+            "segments": Tally.of(keys(starts, starts + lengths)),
+            "words": Tally.of(
+                word_keys([segkit.fold(word, self._settings.lang) for word in words])
+            ),
+            "heads": Tally.of(heads),
+            "cut-heads": Tally.of(heads[is_cut]),
+            "tails": Tally.of(tails),
+            "cut-tails": Tally.of(tails[is_cut]),
         }
         is_respelled = any(one.written != one.morphs for word in analyses.values() for one in word)
         self._respeller = (
@@ -134,13 +120,11 @@ class GeneralLabelling:
         own = np.zeros_like(at) if own_lengths is None else own_lengths[at]
         columns = [keys(at, at + length) for length in _NGRAMS]
         columns += [keys(at - length, at) for length in _NGRAMS]
-        head, tail = (side[at] for side in _heads_and_tails(text))
+        head, tail = _heads_and_tails(text, keys)
         columns += [head, tail]
         for name, side in (("heads", head), ("tails", tail)):
-            seen, cut = (
-                tallies[name](side) - int(is_training),
-                tallies[f"cut-{name}"](side) - (own > 0),
-            )
+            seen = tallies[name](side) - int(is_training)
+            cut = tallies[f"cut-{name}"](side) - (own > 0)
             columns.append(_grade(cut, seen))
         from_start, from_end = at - text.starts[word], text.ends[word] - at
         columns += [
@@ -187,12 +171,10 @@ class GeneralLabelling:
         return list(map(Segment, written, morphs))
 
     def _tokens(self, segments: list[Segment]) -> list[str]:
-        """The longest morph counts as the stem, and the others attach to it."""
         written, respelled = zip(*segments, strict=True)
-        morphs = " ".join(respelled).split() if self._settings.respell else written
-        stem = morphs.index(max(morphs, key=len))
-        prefixes, suffixes = morphs[:stem], morphs[stem + 1 :]
-        return [*(f"{one}+" for one in prefixes), morphs[stem], *(f"+{one}" for one in suffixes)]
+        return segkit.mark_affixes(
+            " ".join(respelled).split() if self._settings.respell else written
+        )
 
     def save(self, folder: Path) -> None:
         for name, tally in self._tallies.items():
@@ -221,12 +203,10 @@ def _usual_analyses(gold: Sequence[Sequence[segkit.GoldWord]]) -> dict[str, list
     return {form: align_morphs(form, morphs) for form, morphs in usual.items()}
 
 
-def _heads_and_tails(text: LaidOutWords) -> tuple[Longs, Longs]:
-    """At each position, the keys of its word before it and from it on."""
-    keys, (word, at) = SpanKeys(text.letters), spread(text.starts, text.ends)
-    heads, tails = np.zeros((2, len(text.letters)), np.int64)
-    heads[at], tails[at] = keys(text.starts[word], at), keys(at, text.ends[word])
-    return heads, tails
+def _heads_and_tails(text: LaidOutWords, keys: SpanKeys) -> tuple[Longs, Longs]:
+    """For each letter, the keys of its word before it and from it on."""
+    word, at = spread(text.starts, text.ends)
+    return keys(text.starts[word], at), keys(at, text.ends[word])
 
 
 def _grade(cut: Longs, seen: Longs) -> Longs:

@@ -95,6 +95,20 @@ def find(known: Longs, keys: Longs) -> Longs:
     return np.where(known[places] == keys, places, -1)
 
 
+class Tally(NamedTuple):
+    """How often each of some strings was seen, by their sorted keys."""
+
+    keys: Longs
+    counts: Longs
+
+    @classmethod
+    def of(cls, keys: Longs) -> "Tally":
+        return cls(*np.unique(keys, return_counts=True))
+
+    def __call__(self, keys: Longs) -> Longs:
+        return np.append(self.counts, 0)[find(self.keys, keys)]
+
+
 class NumberedWords(NamedTuple):
     """Sentences as numbers of their distinct words."""
 

@@ -63,12 +63,7 @@ def table_sentences(lines: Sequence[str], name: str, separator: str) -> list[lis
 
 def _rows(lines: Sequence[str], name: str, separator: str) -> list[_Row]:
     numbered = [
-        (
-            number,
-            list(
-                map(clean_line, line.split(None, 1) if separator == " " else line.split(separator))
-            ),
-        )
+        (number, _cells(line, separator))
         for number, line in enumerate(lines, 1)
         if line.strip() and not (line.startswith("#") and "\t" not in line)
     ]
@@ -83,6 +78,12 @@ def _rows(lines: Sequence[str], name: str, separator: str) -> list[_Row]:
                 "tab and the morphs, also where the word is a single morph."
             )
     return [_Row(cells[written], cells[analysis]) for _, cells in numbered]
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    """Where a space ends the word, further spaces belong to its morphs."""
+    cells = line.split(None, 1) if separator == " " else line.split(separator)
+    return list(map(clean_line, cells))
 
 
 def _word(written: str, morphs: Sequence[str]) -> GoldWord:

@@ -28,3 +28,11 @@ def join_marked(tokens: Iterable[str]) -> list[str]:
             words.append(text)
         attaches = bool(after)
     return words
+
+
+def mark_affixes(morphs: Sequence[str]) -> list[str]:
+    """A word's tokens. Its longest morph counts as the stem, and the others attach to that."""
+    stem = morphs.index(max(morphs, key=len))
+    prefixes = [prefix + MARK for prefix in morphs[:stem]]
+    suffixes = [MARK + suffix for suffix in morphs[stem + 1 :]]
+    return [*prefixes, morphs[stem], *suffixes]

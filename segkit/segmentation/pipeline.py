@@ -189,7 +189,7 @@ class Preprocessor:
         """The words of tokens without spacing marks, by the first segmenter with its own rules."""
         if self.name == "tok":
             return _unescaped(tokens)
-        return _unescaped(self._spelled(close_firm_cuts(tokens)))
+        return join_tokens(tokens, self._spelled)
 
     def _spelled(self, tokens: Sequence[str]) -> list[str]:
         words = (self._speller or self.runners[0]).join(tokens)

@@ -24,16 +24,13 @@ def find_letters(lines: Sequence[str]) -> str:
 
 
 def _is_letter(sign: str, counts: Counter[str]) -> bool:
-    with_sign = [word for word in counts if sign in (word[0], word[-1])]
-    spelled_so = [
-        word
-        for word in with_sign
-        if not (word[0] in _SIGNS and word[-1] in _SIGNS)  # It is quoted.
-        and counts[word] > max(counts[word.strip(sign)], 1)
-    ]
-    repeated = sum(
-        counts[word] for word in with_sign if counts[word] + counts[word.strip(sign)] > 1
-    )
-    return (
-        len(spelled_so) >= _LEAST_WORDS and 2 * sum(map(counts.__getitem__, spelled_so)) > repeated
-    )
+    spelled_so: list[int] = []  # How often each word stands with the sign.
+    others: list[int] = []
+    for word, with_sign in counts.items():
+        without = counts[word.strip(sign)]
+        # A word that stands only once says nothing about its usual spelling.
+        if sign in (word[0], word[-1]) and with_sign + without > 1:
+            is_quoted = word[0] in _SIGNS and word[-1] in _SIGNS
+            is_usual = not is_quoted and with_sign > max(without, 1)
+            (spelled_so if is_usual else others).append(with_sign)
+    return len(spelled_so) >= _LEAST_WORDS and sum(spelled_so) > sum(others)

@@ -61,28 +61,26 @@ class SourceSide:
         if first.word_aligned and not self.masks_digits:
             segmented = [list(map(_with_whole_names, own, words, runs)) for own in segmented]
         tokens = [first.folded(chain.from_iterable(sentence)) for sentence in segmented[0]]
-        copies = [Copies(line, first.lang) for line in words]
         if len(segmented) == 1:
             masked = list(map(self.masked, tokens))
             graph, flat = Lattices.linear(self.vocabulary.encode(masked)), list(chain(*masked))
-            return Input(self._with_caseless_matches(graph, flat), flat, copies, tokens, names)
-        variants = [
-            list(map(self._variants, zip(*sentence, strict=True)))
-            for sentence in zip(*segmented, strict=True)
-        ]
-        graph, flat = lattices(variants, len(segmented), self.vocabulary)
-        return Input(self._with_caseless_matches(graph, flat), flat, copies, tokens, names)
-
-    def _with_caseless_matches(self, graph: Lattices, tokens: Sequence[str]) -> Lattices:
-        """An unknown token is taken for a known one that capitals would not tell it from."""
-        if not self.preprocessors[0].tokenized:
+        else:
+            variants = [
+                list(map(self._variants, zip(*sentence, strict=True)))
+                for sentence in zip(*segmented, strict=True)
+            ]
+            graph, flat = lattices(variants, len(segmented), self.vocabulary)
+        if not first.tokenized:
             for arc in np.flatnonzero(graph.token == UNKNOWN).tolist():
-                if not is_protected(tokens[arc]):
-                    key = caseless(tokens[arc])
-                    graph.token[arc] = self.vocabulary.ids.get(key) or self._by_caseless.get(
-                        key, UNKNOWN
-                    )
-        return graph
+                graph.token[arc] = self._caseless_match(flat[arc])
+        return Input(graph, flat, [Copies(line, first.lang) for line in words], tokens, names)
+
+    def _caseless_match(self, unknown: str) -> int:
+        """The known token that would look the same in capitals, or else UNKNOWN."""
+        if is_protected(unknown):
+            return UNKNOWN
+        key = caseless(unknown)
+        return self.vocabulary.ids.get(key) or self._by_caseless.get(key, UNKNOWN)
 
     @cached_property
     def _by_caseless(self) -> dict[str, int]:

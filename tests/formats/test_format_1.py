@@ -4,17 +4,11 @@ Never make format-1.tar.xz again: for a new format, add an archive beside it. It
 model-written lines of the demo's sample, and `expected/` in it holds that release's outputs.
 """
 
-import tarfile
 from pathlib import Path
 
 import pytest
 
-
-@pytest.fixture(autouse=True)
-def stored(tmp_path, monkeypatch):
-    with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
-        archive.extractall(tmp_path, filter="data")
-    monkeypatch.chdir(tmp_path)
+ARCHIVE = "format-1.tar.xz"
 
 
 @pytest.mark.parametrize(

@@ -4,17 +4,11 @@ Never make format-2.tar.xz again. It was trained on model-written lines of the d
 `expected/` in it holds the outputs of the release that wrote it.
 """
 
-import tarfile
 from pathlib import Path
 
 import pytest
 
-
-@pytest.fixture(autouse=True)
-def stored(tmp_path, monkeypatch):
-    with tarfile.open(Path(__file__).with_name("format-2.tar.xz")) as archive:
-        archive.extractall(tmp_path, filter="data")
-    monkeypatch.chdir(tmp_path)
+ARCHIVE = "format-2.tar.xz"
 
 
 @pytest.mark.parametrize(
