@@ -19,6 +19,8 @@ from .metrics.contract import ScoredLine as ScoredLine
 from .report.combine import combine as combine
 from .report.score import score as score
 from .segmentation.accuracy import accuracy as accuracy
+from .segmentation.analysis import Word as Word
+from .segmentation.api import analyze as analyze
 from .segmentation.api import desegment as desegment
 from .segmentation.api import fit as fit
 from .segmentation.api import load_segmenter as load_segmenter
@@ -40,6 +42,7 @@ from .storage.files import load_arrays as load_arrays
 from .storage.files import save_arrays as save_arrays
 from .storage.formats import Format as Format
 from .text.memo import Memo as Memo
+from .text.normalize import capitalized as capitalized
 from .text.normalize import fold as fold
 from .text.normalize import lower as lower
 from .text.normalize import normalize as normalize

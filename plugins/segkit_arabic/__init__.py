@@ -1,16 +1,28 @@
-"""Arabic clitic segmenters, after Mansour and Ney, and Arabic's part of `crf` and `svm`."""
+"""What is particular to Arabic: its grammar for `crf`, `svm`, `fst` and `hmm`, and `mada`."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import segkit
+from segkit_arabic.methods import ArabicFst, ArabicHmm, ArabicMada
 from segkit_arabic.schemes import SCHEMES, join, join_if_arabic
-from segkit_arabic.segmenters import MODELS, Fst, Hmm, Mada
 from segkit_tagging.language import Labelling, Language, Settings
+from segkit_tagging.trained import PADT_CREDIT, Trained
+
+MODELS = Path(__file__).with_name("models")
+
+
+class Mada(Trained):
+    """Choose the Arabic analysis that best fits an SVM's verdict on each of its attributes."""
+
+    name = "mada"
+    languages = ("ar",)
+    credit = PADT_CREDIT
 
 
 @segkit.hookimpl
 def segkit_segmenters() -> list[type[segkit.Segmenter]]:
-    return [Fst, Hmm, Mada]
+    return [Mada]
 
 
 @segkit.hookimpl
@@ -20,10 +32,23 @@ def segkit_join(lang: str | None) -> Callable[[Sequence[str]], list[str]] | None
 
 @segkit.hookimpl
 def segkit_tagging_languages() -> dict[str, Language]:
-    return {"ar": Language(_labelling, join, MODELS, tuple(SCHEMES))}
+    methods = {"fst": ArabicFst, "hmm": ArabicHmm, "mada": ArabicMada}
+    return {"ar": Language(_labelling, join, MODELS, tuple(SCHEMES), methods, _fits, _stems)}
 
 
 def _labelling(settings: Settings) -> Labelling:
     from segkit_arabic.labelling import ArabicLabelling
 
     return ArabicLabelling(settings)
+
+
+def _fits(gold: Sequence[Sequence[segkit.GoldWord]]) -> bool:
+    from segkit_arabic.treebank import follows_grammar
+
+    return follows_grammar(gold)
+
+
+def _stems() -> Sequence[str]:
+    from segkit_arabic.tables import installed_stems
+
+    return installed_stems()

@@ -21,6 +21,8 @@ class Analyses(NamedTuple):
     """[analysis, trait]"""
     respelled: Flags
     """Whether only a spelling variant of the word has this analysis."""
+    stem: Longs
+    """Its entry in the file of stems."""
 
     def trait(self, name: str) -> Longs:
         return self.traits[:, Traits._fields.index(name)].astype(np.int64)
@@ -33,21 +35,23 @@ def analyze(text: LaidOutWords, candidates: Candidates, folder: Path | None = No
     hamza, ي and ى mixed up, or a final ه for ة.
     """
     tables = read_tables(folder)
-    word, traits, exact = _look_up(tables, text, np.arange(len(text.starts)))
+    word, traits, exact, stem = _look_up(tables, text, np.arange(len(text.starts)))
     known = np.bincount(word[exact], minlength=len(text.starts)) > 0
     retried = np.flatnonzero(~known & (text.letters[text.ends - 1] == ord("ه")))
     letters = text.letters.copy()
     letters[text.ends[retried] - 1] = ord("ة")
-    more_words, more_traits, _ = _look_up(tables, text._replace(letters=letters), retried)
+    more_words, more_traits, _, more_stems = _look_up(
+        tables, text._replace(letters=letters), retried
+    )
     word, traits = np.append(word, more_words), np.concatenate([traits, more_traits])
     exact = np.pad(exact, (0, len(more_words)))
     candidate = _candidate_of(text, candidates, word, traits)
     kept = np.flatnonzero((candidate >= 0) & (exact | ~known[word]))
-    return Analyses(candidate[kept], traits[kept], ~exact[kept])
+    return Analyses(candidate[kept], traits[kept], ~exact[kept], np.append(stem, more_stems)[kept])
 
 
-def _look_up(tables: Tables, text: LaidOutWords, words: Longs) -> tuple[Longs, Longs, Flags]:
-    """For each analysis of these words: its word, its traits, and whether the spelling is exact."""
+def _look_up(tables: Tables, text: LaidOutWords, words: Longs) -> tuple[Longs, Longs, Flags, Longs]:
+    """For each analysis: its word, its traits, whether the spelling is exact, and its stem."""
     chosen = text._replace(starts=text.starts[words], ends=text.ends[words])
     word, start, end, prefix_form, suffix_form = affix_pairs(
         chosen, tables.prefix_forms, tables.suffix_forms
@@ -60,7 +64,7 @@ def _look_up(tables: Tables, text: LaidOutWords, words: Longs) -> tuple[Longs, L
     traits = np.maximum(np.maximum(front, middle), tables.suffixes.traits.take(suffix, 0))
     traits[:, 0] = front[:, 0] + middle[:, 0]  # Some stems hold a proclitic of their own.
     exact = SpanKeys(text.letters)(start[pairs], end[pairs])[row] == tables.stems.keys[stem]
-    return words[word[pairs[row]]], traits, exact
+    return words[word[pairs[row]]], traits, exact, tables.stems.places[stem]
 
 
 def _compatible_entries(tables: Tables, forms: Longs) -> Longs:

@@ -47,7 +47,7 @@ _GOLD_VALUES = (
     ("Person=1 1", "Person=2 2", "Person=3 3"),
     ("Voice=Pass PASS",),
 )
-_UPOS_OF_POS = {
+UPOS_OF_POS = {
     Pos.NOUN: "NOUN ADJ NUM ADP",
     Pos.NAME: "PROPN X",
     Pos.ADJECTIVE: "ADJ NUM",
@@ -133,4 +133,4 @@ def _gold_values(upos: str, feats: str) -> tuple[int, ...]:
         max(value if written & set(names.split()) else 0 for value, names in enumerate(feature, 1))
         for feature in _GOLD_VALUES
     )
-    return sum(1 << pos for pos, tags in _UPOS_OF_POS.items() if upos in tags.split()), *values
+    return sum(1 << pos for pos, tags in UPOS_OF_POS.items() if upos in tags.split()), *values

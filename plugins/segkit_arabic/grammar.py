@@ -1,14 +1,20 @@
 """Which clitics exist, how they combine, and how spelling changes where they attach."""
 
+import tomllib
 from enum import IntEnum
+from pathlib import Path
 from typing import NamedTuple
 
-CONJUNCTIONS = ("و", "ف")
-PREPOSITIONS = ("ب", "ك", "ل")
+RULES = Path(__file__).with_name("clitics.toml")
+"""Saved models depend on its affixes and their order."""
+_RULES = tomllib.loads(RULES.read_text("utf-8"))
+
+CONJUNCTIONS = tuple(_RULES["prefixes"][0])
 FUTURE = "س"
+PREPOSITIONS = tuple(clitic for clitic in _RULES["prefixes"][1] if clitic != FUTURE)
 ARTICLE = "ال"
-PRONOUNS = ("ه", "ها", "هما", "هم", "هن", "ك", "كما", "كم", "كن", "ي", "ني", "نا")
 PARTICLES = ("ما", "من", "لا")
+PRONOUNS = tuple(clitic for clitic in _RULES["suffixes"][0] if clitic not in PARTICLES)
 
 PROCLITICS = tuple(
     conjunction + particle
@@ -39,6 +45,17 @@ CLOSED = (
 )
 """The only (host, enclitic) pairs with a host of one letter, or with a particle as enclitic."""
 
+CLITIC_UPOS = {
+    **dict.fromkeys(CONJUNCTIONS, "CCONJ"),
+    **dict.fromkeys(PREPOSITIONS, "ADP"),
+    **{FUTURE: "AUX", "+": "PRON", "+ني": "PRON", "+ما": "DET", "+من": "DET", "+لا": "PART"},
+}
+"""A lone plus stands for all other pronouns."""
+
+
+def clitic_upos(token: str) -> str:
+    return CLITIC_UPOS.get(token.removesuffix("+"), CLITIC_UPOS["+"])
+
 
 class Spelling(IntEnum):
     """What a stem lost when its clitics attached. Saved models depend on the values."""
@@ -53,10 +70,9 @@ class Spelling(IntEnum):
 
 BEGINNINGS = {Spelling.ALEF: "ا", Spelling.ALEF_LAM: "ال"}
 """What a stem regains in front once ل is split off."""
-ENDINGS = {
-    Spelling.TA_MARBUTA: ("ت", "ة"),
-    Spelling.MAQSURA: ("ا", "ى"),
-    Spelling.PLURAL_ALEF: ("و", "وا"),
+ENDINGS: dict[Spelling, tuple[str, str]] = {
+    Spelling(number): (change["written"], change["stem"])
+    for number, change in enumerate(_RULES["end_changes"], Spelling.TA_MARBUTA)
 }
 """A stem's last letter before a pronoun, and what takes its place once the pronoun is split off."""
 

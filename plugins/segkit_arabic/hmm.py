@@ -13,21 +13,15 @@ import segkit
 from segkit import toolkit
 from segkit.toolkit import Floats, Ints, Longs, load_checked, require
 from segkit_arabic.emissions import UPOS, Emissions
-from segkit_arabic.grammar import ENCLITICS, PARTICLES, PROCLITICS
-from segkit_arabic.hmm_search import MOST_READINGS, best_readings
+from segkit_arabic.grammar import CLITIC_UPOS, ENCLITICS, PARTICLES, PROCLITICS
 from segkit_arabic.treebank import Treebank
 from segkit_arabic.words import Words
+from segkit_tagging.hmm_search import MOST_READINGS, best_readings
 from segkit_tagging.text import NumberedWords
 
 # A stem's tag is its part of speech with or without the article. Clitics have tags of their own.
 _FIRST_STEM_TAG = toolkit.END + 1
-_CLITIC_UPOS = {
-    **dict.fromkeys("وف", "CCONJ"),
-    **dict.fromkeys("بكل", "ADP"),
-    **{"س": "AUX", "+": "PRON", "+ني": "PRON", "+ما": "DET", "+من": "DET", "+لا": "PART"},
-}
-_CLITIC_TAG = {key: _FIRST_STEM_TAG + 2 * len(UPOS) + at for at, key in enumerate(_CLITIC_UPOS)}
-_NAMES = [""] * _FIRST_STEM_TAG + [*np.repeat(UPOS, 2).tolist(), *_CLITIC_UPOS.values()]
+_CLITIC_TAG = {key: _FIRST_STEM_TAG + 2 * len(UPOS) + at for at, key in enumerate(CLITIC_UPOS)}
 _PROCLITIC_TAGS = np.array(
     [[_CLITIC_TAG.get(letter, -1) for letter in clitics.ljust(2)] for clitics in PROCLITICS]
 )
@@ -94,9 +88,3 @@ def _tags(words: Words, chosen: Longs, upos: Longs) -> Longs:
     stem = _FIRST_STEM_TAG + 2 * upos + candidates.definite[chosen]
     before, after = candidates.proclitics[chosen], candidates.enclitic[chosen]
     return np.column_stack([_PROCLITIC_TAGS[before], stem, _ENCLITIC_TAGS[after]])
-
-
-def tag_names(words: Words, chosen: Longs, upos: Longs) -> list[str]:
-    """The Universal Dependencies tags of each reading's segments, as in CCONJ+NOUN+PRON."""
-    readings = _tags(words, chosen, upos).tolist()
-    return ["+".join(_NAMES[tag] for tag in tags if tag >= 0) for tags in readings]

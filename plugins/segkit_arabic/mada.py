@@ -7,8 +7,18 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from segkit.toolkit import Longs, best_in_groups
-from segkit_arabic.attributes import ATTRIBUTES, FEATURES, Readings, gold_options, options_of
+from segkit_arabic.attributes import (
+    ATTRIBUTES,
+    FEATURES,
+    POS,
+    UPOS_OF_POS,
+    Readings,
+    gold_options,
+    options_of,
+)
+from segkit_arabic.emissions import UPOS
 from segkit_arabic.stems import Evidence, Stems, evidence
+from segkit_arabic.tables import Pos
 from segkit_arabic.treebank import Treebank
 from segkit_arabic.words import Words
 from segkit_tagging.linear import ALLOWED, DECISION, OWN_COLUMNS, Linear, Rows, any_order, make_rows
@@ -39,6 +49,8 @@ _IS_SEEN, _IS_ANALYZED = 1, 2
 _COST = 0.05
 _STEM_WEIGHT = 0.05
 
+_USUAL_UPOS = np.array([UPOS.index(UPOS_OF_POS.get(pos, "X").split()[0]) for pos in Pos])
+
 
 class MadaModel(NamedTuple):
     stems: Stems
@@ -67,8 +79,8 @@ class MadaModel(NamedTuple):
             classifiers.append(train_svm(rows, labels, follows, _TEMPLATES, cost=_COST, seed=seed))
         return cls(stems, classifiers)
 
-    def choose(self, words: Words, batch: NumberedWords) -> Longs:
-        """For each token, the candidate of the analysis that the classifiers score highest."""
+    def choose(self, words: Words, batch: NumberedWords) -> tuple[Longs, Longs]:
+        """For each token, the candidate and the part of speech of the best-scoring analysis."""
         support = evidence(words, self.stems)
         options = options_of(words, support.seen > 0)
         token, option = options.of_tokens(batch.tokens)
@@ -79,7 +91,10 @@ class MadaModel(NamedTuple):
             ATTRIBUTES, options.values, self.classifiers, all_rows, strict=True
         ):
             agreement += attribute.weight * classifier.scores(rows)[positions, values[option]]
-        return options.candidate[option[best_in_groups(token, agreement)]]
+        best = option[best_in_groups(token, agreement)]
+        upos = _USUAL_UPOS[options.values[ATTRIBUTES.index(POS), best]]
+        signs = np.array([_upos_by_signs(word) for word in batch.types], np.int64)[batch.tokens]
+        return options.candidate[best], np.where(signs >= 0, signs, upos)
 
     def save(self, folder: Path) -> None:
         self.stems.save(folder)
@@ -89,6 +104,13 @@ class MadaModel(NamedTuple):
     @classmethod
     def load(cls, folder: Path) -> Self:
         return cls(Stems.load(folder), [Linear.load(folder / name) for name, *_ in ATTRIBUTES])
+
+
+def _upos_by_signs(word: str) -> int:
+    """That of a word without letters, which the analyzer does not know; else -1."""
+    if any(map(str.isalpha, word)):
+        return -1
+    return UPOS.index("NUM" if any(map(str.isdigit, word)) else "PUNCT")
 
 
 def _positions(batch: NumberedWords) -> Longs:

@@ -16,6 +16,7 @@ from segkit_arabic.words import Words
 from segkit_tagging.text import NumberedWords, batch_of
 
 _COMMON = 5
+_MOST_FOREIGN_SPLITS = 0.1
 _PRONOUN_SHARE, _FA_SHARE = 0.3, 0.2
 _AFTER_VERB, _AFTER_OTHERS = ("ني", "ني", "ك", "ك", "كم", "نا"), ("ي", "ي", "ك", "ك", "كم", "نا")
 
@@ -60,6 +61,12 @@ def read_treebank(
         )
     chosen[_overlooked(words, chosen[chosen >= 0])[chosen]] = -1
     return Treebank(batch, words, chosen, [token.stem for token in tokens])
+
+
+def follows_grammar(gold: Sequence[Sequence[segkit.GoldWord]]) -> bool:
+    """Whether nearly all words that the gold splits have just the standard clitics."""
+    tokens = [_token(word) for sentence in gold for word in sentence if len(word.parts) > 1]
+    return sum(token.split is None for token in tokens) <= _MOST_FOREIGN_SPLITS * len(tokens)
 
 
 def _overlooked(words: Words, chosen: Longs) -> Flags:

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import accumulate, count, islice, pairwise
+from itertools import accumulate, chain, count, islice, pairwise, repeat
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from segkit_lemma import candidates as of
+from segkit_lemma import columns as of
 from segkit_lemma.crf import marginals, score_rows
-from segkit_lemma.features import CANDIDATE
 from segkit_lemma.hashing import Array
 from segkit_lemma.lattice import (
     Types,
@@ -30,9 +29,18 @@ _BATCH_SENTENCES = 512
 
 
 class Analyzer(Generic[Result]):
-    """Gives `render(form, lemma, tag)` for each word. One thread may use it at a time."""
+    """Gives `render(form, lemma, tag)` for each word. One thread may use it at a time.
 
-    def __init__(self, model: LemmaModel, render: Callable[[str, str, str], Result]) -> None:
+    For a multi-word token, it gives `merge` of the results for its parts.
+    """
+
+    def __init__(
+        self,
+        model: LemmaModel,
+        render: Callable[[str, str, str], Result],
+        merge: Callable[[list[Result]], Result],
+    ) -> None:
+        self._merge = merge
         self._model, self._render, self._transitions = model, render, model.transitions()
         self._forget()
 
@@ -45,6 +53,19 @@ class Analyzer(Generic[Result]):
         self._rendered: Array = np.empty(0, bool)
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[list[Result]]:
+        if not self._model.splitter:
+            return self._in_batches(sentences)
+        split = self._model.splitter.split(sentences)
+        parts = self._in_batches([list(chain.from_iterable(words)) for words in split])
+        return [
+            [
+                next(own) if len(word) == 1 else self._merge(list(islice(own, len(word))))
+                for word in words
+            ]
+            for words, own in zip(split, map(iter, parts), strict=True)
+        ]
+
+    def _in_batches(self, sentences: Sequence[Sequence[str]]) -> list[list[Result]]:
         starts = range(0, len(sentences), _BATCH_SENTENCES)
         batches = (sentences[start : start + _BATCH_SENTENCES] for start in starts)
         return [results for batch in batches for results in self._analyze(batch)]
@@ -70,8 +91,8 @@ class Analyzer(Generic[Result]):
         done = len(self._numbers)
         numbers = np.fromiter(map(self._numbers.__getitem__, words), np.int64, len(words))
         new = list(islice(reversed(self._numbers), len(self._numbers) - done))[::-1]
-        for rows, offsets in candidate_chunks(self._model.known, new):
-            scores = score_rows(rows, CANDIDATE, self._model.weights)
+        for rows, offsets in candidate_chunks(self._model.known, new, self._model.lang):
+            scores = score_rows(rows, self._model.templates, self._model.weights)
             scores -= np.repeat(np.maximum.reduceat(scores, offsets[:-1]), np.diff(offsets))
             kept, end = np.flatnonzero(scores > -_MARGIN), self._types.offsets[done]
             self._types = Types(
@@ -89,8 +110,11 @@ class Analyzer(Generic[Result]):
         new, firsts = np.unique(chosen[places], return_index=True)
         forms = list(map(words.__getitem__, places[firsts].tolist()))
         rules = map(self._model.rules.__getitem__, self._types.rows[new, of.RULE].tolist())
-        tags = map(self._model.tags.__getitem__, self._types.rows[new, of.TAG].tolist())
-        results = map(self._render, forms, map(Rule.apply, rules, forms), tags)
+        tags = list(map(self._model.tags.__getitem__, self._types.rows[new, of.TAG].tolist()))
+        lemmas = list(map(Rule.apply, rules, forms, repeat(self._model.lang)))
+        if self._model.marker:
+            lemmas = self._model.marker.with_marks(lemmas, tags)
+        results = map(self._render, forms, lemmas, tags)
         self._results[new], self._rendered[new] = np.fromiter(results, object, len(new)), True
 
 

@@ -1,6 +1,7 @@
 """What `lemma` and `pseudo-lemma` share: a model that is bundled or learned from a treebank."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,12 +38,21 @@ class Lemmatizer(segkit.Segmenter):
         return self._model
 
     def learn_model(self, data: segkit.TrainingData) -> Mapping[str, Any]:
+        from segkit_lemma.cutters import LemmaMarker, TokenSplitter
         from segkit_lemma.lexicon import harmonized, read_lexicon
         from segkit_lemma.training import train
 
         sentences = _analyses(data.gold)
+        marker = LemmaMarker.fit(chain.from_iterable(sentences), self.lang, data.seed)
+        if marker:
+            sentences = [
+                [(form, marker.without_marks(form, lemma), tag) for form, lemma, tag in words]
+                for words in sentences
+            ]
         lexicon = read_lexicon(self.lexicon) if self.lexicon else {}
-        self._model = train(harmonized(sentences, lexicon), lexicon, data.seed)
+        text = set(chain.from_iterable(data.text))
+        self._model = train(harmonized(sentences, lexicon), lexicon, text, self.lang, data.seed)
+        self._model.marker, self._model.splitter = marker, TokenSplitter.fit(data, self.lang)
         return {"tags": len(self._model.tags), "rules": len(self._model.rules)}
 
     def save(self, folder: Path) -> None:
@@ -59,9 +69,7 @@ def _analyses(gold: Sequence[Sequence[segkit.GoldWord]]) -> list[list[Analysis]]
         raise segkit.SegkitError("The gold data has no lemmas. Give CoNLL-U with a LEMMA column.")
     plain = segkit.Memo(segkit.normalize).__getitem__
 
-    def analysis(word: segkit.GoldWord) -> Analysis:
-        """A word of several parts has their lemmas between spaces, and the longest one's tag."""
-        lemma = " ".join(plain(part.lemma or part.form) for part in word.parts)
-        return plain(word.form), lemma, tag_of(max(word.parts, key=lambda part: len(part.form)))
+    def analysis(part: segkit.GoldPart) -> Analysis:
+        return plain(part.form), plain(part.lemma or part.form), tag_of(part)
 
-    return [list(map(analysis, words)) for words in gold]
+    return [[analysis(part) for word in words for part in word.parts] for words in gold]

@@ -17,12 +17,18 @@ class Citations(NamedTuple):
     seen: dict[str, str]
     by_ending: dict[str, tuple[int, str]]
     homographs: list[str]
+    has_simple_past: bool = False
+    """Whether the past tense is mostly a finite form, and not a participle as in Croatian."""
 
     def pseudo_lemma(self, form: str, lemma: str, tag: str) -> str:
         """By Brkić, Matetić and Seljan, section 3.3. Only the tense tag is a capital."""
         form, lemma, features = form.lower(), lemma.lower(), parse_tag(tag)
+        if _is_lost_in_lemma(lemma, features):
+            return form
         if features["POS"] in ("VERB", "AUX"):
             tense = features.get("Tense")
+            if self.has_simple_past and tense == "Past":
+                return lemma + _PAST_PARTICIPLE
             if features.get("VerbForm") == "Part":
                 return lemma + (_PAST_PARTICIPLE if tense in ("Past", None) else _OTHER_PARTICIPLE)
             if (features.get("Person"), features.get("Number"), tense) == ("3", "Sing", "Pres"):
@@ -36,6 +42,12 @@ class Citations(NamedTuple):
             if key in self.by_ending:
                 return Rule("", *self.by_ending[key], 0).apply(base)
         return form
+
+
+def _is_lost_in_lemma(lemma: str, features: dict[str, str]) -> bool:
+    """Whether the form holds a negation, a possessor or a clitic, for which English has a word."""
+    is_possessed = features["POS"] == "NOUN" and any("[psor]" in name for name in features)
+    return features.get("Polarity") == "Neg" or is_possessed or " " in lemma
 
 
 def _kept(form: str, lemma: str, tag: str) -> tuple[str, str]:
@@ -53,7 +65,10 @@ def _kept(form: str, lemma: str, tag: str) -> tuple[str, str]:
 def _is_citation(tag: str) -> bool:
     features = parse_tag(tag)
     wanted = {"Case": "Nom", **({"Gender": "Masc", "Number": "Sing"} if "ADJ" in tag else {})}
-    return all(features.get(name, value) == value for name, value in wanted.items())
+    if features.get("Case") == "Abs":
+        del wanted["Case"]
+    is_plain = not _is_lost_in_lemma("", features) and features.get("Definite") != "Cons"
+    return is_plain and all(features.get(name, value) == value for name, value in wanted.items())
 
 
 def _ending_keys(category: str, word: str) -> list[str]:
@@ -72,11 +87,15 @@ def learn_citations(counts: Counter[Analysis]) -> Citations:
     for form, lemma, tag, _ in words:
         category, base = _kept(form, lemma, tag)
         if citation := seen.get(f"{category} {lemma}"):
-            prefix, cut, ending, _ = rule_between(base, citation)
+            prefix, cut, ending, *_ = rule_between(base, citation)
             for key in _ending_keys(category, base)[: None if cut < 2 else 1 - cut]:
                 edits[key][cut, ending] += not prefix
     by_ending = {key: options.most_common(1)[0][0] for key, options in edits.items()}
-    citations = Citations(seen, by_ending, [])
+    past_verbs = (parse_tag(tag) for _, _, tag, _ in words if "Tense=Past" in tag)
+    is_participle = Counter(
+        one.get("VerbForm") == "Part" for one in past_verbs if one["POS"] == "VERB"
+    )
+    citations = Citations(seen, by_ending, [], is_participle[False] > is_participle[True])
     return citations._replace(homographs=sorted(find_homographs(citations, counts)))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from segkit_lemma import candidates as of
+from segkit_lemma import columns as of
 from segkit_lemma.crf import make_templates
 from segkit_lemma.hashing import Array
 from segkit_lemma.tags import parse_tag
@@ -20,7 +20,16 @@ CANDIDATE = make_templates(
     (of.LEMMA_NOTE, of.SEEN, of.SHAPE), (of.LEMMA_NOTE, of.CLASS), (of.LEMMA_NOTE, of.LENGTH),
     (of.IN_LEXICON, of.SEEN, of.SHAPE), (of.IN_LEXICON, of.CLASS),
     (of.LEXICON_RULE, of.RULE, of.CLASS),
+    (of.REMOVED, of.ADDED), (of.REMOVED, of.ADDED, of.CLASS), (of.REMOVED, of.TAG),
+    (of.REMOVED_START, of.STEM_END1, of.ADDED), (of.REMOVED_START, of.CLASS, of.ADDED),
+    (of.STEM_END2, of.ADDED, of.CLASS), (of.STEM_END2, of.REMOVED, of.ADDED),
+    (of.LEMMA_LENGTH, of.CLASS, of.LEMMA_NOTE), (of.LEMMA_LENGTH, of.AS_WORD),
+    (of.AS_WORD, of.LEMMA_NOTE, of.SEEN), (of.AS_WORD, of.CLASS, of.SEEN),
+    (of.START_EDIT, of.TAG), (of.START_EDIT, of.START1, of.CLASS), (of.START_EDIT, of.START),
+    (of.START_EDIT, of.START2, of.LENGTH), (of.START1, of.TAG),
+    (of.ENDING_NOTE, of.LEMMA_NOTE), (of.CASING, of.SHAPE, of.LENGTH), (of.LEMMA, of.SEEN),
 )  # fmt: skip
+FIRST_FORMATS_CANDIDATE = CANDIDATE[:22]
 
 # Columns of a node, which is a candidate in its place in a sentence.
 (

@@ -27,6 +27,26 @@ def extend(state: int, item: int) -> int:
     return (state ^ (state >> 29)) & 0x7FFFFFFFFFFFFFFF
 
 
+@inline
+def tail_hash(strings: Strings, string: int, length: int) -> int:
+    """Of the string's last `length` letters."""
+    start = max(strings.offsets[string], strings.offsets[string + 1] - length)
+    return strings.tails[start] if start < strings.offsets[string + 1] else 0
+
+
+@inline
+def whole_hash(strings: Strings, string: int) -> int:
+    return tail_hash(strings, string, strings.offsets[string + 1] - strings.offsets[string])
+
+
+@inline
+def span_hash(strings: Strings, start: int, end: int, state: int) -> int:
+    """`state` with the letters from `end` back to `start`. From 0, it equals such a tail's hash."""
+    for position in range(end - 1, start - 1, -1):
+        state = extend(state, strings.letters[position])
+    return state
+
+
 def extend_all(states: Array, item: int | Array) -> Array:
     return extend.py_func(states, item)  # type: ignore[attr-defined, no-any-return]
 

@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+import segkit
 from segkit.toolkit import HashTable, places_in_groups
-from segkit_lemma.candidates import (
+from segkit_lemma.columns import (
+    BY_CLASS,
     BY_ENDING,
     BY_FORM,
     BY_LEMMA,
     BY_NAME_ENDING,
     BY_RULE,
     CASING_BITS,
+    IN_TEXT,
     LISTED,
     LONGEST_ENDING,
     SHARE_BITS,
@@ -53,6 +56,7 @@ def treebank_table(entries: Entries, counts: Array) -> HashTable:
         entries.listed,
         _ranked(extend_all(forms, BY_FORM), analyses, counts, _PER_FORM),
         _ranked(extend_all(entries.rules, BY_RULE), analyses, rare, _PER_RULE),
+        _ranked(extend_all(entries.classes, BY_CLASS), analyses, rare, 1),
         _ranked(extend_all(entries.lemmas, BY_LEMMA), lemma_values, counts, _PER_LEMMA),
     ]
     kinds = np.where(entries.casings == LOWER, BY_ENDING, BY_NAME_ENDING)
@@ -84,12 +88,14 @@ def lexicon_table(forms: Sequence[str], rules: Sequence[int]) -> HashTable:
     return HashTable.of(keys, np.array(rules), np.zeros_like(keys))
 
 
-def listed_lemmas(lemmas: Iterable[str]) -> Rows:
-    """The lexicon's lemmas with their casings, as rows of the treebank's table."""
+def listed_words(lemmas: Iterable[str], text: Iterable[str], lang: str | None) -> Rows:
+    """The lexicon's lemmas with their casings, and a text's words, for the treebank's table."""
     distinct = list(dict.fromkeys(lemmas))
-    keys = extend_all(hashes(encode([lemma.lower() for lemma in distinct])), BY_LEMMA)
-    return (
-        keys,
-        (LISTED << CASING_BITS) + np.array(list(map(casing_of, distinct))),
-        np.zeros(len(keys)),
-    )
+    lowered = [segkit.lower(lemma, lang) for lemma in distinct]
+    words = sorted({segkit.lower(word, lang) for word in text})
+    keys = [
+        extend_all(hashes(encode(lowered)), BY_LEMMA),
+        extend_all(hashes(encode(words)), IN_TEXT),
+    ]
+    values = [(LISTED << CASING_BITS) + casing_of(lemma) for lemma in distinct] + [0] * len(words)
+    return np.concatenate(keys), np.array(values, np.int64), np.zeros(len(values))

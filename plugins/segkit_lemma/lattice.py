@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+import segkit
 from segkit.toolkit import kernel, offsets_of
-from segkit_lemma import candidates as of
+from segkit_lemma import columns as of
 from segkit_lemma import features as node
+from segkit_lemma.candidates import fill_candidates
 from segkit_lemma.hashing import Array, encode
 from segkit_lemma.rules import LOWER, casing_of
 
@@ -56,14 +58,16 @@ def _shape(word: str) -> int:
     return (kind << of.CASING_BITS) + casing_of(word)
 
 
-def candidate_chunks(known: of.Knowledge, words: Sequence[str]) -> Iterator[Types]:
+def candidate_chunks(
+    known: of.Knowledge, words: Sequence[str], lang: str | None
+) -> Iterator[Types]:
     """The candidates of `words`, a few words at a time, so that they stay in the CPU's cache."""
-    lowered = encode([word.lower() for word in words])
+    lowered = encode([segkit.lower(word, lang) for word in words])
     shapes = np.fromiter(map(_shape, words), np.int64, len(words))
     offsets, done = np.zeros(len(words) + 1, np.int64), 0
     while done < len(words):
         rows = np.zeros((_CHUNK_ROWS, of.COLUMNS), np.int64)
-        end = of.fill_candidates(known, lowered, shapes, done, rows, offsets)
+        end = fill_candidates(known, lowered, shapes, done, rows, offsets)
         own = offsets[done : end + 1] - offsets[done]
         yield Types(rows[: own[-1]], own)
         done = end

@@ -12,11 +12,12 @@ import pydantic
 
 import segkit
 from segkit_lemma.base import Lemmatizer
-from segkit_lemma.tags import Feature, PartOfSpeech, parse_tag
+from segkit_lemma.tags import Analysis, Feature, PartOfSpeech, merged, parse_tag, part_of
 
 if TYPE_CHECKING:
     from segkit_lemma.analyzer import Analyzer
 
+_USUAL_FEATURES = ("Case", "Degree", "Gender", "Number", "Person", "Tense", "VerbForm")
 _COMMAS = pydantic.BeforeValidator(
     lambda value: value.replace(",", " ").split() if isinstance(value, str) else value
 )
@@ -45,10 +46,14 @@ class Lemma(Lemmatizer):
             raise segkit.SegkitError(
                 "max_frequency needs counts. Run `segkit fit lemma --text FILE -o DIR` first."
             )
+        known = {*_USUAL_FEATURES, *chain.from_iterable(map(parse_tag, self.model().tags))}
+        if unknown := set(self.features) - known:
+            raise segkit.SegkitError(
+                f"The model has no feature {min(unknown)}. Choose from {', '.join(sorted(known))}."
+            )
         plain = not self.pos and not self.features and self.max_frequency is None
-        return Analyzer(
-            self.model(), (lambda _, lemma, __: lemma.split()) if plain else self._tokens
-        )
+        render = (lambda _, lemma, __: lemma.split()) if plain else self._tokens
+        return Analyzer(self.model(), render, lambda parts: list(chain.from_iterable(parts)))
 
     def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
         return self._analyzer(sentences)
@@ -64,13 +69,23 @@ class Lemma(Lemmatizer):
         return [*(f"{name}={features[name]}" for name in kept), *lemma.split()]
 
     def tags(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
-        return self._tagger(sentences)
+        """A multi-word token has the tag of its longest part."""
+        return [[merged(parts)[2] for parts in words] for words in self._tagger(sentences)]
+
+    def analyze(self, sentences: Sequence[Sequence[str]]) -> list[list[segkit.GoldWord]]:
+        return [
+            [
+                segkit.GoldWord(word, tuple(map(part_of, parts)))
+                for word, parts in zip(*line, strict=True)
+            ]
+            for line in zip(sentences, self._tagger(sentences), strict=True)
+        ]
 
     @cached_property
-    def _tagger(self) -> "Analyzer[str]":
+    def _tagger(self) -> "Analyzer[list[Analysis]]":
         from segkit_lemma.analyzer import Analyzer
 
-        return Analyzer(self.model(), lambda _form, _lemma, tag: tag)
+        return Analyzer(self.model(), lambda *word: [word], lambda parts: list(chain(*parts)))
 
     def fit(self, data: segkit.TrainingData) -> Mapping[str, Any]:
         for stale in ("_analyzer", "_tagger"):

@@ -1,59 +1,81 @@
 """The trained lemmatizer: its tables and weights, saved as arrays and JSON."""
 
 import json
+from itertools import count
 from pathlib import Path
-from typing import Annotated, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pydantic
 
 import segkit
 from segkit.toolkit import HashTable, load_checked, require
-from segkit_lemma import candidates as of
+from segkit_lemma import columns as of
 from segkit_lemma import features
 from segkit_lemma.citations import Citations
 from segkit_lemma.crf import WEIGHT_BITS, score_rows
 from segkit_lemma.hashing import Array, encode, extend_all, hashes
 from segkit_lemma.lattice import Lattice
-from segkit_lemma.rules import LOWER, OTHER, Rule
+from segkit_lemma.rules import LONGEST_CUT, LOWER, OTHER, CommonParts, Rule
 
-_FORMAT = segkit.Format("lemmatizer", 1)
+if TYPE_CHECKING:
+    from segkit_lemma.cutters import LemmaMarker, TokenSplitter
+
+_FORMAT = segkit.Format("lemmatizer", 2)
 _MOST_STATES = 320
 _LARGEST_WEIGHT = 100
 
-_Cut = Annotated[int, pydantic.Field(ge=0, lt=2**31)]
-_Casing = Annotated[int, pydantic.Field(ge=LOWER, le=OTHER)]
+_SPLITTER, _MARKER = "splitter", "marker"
 
 
-class _Content(pydantic.BaseModel):
+class Inventory(pydantic.BaseModel):
+    """What a model holds beside its arrays."""
+
     tags: list[str] = pydantic.Field(min_length=1)
-    rules: list[tuple[str, _Cut, str, _Casing]] = pydantic.Field(min_length=1)
+    """In order of falling frequency, after the one for words without any candidate."""
+    rules: list[Rule] = pydantic.Field(min_length=1)
     citations: Citations
+    common: CommonParts = CommonParts([], [])
+    """Models of format 1 have none."""
+    lang: str | None = None
+
+    @pydantic.field_validator("rules")
+    @classmethod
+    def _are_in_range(cls, rules: list[Rule]) -> list[Rule]:
+        if not all(0 <= rule.cut < 2**31 and LOWER <= rule.casing <= OTHER for rule in rules):
+            raise ValueError("a rule is out of range")
+        return rules
 
 
 class LemmaModel:
-    """`tags` are in order of falling frequency, after the one for words without any candidate."""
+    splitter: "TokenSplitter | None" = None
+    marker: "LemmaMarker | None" = None
 
     def __init__(
-        self,
-        tags: list[str],
-        rules: list[Rule],
-        citations: Citations,
-        treebank: HashTable,
-        lexicon: HashTable,
-        weights: Array,
+        self, inventory: Inventory, treebank: HashTable, lexicon: HashTable, weights: Array
     ) -> None:
-        self.tags, self.rules, self.citations, self.weights = tags, rules, citations, weights
-        prefixes, cuts, endings, casings = zip(*rules, strict=True)
-        lowered = encode([ending.lower() for ending in endings])
+        self._inventory, self.weights = inventory, weights
+        self.tags, self.citations, self.lang = inventory.tags, inventory.citations, inventory.lang
+        tags, common = inventory.tags, inventory.common
+        self.templates = features.CANDIDATE if common.starts else features.FIRST_FORMATS_CANDIDATE
+        built = common.rules()
+        self.rules = inventory.rules + sorted(set(built).difference(inventory.rules))
+        numbers = dict(zip(self.rules, count()))
+        shape = 2, len(common.starts), LONGEST_CUT + 1, len(common.endings)
+        prefixes, cuts, endings, casings, new_prefixes = zip(*self.rules, strict=True)
+        lowered = encode([segkit.lower(ending, self.lang) for ending in endings])
+        ending_numbers = dict(zip(common.endings, count()))
         self.known = of.Knowledge(
             treebank,
             lexicon,
             encode(prefixes),
+            encode([segkit.lower(prefix, self.lang) for prefix in new_prefixes]),
             lowered,
             extend_all(hashes(lowered), np.array(cuts)),
             np.array(cuts),
             np.array(casings),
+            np.array([ending_numbers.get(ending, -1) for ending in endings]),
+            np.array([numbers[rule] for rule in built], np.int64).reshape(shape),
             features.word_classes(tags),
         )
         self.pos_cases = features.tag_view(tags, "POS", "Case")
@@ -80,12 +102,11 @@ class LemmaModel:
         segkit.save_arrays(folder, {"weights": self.weights.astype(np.float16)})
         self.known.treebank.save(folder, "treebank")
         self.known.lexicon.save(folder, "lexicon")
-        content = {
-            "format": _FORMAT.version,
-            "tags": self.tags,
-            "rules": self.rules,
-            "citations": self.citations,
-        }
+        content = {"format": _FORMAT.version, **self._inventory.model_dump()}
+        if self.splitter:
+            self.splitter.save(folder / _SPLITTER)
+        if self.marker:
+            self.marker.save(folder / _MARKER)
         (folder / "lemmatizer.json").write_text(json.dumps(content, ensure_ascii=False), "utf-8")
 
     @classmethod
@@ -95,10 +116,20 @@ class LemmaModel:
         treebank, lexicon = HashTable.load(folder, "treebank"), HashTable.load(folder, "lexicon")
         weights = load_checked(folder, weights="float16 feature")[0].astype(np.float32)
         try:
-            content = _Content.model_validate(written)
+            content = Inventory.model_validate(written)
         except pydantic.ValidationError as error:
             raise segkit.SegkitError(f"{folder} is damaged. Copy or fit it again.") from error
         require(lexicon.values.max(initial=0) < len(content.rules), folder)
         require(len(weights) == 1 << WEIGHT_BITS and abs(weights).max() <= _LARGEST_WEIGHT, folder)
-        rules = list(map(Rule._make, content.rules))
-        return cls(content.tags, rules, content.citations, treebank, lexicon, weights)
+        model = cls(content, treebank, lexicon, weights)
+        if (folder / _SPLITTER).is_dir() or (folder / _MARKER).is_dir():
+            model._load_cutters(folder)
+        return model
+
+    def _load_cutters(self, folder: Path) -> None:
+        from segkit_lemma.cutters import LemmaMarker, TokenSplitter
+
+        if (folder / _SPLITTER).is_dir():
+            self.splitter = TokenSplitter.load(folder / _SPLITTER, self.lang)
+        if (folder / _MARKER).is_dir():
+            self.marker = LemmaMarker.load(folder / _MARKER, self.lang)

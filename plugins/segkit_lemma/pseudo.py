@@ -8,17 +8,19 @@ from pathlib import Path
 from typing import Any
 
 import pydantic
+import regex
 
 import segkit
 from segkit_lemma.base import Lemmatizer
 from segkit_lemma.citations import find_homographs
-from segkit_lemma.tags import Analysis, parse_tag
+from segkit_lemma.tags import Analysis, merged, parse_tag
 
 # The parts of speech that inflect, by the columns of the paper's table 6.
 _COLUMNS = {
     "NOUN": "nouns", "PROPN": "nouns", "VERB": "verbs", "AUX": "verbs", "ADJ": "adjectives",
     "PRON": "pronouns", "DET": "pronouns",
 }  # fmt: skip
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 
 
 class PseudoLemma(Lemmatizer, segkit.WordSegmenter):
@@ -43,8 +45,18 @@ class PseudoLemma(Lemmatizer, segkit.WordSegmenter):
     def _analyze(self, sentences: Sequence[Sequence[str]]) -> list[Analysis]:
         from segkit_lemma.analyzer import Analyzer
 
-        analyzer = Analyzer(self.model(), lambda form, lemma, tag: (form.lower(), lemma, tag))
-        return list(chain.from_iterable(analyzer(sentences)))
+        analyzed = Analyzer(self.model(), lambda *word: word, merged)(sentences)
+        pairs = zip(chain.from_iterable(sentences), chain.from_iterable(analyzed), strict=True)
+        return [(self._lower(word), lemma, tag) for word, (_, lemma, tag) in pairs]
+
+    def _lower(self, word: str) -> str:
+        return segkit.lower(word, self.model().lang)
+
+    def _spelled(self, word: str, token: str | None) -> list[str]:
+        """The token with the word's initial capital, or the word itself if it does not change."""
+        if token is None or token == self._lower(word):
+            return [word]
+        return (segkit.capitalized(token, self.lang) if word[0].isupper() else token).split()
 
     def fit(self, data: segkit.TrainingData) -> Mapping[str, Any]:
         if not data.text:
@@ -84,12 +96,15 @@ class PseudoLemma(Lemmatizer, segkit.WordSegmenter):
         forms = self._forms
         if self.unseen:
             forms = forms | self._for_unseen(forms, set(chain.from_iterable(sentences)))
-        return [[_spelled(word, forms.get(word.lower())) for word in words] for words in sentences]
+        return [
+            [self._spelled(word, forms.get(self._lower(word))) for word in words]
+            for words in sentences
+        ]
 
     def _for_unseen(self, forms: dict[str, str], words: set[str]) -> dict[str, str]:
         """Each is analyzed alone and in lower case, so that it always becomes the same token."""
         citations, tokens = self.model().citations, set(forms.values())
-        new = set(map(str.lower, words)).difference(forms, citations.homographs)
+        new = set(map(self._lower, words)).difference(forms, citations.homographs)
         analyses = filter(_inflects, self._analyze([[form] for form in new]))
         reduced = {word[0]: citations.pseudo_lemma(*word) for word in analyses}
         return {form: token for form, token in reduced.items() if token in tokens}
@@ -105,11 +120,4 @@ class PseudoLemma(Lemmatizer, segkit.WordSegmenter):
 
 
 def _inflects(word: Analysis) -> bool:
-    return word[0].isalpha() and parse_tag(word[2])["POS"] in _COLUMNS
-
-
-def _spelled(word: str, token: str | None) -> list[str]:
-    """The token with the word's initial capital, or the word itself if it does not change."""
-    if token is None or token == word.lower():
-        return [word]
-    return (token[0].upper() + token[1:] if word[0].isupper() else token).split()
+    return _LETTERS.fullmatch(word[0]) is not None and parse_tag(word[2])["POS"] in _COLUMNS

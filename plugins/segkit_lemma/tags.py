@@ -2,15 +2,18 @@
 
 import functools
 import re
-from typing import Literal, get_args
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+import pydantic
 
 import segkit
 
 Analysis = tuple[str, str, str]
 """A form, its lemma and its tag."""
 
-Feature = Literal["Case", "Degree", "Gender", "Number", "Person", "Tense", "VerbForm"]
-"""The UD features that tags keep."""
+Feature = Annotated[str, pydantic.StringConstraints(pattern=r"^[A-Z][A-Za-z0-9]*(\[\w+\])?$")]
+"""The name of a UD feature, such as Case or Number[psor]."""
 PartOfSpeech = Literal[
     "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
     "PUNCT", "SCONJ", "SYM", "VERB", "X",
@@ -43,6 +46,19 @@ _VALUES = {
 _TENSES = {"r": "Pres", "f": "Fut", "p": "Past", "a": "Past", "e": "Imp"}
 
 
+def merged(parts: Sequence[Analysis]) -> Analysis:
+    """A multi-word token has the lemmas of its parts between spaces, and the longest one's tag."""
+    forms, lemmas, _ = zip(*parts, strict=True)
+    return " ".join(forms), " ".join(lemmas), max(parts, key=lambda part: len(part[0]))[2]
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def part_of(word: Analysis) -> segkit.GoldPart:
+    form, lemma, tag = word
+    upos, _, feats = tag.partition("|")
+    return segkit.GoldPart(form, lemma, upos, feats=feats)
+
+
 def tag_of(part: segkit.GoldPart) -> str:
     return _tag(part.upos, part.xpos, part.feats)
 
@@ -53,7 +69,7 @@ def _tag(upos: str, xpos: str, feats: str) -> str:
     if not feats and _MULTEXT.fullmatch(xpos):
         upos = upos or _PARTS_OF_SPEECH.get(xpos[:2]) or _PARTS_OF_SPEECH[xpos[0]]
         features = _multext_features(xpos)
-    kept = [f"{name}={features[name]}" for name in get_args(Feature) if features.get(name)]
+    kept = [f"{name}={value}" for name, value in sorted(features.items()) if value]
     return "|".join([upos or xpos.replace("|", "/") or "X", *kept])
 
 

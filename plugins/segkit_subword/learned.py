@@ -13,6 +13,7 @@ import pydantic
 
 import segkit
 from segkit_subword.plain import cut
+from segkit_tagging.readings import folded_analyses, usual_analyses
 
 _USUAL_SIZE = 8000
 _LEAST_GAIN = 0.005
@@ -107,10 +108,11 @@ class Unigram(_SentencePiece):
 
 
 class Morfessor(_Subwords):
-    """Morphs chosen by minimum description length (Morfessor Baseline)."""
+    """Morphs chosen by minimum description length (Morfessor Baseline), guided by any gold."""
 
     name = "morfessor"
     requires = ("morfessor",)
+    learns_from = ("text", "gold")
     fit_options = ("corpus_weight", "epochs")
     corpus_weight: pydantic.PositiveFloat = 1.0
     """Higher values give fewer, longer morphs."""
@@ -123,18 +125,31 @@ class Morfessor(_Subwords):
         import morfessor
 
         model = morfessor.BaselineModel(corpusweight=self.corpus_weight)
-        model.load_data((1, word) for word in _word_counts(data, self.lang))
+        annotated = self._annotated(data)
+        model.load_data(
+            (1, word) for word in _word_counts(data, self.lang) | Counter(list(annotated))
+        )
+        if annotated:
+            model.set_annotations({word: [morphs] for word, morphs in annotated.items()})
         self._train(model, random.Random(data.seed))
-        self._use({word: morphs for _, word, morphs in model.get_segmentations()})
+        self._use({word: morphs for _, word, morphs in model.get_segmentations()} | annotated)
         return {"morphs": len(model.get_constructions())}
+
+    def _annotated(self, data: segkit.TrainingData) -> dict[str, list[str]]:
+        """The gold's folded words, each cut as it is written."""
+        analyses = folded_analyses(usual_analyses(data.gold).values(), self.lang)
+        cuts = ([segment.written for segment in segments] for segments in analyses)
+        return {"".join(morphs): morphs for morphs in cuts}
 
     def _train(self, model: Any, chance: random.Random) -> None:
         """Morfessor's own loop shuffles by the generator that all threads share, and prints."""
+        model._epoch_update(0)
         words, cost = list(model.get_compounds()), model.get_cost()
         for epoch in range(self.epochs):
             chance.shuffle(words)
             for word in words:
                 model._recursive_optimize(word)
+            model._epoch_update(epoch + 1)
             cost, earlier = model.get_cost(), cost
             if epoch and cost >= earlier - _LEAST_GAIN * len(words):
                 return

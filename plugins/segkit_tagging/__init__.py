@@ -1,9 +1,10 @@
-"""Character taggers. A language hands them its labels and spelling rules through a hook."""
+"""Segmenters for any language. A plugin can hand them a language's grammar through a hook."""
 
 import segkit
 from segkit_tagging import language
 from segkit_tagging.language import Labelling, Language, Settings
-from segkit_tagging.taggers import MODELS, Crf, Svm
+from segkit_tagging.segmenters import Crf, Fst, Hmm, Svm
+from segkit_tagging.trained import MODELS
 
 _UNSPACED = ("ja", "yue", "lzh", "th", "lo", "km", "my", "bo")
 """These are cut into words as Chinese is."""
@@ -11,7 +12,7 @@ _UNSPACED = ("ja", "yue", "lzh", "th", "lo", "km", "my", "bo")
 
 @segkit.hookimpl
 def segkit_segmenters() -> list[type[segkit.Segmenter]]:
-    return [Crf, Svm]
+    return [Crf, Svm, Fst, Hmm]
 
 
 @segkit.hookimpl

@@ -1,6 +1,6 @@
 """What a language gives to the taggers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
@@ -11,10 +11,11 @@ if TYPE_CHECKING:
     from segkit_tagging.linear import Cell, Rows, Template
 
 Features = Literal["best", "paper"]
+Analyzed = list[list[segkit.GoldWord]]
 
 
 class Settings(NamedTuple):
-    """The tagger's options, as they concern the language."""
+    """The segmenter's options, as they concern the language."""
 
     features: Features
     scheme: str
@@ -22,6 +23,9 @@ class Settings(NamedTuple):
     lexicon: Path | None
     lang: str | None = None
     respell: bool = True
+    rules: Path | None = None
+    transducer: Path | None = None
+    known_words: Callable[[], Iterable[str]] = list
 
 
 class Lesson(NamedTuple):
@@ -58,6 +62,60 @@ class Labelling(Protocol):
     def load(self, folder: Path) -> None: ...
 
 
+class Method:
+    """Does the work of a segmenter in one language. Its names are those of `segkit.Segmenter`."""
+
+    @property
+    def ignores_context(self) -> bool:
+        return False
+
+    @property
+    def respells(self) -> bool:
+        return False
+
+    @property
+    def has_spelling_rules(self) -> bool:
+        return True
+
+    def keep_spelling(self) -> None:
+        """Only a method that respells is asked to."""
+
+    def fit(self, data: segkit.TrainingData) -> dict[str, int]:
+        raise NotImplementedError
+
+    def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
+        raise NotImplementedError
+
+    def analyze(self, sentences: Sequence[Sequence[str]]) -> Analyzed | None:
+        return None
+
+    def tags(self, sentences: Sequence[Sequence[str]]) -> list[list[str]] | None:
+        analyzed = self.analyze(sentences)
+        if analyzed is None:
+            return None
+        return [
+            [
+                "+".join(part.upos or part.xpos for part in word.parts if part.upos or part.xpos)
+                or "X"
+                for word in words
+            ]
+            for words in analyzed
+        ]
+
+    def join(self, tokens: Sequence[str]) -> list[str]:
+        raise NotImplementedError
+
+    def save(self, folder: Path) -> None:
+        raise NotImplementedError
+
+    def load(self, folder: Path) -> None:
+        raise NotImplementedError
+
+
+def _any_gold(gold: Sequence[Sequence[segkit.GoldWord]]) -> bool:
+    return True
+
+
 class Language(NamedTuple):
     labelling: Callable[[Settings], Labelling]
     """Called on first use, so it is the place for slow imports."""
@@ -67,9 +125,15 @@ class Language(NamedTuple):
     """Holds a folder for each tagger that has a bundled model, by the tagger's name."""
     schemes: tuple[str, ...]
     """The default comes first."""
+    methods: Mapping[str, Callable[[Settings], Method]] = {}
+    """Its own `fst` or `hmm`, by that name."""
+    fits: Callable[[Sequence[Sequence[segkit.GoldWord]]], bool] = _any_gold
+    """Whether its grammar allows this gold. If not, the gold is learned without the grammar."""
+    known_words: Callable[[], Iterable[str]] = list
+    """Stems or words, which then still serve as features."""
 
 
 @segkit.hookspec
 def segkit_tagging_languages() -> Mapping[str, Language]:
-    """The languages that this plugin teaches to `crf` and `svm`, by their codes."""
+    """The languages that this plugin teaches to `crf`, `svm`, `fst` and `hmm`, by their codes."""
     raise NotImplementedError

@@ -4,17 +4,19 @@ Edits that the gold shows for the same segment, or for the same ending, are the 
 linear model picks one, by the segment's neighbours and by whether the result is a known morph.
 """
 
+import functools
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from os.path import commonprefix
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
 import pydantic
 
-from segkit_tagging.surface import Segment
+import segkit
+from segkit_tagging.surface import Segment, shared_length
 
 _EDITS_PER_KEY = 6
 _ENDINGS = (3, 2, 1)
+_MOST_CASES = 80_000
 _COST = 0.3
 _SMALLEST_WEIGHT = 0.01
 
@@ -28,11 +30,12 @@ class Edit(NamedTuple):
     new_end: str
 
     @classmethod
+    @functools.lru_cache(maxsize=1 << 16)
     def of(cls, segment: Segment) -> "Edit":
         """The one that keeps the longest stretch that starts within the first letters of both."""
         written, morphs = segment
         kept, own, other = max(
-            (len(commonprefix([written[own:], morphs[other:]])), -own, -other)  # noqa: RUF071
+            (shared_length(written[own:], morphs[other:]), -own, -other)
             for own in range(min(3, len(written)))
             for other in range(min(6, len(morphs)))
         )
@@ -49,7 +52,7 @@ class Edit(NamedTuple):
         return (self.new_start + written[start:end] + self.new_end).strip() or None
 
 
-_KEEP = Edit("", "", "", "")
+KEEP = Edit("", "", "", "")
 
 
 class _Place(NamedTuple):
@@ -58,10 +61,13 @@ class _Place(NamedTuple):
     before: str
     written: str
     after: str
+    vote: str
+    """The letter model's morphs for it, if that has the segment too."""
 
 
-def _places(segments: Sequence[str]) -> Iterator[_Place]:
-    return map(_Place, ["", *segments], segments, [*segments[1:], ""])
+def _places(segments: Sequence[str], votes: Mapping[str, str]) -> Iterator[_Place]:
+    own_votes = (votes.get(segkit.fold(segment), "") for segment in segments)
+    return map(_Place, ["", *segments], segments, [*segments[1:], ""], own_votes)
 
 
 def _keys(place: _Place) -> list[str]:
@@ -78,11 +84,13 @@ class Respeller(pydantic.BaseModel):
     weights: dict[str, float] = {}
 
     @classmethod
-    def fit(cls, words: Sequence[Sequence[Segment]], seed: int) -> Self:
+    def fit(
+        cls, words: Sequence[Sequence[Segment]], seed: int, votes: Sequence[Mapping[str, str]] = ()
+    ) -> Self:
         cases = [
             case
-            for word in words
-            for case in zip(_places([one.written for one in word]), word, strict=True)
+            for word, own in zip(words, votes or [{}] * len(words), strict=True)
+            for case in zip(_places([one.written for one in word], own), word, strict=True)
         ]
         edit_of = {segment: Edit.of(segment) for segment in {segment for _, segment in cases}}
         filed: defaultdict[str, Counter[Edit]] = defaultdict(Counter)
@@ -102,7 +110,7 @@ class Respeller(pydantic.BaseModel):
         from segkit_tagging.training import train_ranker
 
         contests = []
-        for place, segment in cases:
+        for place, segment in list(cases)[:: len(cases) // _MOST_CASES + 1]:
             candidates = self._candidates(place)
             if len(candidates) > 1 and segment.morphs in candidates:
                 # A word is no evidence for its own morphs, so that it looks as a new word will.
@@ -117,7 +125,7 @@ class Respeller(pydantic.BaseModel):
         }
 
     def _candidates(self, place: _Place) -> dict[str, Edit]:
-        found = {place.written: _KEEP}
+        found = {place.written: KEEP}
         for key in _keys(place):
             for edit in self.edits.get(key, ()):
                 if morphs := edit.apply(place.written):
@@ -125,7 +133,7 @@ class Respeller(pydantic.BaseModel):
         return found
 
     def _features(self, place: _Place, edit: Edit, morphs: str, own: int = 0) -> list[str]:
-        before, written, after = map(str.lower, place)
+        before, written, after, vote = map(str.lower, place)
         known = min((self.morphs.get(morphs.lower(), 0) - own).bit_length(), 4)
         name, edges = "/".join(edit), f"{bool(before):d}{bool(after):d}"
         contexts = (
@@ -141,15 +149,16 @@ class Respeller(pydantic.BaseModel):
             *(f"end {written[-length:]}" for length in (2, 3, 4)),
         )
         return [
-            f"known {known} {min(len(morphs), 7)} {edit == _KEEP:d}",
+            f"known {known} {min(len(morphs), 7)} {edit == KEEP:d}",
+            f"vote {bool(vote):d}{vote == segkit.fold(morphs):d} {known} {edit == KEEP:d}",
             f"ends {morphs[-3:]} {after}",
             f"ends {morphs[-4:]} {edges}",
             *(f"{name} {context}" for context in contexts),
         ]
 
-    def respell(self, segments: Sequence[str]) -> list[str]:
+    def respell(self, segments: Sequence[str], votes: Mapping[str, str]) -> list[str]:
         """For each of a word's written segments, its morphs."""
-        return list(map(self._best, _places(segments)))
+        return list(map(self._best, _places(segments, votes)))
 
     def _best(self, place: _Place) -> str:
         candidates, weights = self._candidates(place), self.weights

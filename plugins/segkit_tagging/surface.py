@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 from itertools import accumulate
+from os.path import commonprefix
 from typing import NamedTuple
 
 _LONGEST_WORD = 60
@@ -13,6 +14,11 @@ class Segment(NamedTuple):
     written: str
     morphs: str
     """With spaces between them. A morph that is not written at all goes with its neighbour."""
+
+
+def shared_length(first: str, second: str) -> int:
+    """Of the start that both have."""
+    return len(commonprefix([first, second]))  # noqa: RUF071
 
 
 def align_morphs(word: str, morphs: Sequence[str]) -> list[Segment]:

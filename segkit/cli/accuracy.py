@@ -62,6 +62,10 @@ def accuracy(
     print(f"segment F1         {result.f1:6.2f}")
     if result.morph_f1 is not None:
         print(f"morph F1           {result.morph_f1:6.2f}")
+    if result.ud_words is not None:
+        print(f"UD Words F1        {result.ud_words:6.2f}  (from raw text)")
+    if result.ud_lemmas is not None:
+        print(f"UD Lemmas F1       {result.ud_lemmas:6.2f}")
     if result.errors:
         print("\ncommonest errors\ntimes\tgold\tfound")
     for mistake in result.errors:

@@ -1,6 +1,6 @@
 """Split or lemmatize the words of a text."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -26,6 +26,10 @@ def segment(
     tags: Annotated[
         bool, typer.Option("--tags", help="Print each word's tag in place of its tokens.")
     ] = False,
+    output_format: Annotated[
+        Literal["marked", "conllu", "jsonl"],
+        typer.Option("--format", help="Tokens with plus marks, or words with lemmas and tags."),
+    ] = "marked",
     encoding: shared.Encoding = "utf-8",
     threads: shared.Threads = None,
 ) -> None:
@@ -41,4 +45,6 @@ def segment(
         tokenized=tokenized,
         threads=threads,
     )
-    shared.print_batches(segment_batches(preprocessor, file, encoding, fold, json, tags))
+    shared.print_batches(
+        segment_batches(preprocessor, file, encoding, fold, json, tags, output_format)
+    )

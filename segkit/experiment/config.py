@@ -79,6 +79,7 @@ class Defaults(TrainingSettings):
 class System(Defaults):
     options: dict[str, Any] = {}
     gold: Path | None = None
+    target_gold: Path | None = None
     segmented: dict[str, Path] = {}
     translations: dict[str, OneOrMore[Path]] = {}
     pivot: Pivot | None = None

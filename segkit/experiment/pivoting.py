@@ -29,7 +29,9 @@ class Legs:
     @cached_property
     def first(self) -> Translator:
         lm = LanguageModelSettings(order=self._system.lm.order)
-        leg = self._system.model_copy(update={"target_segmenter": None, "lm": lm})
+        leg = self._system.model_copy(
+            update={"target_segmenter": None, "target_gold": None, "lm": lm}
+        )
         return self._tuned(leg, self._near, Task(self._source, self._bridge, self.near, None))
 
     @cached_property

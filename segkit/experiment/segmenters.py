@@ -44,7 +44,10 @@ class Segmenters:
 
     def target(self, system: System, lang: str, text: TextStage) -> Fit:
         arguments = _arguments(system.target_segmenter or _TOK, {}, lang)
-        return self._fit("target", arguments, text, target=True)
+        fit = self._fit("target", arguments, text, gold=system.target_gold, target=True)
+        if system.target_gold and not fit.gold:
+            raise SegkitError("its target_segmenter does not learn from gold. Remove target_gold.")
+        return fit
 
     def _fit(
         self,
@@ -59,6 +62,7 @@ class Segmenters:
     ) -> Fit:
         """The stage depends only on what it learns from, so that systems can share it."""
         built = arguments.build(self._context)
+        may_respell = bool(gold) or not built.reversible
         built.check(target=target, aligned_for=aligned_for, gold_follows=bool(gold))
         learns = {
             kind for runner in built.runners if not runner.folder for kind in runner.learns_from
@@ -74,6 +78,7 @@ class Segmenters:
             options=[{"name": runner.name, **runner.options()} for runner in built.runners],
             text=text,
             gold=gold,
+            must_join=target and may_respell,
             encoding=self._experiment.data.encoding if gold else None,
             seed=self._experiment.seed + seed if gold or "text" in learns else 0,
         )

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, chain, filterfalse, pairwise
 from typing import Any, NamedTuple
 
@@ -11,13 +11,14 @@ import regex
 
 from segkit.errors import SegkitError
 from segkit.segmentation.contract import GoldWord
-from segkit.segmentation.gold import parse_gold, read_gold
+from segkit.segmentation.gold import parse_gold, read_gold, treebank_sentences
 from segkit.segmentation.gold_tables import AmbiguousWord
 from segkit.segmentation.marks import MARK, split_marks
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles, load_registry, plugin_list
 from segkit.segmentation.runner import Segmented
 from segkit.segmentation.spec import Spec
+from segkit.segmentation.ud_scores import ud_scores
 from segkit.text.garbage import collecting_seldom
 from segkit.text.memo import Memo
 from segkit.text.normalize import fold, normalize
@@ -58,6 +59,9 @@ class Accuracy:
     """None where the training words are not known, or where there is no other word."""
     errors: list[Mistake]
     """The commonest first."""
+    ud_words: float | None = None
+    ud_lemmas: float | None = None
+    """UD's F1 scores from raw text. None unless the gold is CoNLL-U, or without lemmas."""
 
 
 class _Verdict(NamedTuple):
@@ -108,7 +112,11 @@ def accuracy(
     join = load_registry(plugins).join_for(preprocessor.lang)
     sentences = parse_gold(annotation, source_name(gold), join)
     seen = None if train is None else read_gold(train, encoding, join)
-    return measure(preprocessor, sentences, seen, errors)
+    found = measure(preprocessor, sentences, seen, errors)
+    if treebank := treebank_sentences(annotation, source_name(gold)):
+        scores = ud_scores(preprocessor, treebank, tokens_are_lemmas=found.compared == "lemmas")
+        return replace(found, ud_words=scores.words, ud_lemmas=scores.lemmas)
+    return found
 
 
 def measure(

@@ -3,14 +3,16 @@
 import os
 from collections.abc import Iterator, Mapping
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 from json import JSONEncoder, loads
-from typing import Any
+from typing import Any, Literal, get_args
 
 from segkit.errors import SegkitError
+from segkit.segmentation.analysis import Word, analyze_lines
 from segkit.segmentation.contract import Segmenter
 from segkit.segmentation.gold import is_conllu, read_gold
 from segkit.segmentation.marks import MARK, Join, join_marked
+from segkit.segmentation.output_formats import conllu_sentence, json_line
 from segkit.segmentation.pipeline import Preprocessor, join_tokens
 from segkit.segmentation.registry import PluginFiles, load_registry, plugin_list
 from segkit.segmentation.runner import Segmented, Words
@@ -28,6 +30,7 @@ from segkit.text.spacing import detokenize
 from segkit.text.structured.fields import Role, in_role
 
 SegmenterOptions = Mapping[str, Any] | None
+OutputFormat = Literal["marked", "conllu", "jsonl"]
 
 
 def load_segmenter(
@@ -55,20 +58,42 @@ def segment(
     fold: bool = False,
     json: bool = False,
     tags: bool = False,
+    format: OutputFormat = "marked",
     encoding: str = "utf-8",
     threads: int | None = None,
 ) -> list[Any]:
     """Each line as tokens between spaces or, with `json`, as a list of each word's tokens.
 
-    With `tags`, each word gives its tag in place of its tokens.
+    With `tags`, each word gives its tag in place of its tokens. With another `format`, the result
+    is the lines of that format.
     """
     lang = language_of(text, lang)
     preprocessor = Preprocessor(
         segmenter, lang, options=options, plugins=plugins, tokenized=tokenized, threads=threads
     )
-    batches = segment_batches(preprocessor, text, encoding, fold, json, tags)
+    batches = segment_batches(preprocessor, text, encoding, fold, json, tags, format)
     lines = chain.from_iterable(batches)
     return list(map(loads, lines) if json else lines)
+
+
+def analyze(
+    segmenter: Spec,
+    text: Source,
+    *,
+    lang: str | None = None,
+    options: SegmenterOptions = None,
+    plugins: PluginFiles = None,
+    tokenized: bool = False,
+    encoding: str = "utf-8",
+    threads: int | None = None,
+) -> list[list[Word]]:
+    """For each line, each word with its offsets, its segments, and their lemmas and tags."""
+    lang = language_of(text, lang)
+    preprocessor = Preprocessor(
+        segmenter, lang, options=options, plugins=plugins, tokenized=tokenized, threads=threads
+    )
+    batches = read_batches(in_role(text, Role.SOURCE, lang), encoding, clean=False)
+    return analyze_lines(preprocessor, list(chain.from_iterable(batches)))
 
 
 def segment_batches(
@@ -78,8 +103,14 @@ def segment_batches(
     fold: bool,
     as_json: bool,
     tags: bool = False,
+    output_format: OutputFormat = "marked",
 ) -> Iterator[list[str]]:
     """The output lines of `segkit segment`, as the input arrives."""
+    if output_format not in get_args(OutputFormat):
+        choices = ", ".join(get_args(OutputFormat))
+        raise SegkitError(f"There is no format {output_format!r}. Choose from {choices}.")
+    if output_format != "marked" and (fold or as_json or tags):
+        raise SegkitError(f"--format {output_format} does not go with --fold, --json or --tags.")
     for runner in preprocessor.runners:
         runner.ready()
 
@@ -87,6 +118,13 @@ def segment_batches(
 
     @collecting_seldom()
     def written(lines: list[str], first_line: int) -> list[str]:
+        if output_format == "jsonl":
+            return list(map(json_line, analyze_lines(preprocessor, lines, first_line)))
+        if output_format == "conllu":
+            analyzed = analyze_lines(preprocessor, lines, first_line)
+            return list(
+                chain.from_iterable(map(conllu_sentence, count(first_line), lines, analyzed))
+            )
         if not (fold or as_json or tags):
             return preprocessor.printed(preprocessor.apply_reversibly(lines, first_line))
         words = preprocessor.words(lines)
@@ -101,7 +139,11 @@ def segment_batches(
     # An outside program is started once, as it may take seconds to load.
     whole, done = not preprocessor.word_aligned, 0
     text = in_role(text, Role.SOURCE, preprocessor.lang)
-    for lines in [read_lines(text, encoding)] if whole else read_batches(text, encoding):
+    for lines in (
+        [read_lines(text, encoding)]
+        if whole
+        else read_batches(text, encoding, clean=output_format != "jsonl")
+    ):
         if not done and is_conllu(lines):
             raise SegkitError(
                 f"{source_name(text)} is CoNLL-U. Give plain text, a sentence on each line, or "

@@ -48,6 +48,7 @@ def _sentences(given: Any) -> Any:
 _CHECKS: dict[str, Callable[[Any], Any]] = {
     "segment": _sentences,
     "tags": _sentences,
+    "analyze": _sentences,
     "join": lambda tokens: _as_list(tokens, "tokens"),
     "knows": lambda words: _as_list(words, "words"),
 }

@@ -48,6 +48,7 @@ _HARD_LINES = [
     " ".join(["word", "وبيتهم", "kućama", "中文"] * 275),
 ]
 _TIMED_WORDS = 50_000
+_GOLD_LINES = 200
 
 
 class CheckReport(NamedTuple):
@@ -81,7 +82,10 @@ def plugins_check(
     gold: Source | None = None,
     encoding: str = "utf-8",
 ) -> CheckReport:
-    """Check on `text` or a small sample. One that learns is trained on that, and on `gold`."""
+    """Check on `text`, on the gold's words or on a small sample.
+
+    One that learns is trained on that, and on `gold`.
+    """
     name, plugins = by_name(segmenter, plugins)
     entries = load_registry(plugins).entries.get(name)
     options = {**(entries[0].segmenter.example_options if entries else {}), **(options or {})}
@@ -94,6 +98,7 @@ def plugins_check(
         return built
 
     lang = language_of(text, lang) or _first_accepted(build)
+    given = given or [" ".join(word.form for word in words) for words in annotated[:_GOLD_LINES]]
     lines = given or _SAMPLES.get(lang or "") or list(chain.from_iterable(_SAMPLES.values()))
     if not given and lang and lang not in _SAMPLES:
         logging.getLogger("segkit").warning(

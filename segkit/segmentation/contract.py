@@ -93,6 +93,23 @@ class Segmenter(pydantic.BaseModel):
         """Whether the model that it has now changes letters in a way that `join` cannot undo."""
         return False
 
+    @property
+    def has_spelling_rules(self) -> bool:
+        """Whether `join` does more than follow the plus marks, with the model that it has now."""
+        return type(self).join is not Segmenter.join
+
+    @property
+    def needs_model(self) -> bool:
+        """If not, a segmenter that can learn also works untrained, with these options."""
+        return True
+
+    def usable_data(self) -> tuple[Literal["text", "gold"], ...]:
+        """`learns_from`, with these options and this language."""
+        return self.learns_from
+
+    def keep_spelling(self) -> None:
+        """Called if it `respells` on a target side. It may change its options to stop that."""
+
     def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
         """For each sentence, for each word, its tokens."""
         raise NotImplementedError("a Segmenter must define segment()")
@@ -103,6 +120,10 @@ class Segmenter(pydantic.BaseModel):
 
     def tags(self, sentences: Sequence[Sequence[str]]) -> list[list[str]] | None:
         """For each sentence, a tag for each word, if it has any to offer."""
+        return None
+
+    def analyze(self, sentences: Sequence[Sequence[str]]) -> list[list[GoldWord]] | None:
+        """Each word with its parts, their lemmas and their tags, if it has any to offer."""
         return None
 
     def knows(self, words: Sequence[str]) -> list[bool] | None:

@@ -1,10 +1,10 @@
 """Gold annotation from CoNLL-U, from a table, or from marked text such as `و+ ب+ بيت +هم`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import chain, groupby, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
 from conllu.exceptions import ParseException
@@ -31,6 +31,30 @@ _COLUMNS = ("id", *GoldPart._fields)
 _PREFIX, _SUFFIX = re.compile(r"\+?[^+]+\+"), re.compile(r"\+[^+]+\+?")
 
 
+class TreebankSentence(NamedTuple):
+    tokens: list[GoldWord]
+    written: list[str]
+    """Each token with any spaces inside it."""
+    spaces_after: list[bool]
+
+    @property
+    def text(self) -> str:
+        pairs = zip(self.written, self.spaces_after, strict=True)
+        return clean_line(
+            "".join(f"{token} " if has_space else token for token, has_space in pairs)
+        )
+
+    def words(self) -> list[GoldWord]:
+        """Tokens that touch with their letters are the parts of one written word."""
+        words: list[GoldWord] = []
+        for token, has_space in zip(self.tokens, [True, *self.spaces_after], strict=False):
+            if not has_space and _INSIDE_WORD.fullmatch(words[-1].form[-1] + token.form[0]):
+                words[-1] = GoldWord(words[-1].form + token.form, words[-1].parts + token.parts)
+            else:
+                words.append(token)
+        return words
+
+
 def read_gold(
     source: Source, encoding: str = "utf-8", join: Join | None = None
 ) -> list[list[GoldWord]]:
@@ -43,11 +67,11 @@ def read_gold(
 
 
 def parse_gold(lines: Sequence[str], name: str, join: Join | None) -> list[list[GoldWord]]:
-    rows = list(islice((line for line in lines if line.strip() and line[0] != "#"), _FIRST_ROWS))
+    rows = _first_rows(lines)
     if separator := column_separator(rows):
         sentences = table_sentences(lines, name, separator)
-    elif any(map(_CONLLU_ROW.match, rows[:2])):
-        sentences = list(_conllu_sentences(lines, name))
+    elif treebank := treebank_sentences(lines, name):
+        sentences = [sentence.words() for sentence in treebank]
         forms = [word.form for words in sentences for word in words]
         if 2 * forms.count("_") > len(forms):
             raise SegkitError(
@@ -88,26 +112,32 @@ def _marked_sentences(lines: Sequence[str], name: str, join: Join | None) -> lis
     return list(filter(None, sentences))
 
 
-def _conllu_sentences(lines: Sequence[str], name: str) -> Iterator[list[GoldWord]]:
+def treebank_sentences(lines: Sequence[str], name: str) -> list[TreebankSentence]:
+    """There are none unless the lines are CoNLL-U."""
+    rows = _first_rows(lines)
+    if column_separator(rows) or not any(map(_CONLLU_ROW.match, rows[:2])):
+        return []
+    return list(_conllu_sentences(lines, name))
+
+
+def _first_rows(lines: Sequence[str]) -> list[str]:
+    return list(islice((line for line in lines if line.strip() and line[0] != "#"), _FIRST_ROWS))
+
+
+def _conllu_sentences(lines: Sequence[str], name: str) -> Iterator[TreebankSentence]:
     for filled, block in groupby(enumerate(lines, 1), lambda row: bool(row[1].strip())):
         kept = [row for row in block if filled and not row[1].startswith(("#", "ID\t", "id\t"))]
         rows = [_row(line, name, number) for number, line in kept]
-        unspaced = {number for number, line in kept if "SpaceAfter=No" in line}
-        if words := _joined(_conllu_words(rows, name), unspaced):
-            yield words
-
-
-def _joined(numbered: Iterable[tuple[int, GoldWord]], unspaced: Set[int]) -> list[GoldWord]:
-    """Words that touch with their letters are the parts of one written word."""
-    words: list[GoldWord] = []
-    touches = False
-    for number, word in numbered:
-        if touches and _INSIDE_WORD.fullmatch(words[-1].form[-1] + word.form[0]):
-            words[-1] = GoldWord(words[-1].form + word.form, words[-1].parts + word.parts)
-        else:
-            words.append(word)
-        touches = number in unspaced
-    return words
+        if numbered := list(_conllu_words(rows, name)):
+            cells = {number: line.split("\t") for number, line in kept}
+            yield TreebankSentence(
+                [word for _, word in numbered],
+                [
+                    cells[number][1] if len(cells[number]) > 1 else word.form
+                    for number, word in numbered
+                ],
+                ["SpaceAfter=No" not in cells[number][-1] for number, _ in numbered],
+            )
 
 
 def _row(line: str, name: str, number: int) -> tuple[int, Any, GoldPart]:

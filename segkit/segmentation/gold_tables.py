@@ -17,6 +17,8 @@ _WORD_HEADINGS = {"word", "form", "token", "surface"}
 _MORPH_HEADINGS = {"segmentation", "segments", "segmented", "morphs", "morphemes", "analysis"}
 _LEAST_SHARE = 0.2
 """Of the analyses that differ from their word, so many must be the word with separators."""
+_MOST_DISTINCT = 0.7
+_STOPS, _LONGEST_SENTENCE = frozenset(".!?؟।。"), 100
 
 
 class AmbiguousWord(GoldWord):
@@ -51,14 +53,26 @@ def _headed_columns(cells: Sequence[str]) -> tuple[int, int] | None:
 
 
 def table_sentences(lines: Sequence[str], name: str, separator: str) -> list[list[GoldWord]]:
-    """Each row is a sentence, as a rule of one word. `separator` stands between the columns."""
+    """`separator` stands between the columns. In a list, each word is a sentence."""
     rows = _rows(lines, name, separator)
     if any(_CONTINUES in row.analysis for row in rows):
         return list(map(_continued_words, rows))
     if all(_LABELLED.fullmatch(row.analysis) for row in rows):
         return [[_labelled_word(row)] for row in rows]
     split = _splitter(rows, name)
-    return [[_word(row.written, split(row))] for row in rows]
+    return _in_sentences([_word(row.written, split(row)) for row in rows])
+
+
+def _in_sentences(words: list[GoldWord]) -> list[list[GoldWord]]:
+    """A table in which many words come again is running text, and its stops end sentences."""
+    if len({word.form for word in words}) > _MOST_DISTINCT * len(words):
+        return [[word] for word in words]
+    sentences: list[list[GoldWord]] = [[]]
+    for word in words:
+        sentences[-1].append(word)
+        if word.form in _STOPS or len(sentences[-1]) == _LONGEST_SENTENCE:
+            sentences.append([])
+    return list(filter(None, sentences))
 
 
 def _rows(lines: Sequence[str], name: str, separator: str) -> list[_Row]:

@@ -54,12 +54,15 @@ class Preprocessor:
         self.runners, self.letters = build_runners(self._registry, spec, options or {}, common)
         """`letters` are the signs that the tokenizer keeps in words; None until they are known."""
         self.lang = self.runners[0].segmenter.lang
-        self._speller = next((runner for runner in self.runners if runner.has_own_join), None)
         self._source_token = Memo(lambda token: self._engine_token(token, False)).__getitem__
         self._target_token = Memo(lambda token: self._engine_token(token, True)).__getitem__
         self.name = " > ".join(runner.name for runner in self.runners)
         self.word_aligned = all(runner.segmenter.word_aligned for runner in self.runners)
         self.is_built_in = all(runner.is_built_in for runner in self.runners)
+
+    @property
+    def _speller(self) -> Runner | None:
+        return next((one for one in self.runners if one.described().has_spelling_rules), None)
 
     @property
     def reversible(self) -> bool:
@@ -68,7 +71,7 @@ class Preprocessor:
     @property
     def ignores_context(self) -> bool:
         return self.word_aligned and all(
-            runner.segmenter.ignores_context for runner in self.runners
+            runner.described().ignores_context for runner in self.runners
         )
 
     def check(
@@ -78,6 +81,8 @@ class Preprocessor:
         for runner in self.runners:
             if not (gold_follows and "gold" in runner.learns_from):
                 runner.check_ready(text_follows=True)
+            if target:
+                runner.keep_spelling()
         if target and not self.reversible:
             raise SegkitError(
                 f"Segmenter {self.name!r} loses information, so its tokens cannot be joined into "
@@ -200,6 +205,13 @@ class Preprocessor:
         with self.runners[0].blamed("to tag words"):
             return self.runners[0].ready().tags(_escaped(sentences))
 
+    def analyze(self, sentences: Words) -> list[list[GoldWord]] | None:
+        """With lemmas and tags, if it is a single segmenter that offers them."""
+        if len(self.runners) > 1:
+            return None
+        with self.runners[0].blamed("to analyze words"):
+            return self.runners[0].ready().analyze(_escaped(sentences))
+
     def fingerprint(self) -> str:
         """A hash of the segmenters' names, options, models and the files that options name."""
         runners = [
@@ -300,7 +312,7 @@ def _through(
     segmented: Segmented = []
     for position, runner in enumerate(runners):
         finer = runner.segment(_bare(segmented) if position else sentences, first_line)
-        if firm_cuts and not runner.has_own_join:
+        if firm_cuts and not runner.described().has_spelling_rules:
             finer = [[list(map(firmly, word)) for word in sentence] for sentence in finer]
         if position and runner.segmenter.word_aligned:
             finer = list(map(_refined, segmented, map(iter, finer)))

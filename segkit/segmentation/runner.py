@@ -66,10 +66,12 @@ class Runner:
         )
         """If so, its output follows from segkit's code, its options and the files they name."""
         self.segmenter._hooks = registry.manager.hook
-        self.learns_from = learns_from(self.entry.segmenter)
-        self.has_own_join = type(self.segmenter).join is not Segmenter.join
         self._loaded = self._fitted = False
         self._tokens_of: dict[str, list[str]] = {}
+
+    @property
+    def learns_from(self) -> tuple[str, ...]:
+        return self.segmenter.usable_data() if learns_from(self.entry.segmenter) else ()
 
     @contextmanager
     def blamed(self, doing: str) -> Iterator[None]:
@@ -96,7 +98,9 @@ class Runner:
 
     def check_ready(self, text_follows: bool = False) -> None:
         """Refuse a segmenter that has neither a model nor the prospect of learning one."""
-        if self._fitted or not self.learns_from or (text_follows and self.learns_from[0] == "text"):
+        if self._fitted or not (self.learns_from and self.segmenter.needs_model):
+            return
+        if text_follows and self.learns_from[0] == "text":
             return
         if not self.model_folder():
             lang = self.segmenter.lang
@@ -112,11 +116,20 @@ class Runner:
         self.check_ready()
         return self.segmenter
 
-    def can_join(self) -> bool:
-        """Only a segmenter that may respell has its model read for this."""
+    def described(self) -> Segmenter:
+        """The segmenter, to ask how it joins and whether it uses context. Only one that may respell
+        has its model read for this."""
         if type(self.segmenter).respells is not Segmenter.respells:
             self._load()
-        return self.segmenter.reversible and not self.segmenter.respells
+        return self.segmenter
+
+    def can_join(self) -> bool:
+        return self.segmenter.reversible and not self.described().respells
+
+    def keep_spelling(self) -> None:
+        if self.described().respells:
+            self.segmenter.keep_spelling()
+            self._tokens_of.clear()
 
     def fit(self, data: TrainingData) -> dict[str, Any]:
         self._load()
@@ -181,7 +194,7 @@ class Runner:
 
     def join(self, tokens: Sequence[str]) -> list[str]:
         with self.blamed("to join tokens"):
-            return self.segmenter.join(tokens)
+            return self.described().join(tokens)
 
     def options(self) -> dict[str, Any]:
         return self.segmenter.model_dump(mode="json")

@@ -47,9 +47,17 @@ def read_lines(source: Source, encoding: str = "utf-8", *, raw: bool = False) ->
 
 
 def read_batches(
-    source: Source, encoding: str = "utf-8", *, raw: bool = False, limit: float = math.inf
+    source: Source,
+    encoding: str = "utf-8",
+    *,
+    raw: bool = False,
+    clean: bool = True,
+    limit: float = math.inf,
 ) -> Iterator[list[str]]:
-    """Stream lines in batches. From a pipe, a batch comes as soon as a whole line has arrived."""
+    """Stream lines in batches. From a pipe, a batch comes as soon as a whole line has arrived.
+
+    Without `clean`, they are the sentences as they stand in the file.
+    """
     if not is_path(source):
         batches = _given_batches(source, source_name(source))
     elif raw:
@@ -57,7 +65,11 @@ def read_batches(
     else:
         batches = _sentence_batches(source, encoding, limit)
     for batch in batches:
-        yield [line.rstrip("\r\n") for line in batch] if raw else list(map(clean_line, batch))
+        yield (
+            [line.rstrip("\r\n") for line in batch]
+            if raw or not clean
+            else list(map(clean_line, batch))
+        )
 
 
 def _lines_of(block: str) -> list[str]:

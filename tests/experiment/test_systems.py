@@ -168,3 +168,12 @@ def test_outside_translations_alone_need_no_training_text(study):
     assert [row["bleu"] for row in study.scores().values()] == pytest.approx([100, 0])
     assert "&lt;script&gt;" in (study.out / "report.html").read_text("utf-8")
     assert not [row for row in study.lines("out/tables/test.csv") if row.startswith("=")]
+
+
+def test_target_gold_trains_the_target_segmenter(study):
+    rows = ["cities\tcity @@s", "went\tgo @@ed", "hotels\thotel @@s", "rooms\troom @@s", "the\tthe"]
+    study.write("words.tsv", rows)
+    assert "Remove target_gold" in study.refusal("systems.tok.target_gold=words.tsv")
+    study.computed("systems.tok.target_gold=words.tsv", "systems.tok.target_segmenter=hmm")
+    target = study.out / "models/tok/target"
+    assert segkit.segment(target, ["hotels cities"]) == ["hotel +s citie +s"]

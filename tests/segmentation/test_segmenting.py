@@ -73,7 +73,7 @@ def test_a_fitted_folder_stands_for_its_segmenter(cli, tmp_path):
         (["segment", "tokk"], "Did you mean 'tok'?"),
         (["segment", "truncate", "--set", "lenght=3"], "Its options are length"),
         (["segment", "truncate", "--set", "length=0"], "option length"),
-        (["segment", "fst", "--lang", "hr"], "is for ar"),
+        (["segment", "mada", "--lang", "hr"], "is for ar"),
         (["segment", "tok", "--tags"], "offers no tags"),
         (["segment", "no/folder"], "does not exist"),
         (["desegment", "--segmenter", "truncate"], "loses information"),

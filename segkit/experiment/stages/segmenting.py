@@ -57,6 +57,8 @@ class Fit(Stage):
     text: TextStage
     """To learn from, if only which signs are letters."""
     gold: Path | None
+    must_join: bool
+    """Whether it serves a target side, with a model that would respell."""
     encoding: str | None
     seed: int
 
@@ -70,7 +72,9 @@ class Fit(Stage):
         preprocessor, gold = self.arguments.build(context), []
         if self.gold:
             gold = read_gold(self.gold, self.encoding or "utf-8", preprocessor.runners[0].join)
-        preprocessor.fit(self.text.lines(context), gold, seed=self.seed).save(folder / SEGMENTER)
+        preprocessor.fit(self.text.lines(context), gold, seed=self.seed)
+        preprocessor.check(target=self.must_join)
+        preprocessor.save(folder / SEGMENTER)
 
     def open(self, context: Context) -> Preprocessor:
         return Preprocessor.load(

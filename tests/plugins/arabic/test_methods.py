@@ -5,7 +5,7 @@ import pytest
 
 import segkit
 from segkit import toolkit
-from segkit_arabic.hmm_search import best_readings
+from segkit_tagging.hmm_search import best_readings
 from segkit_tagging.text import NumberedWords
 
 METHODS = ["fst", "crf", "svm", "hmm", "mada"]
@@ -55,13 +55,15 @@ def test_a_model_fitted_on_marked_text_reproduces_it(method, options, tmp_path):
 
 def test_gold_without_clitics_is_refused(tmp_path):
     with pytest.raises(segkit.SegkitError, match="splits no Arabic word"):
-        segkit.fit("hmm", tmp_path / "model", gold=["a +b c", "كتاب"])
+        segkit.fit(
+            "hmm", tmp_path / "model", gold=["a +b c", "كتاب"], options={"scheme": "ud"}, lang="ar"
+        )
 
 
 def test_a_later_format_is_refused(tmp_path, drop_checksums):
     segkit.fit("fst", tmp_path / "model", gold=GOLD)
     drop_checksums(tmp_path / "model")
-    next((tmp_path / "model").rglob("format")).write_text("2\n")
+    next((tmp_path / "model").rglob("format")).write_text("99\n")
     with pytest.raises(segkit.SegkitError, match="Upgrade segkit"):
         segkit.segment(tmp_path / "model", ["كتاب"])
 

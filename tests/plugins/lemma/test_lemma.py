@@ -1,4 +1,6 @@
 import json
+import random
+from itertools import product
 
 import pytest
 
@@ -63,9 +65,7 @@ def test_refusals(name, lang, options, message):
 
 
 def test_multext_and_ud_give_one_tag():
-    ud = segkit.GoldPart(
-        "x", "", "VERB", "", "Mood=Ind|Number=Sing|Person=3|Tense=Pres|VerbForm=Fin"
-    )
+    ud = segkit.GoldPart("x", "", "VERB", "", "Number=Sing|Person=3|Tense=Pres|VerbForm=Fin")
     assert tag_of(segkit.GoldPart("x", xpos="Vmr3s")) == tag_of(ud)
     assert tag_of(segkit.GoldPart("x", xpos="NNS")) == "NNS"
 
@@ -115,3 +115,46 @@ def test_a_lexicon_with_the_lemma_first_is_refused(tmp_path):
     (tmp_path / "unimorph").write_text("\n".join(rows))
     with pytest.raises(segkit.SegkitError, match="Swap its first two columns"):
         read_lexicon(tmp_path / "unimorph")
+
+
+STEMS = ["".join(letters) for letters in product("bdgk", "aiu", "mnp", "ao")]
+
+
+def treebank(words):
+    """Each of the forms and lemmas in a sentence of its own."""
+    return [row for form, lemma in words for row in (f"1\t{form}\t{lemma}\tNOUN\t_\t_", "")]
+
+
+def lemmas_after_training(tmp_path, rows, line, lang="xx"):
+    segkit.fit("lemma", tmp_path / "model", lang=lang, gold=rows)
+    return segkit.segment(tmp_path / "model", [line])[0]
+
+
+def test_suffixes_are_taken_off_in_stacks_that_the_treebank_lacks(tmp_path):
+    endings = ["", "ler", "imiz", "den", "lerimiz", "imizden", "lerden"]
+    words = [(stem + ending, stem) for stem, ending in product([*STEMS, "ip"], endings)]
+    rows = treebank(random.Random(0).sample(words, len(words)))
+    assert lemmas_after_training(tmp_path, rows, "İplerimizden", "tr") == "ip"
+
+
+def test_a_prefix_is_changed_together_with_an_ending(tmp_path):
+    forms = product(STEMS, ["wa", "mu", "ku"], ["", "ni"])
+    words = [(prefix + stem + suffix, "ku" + stem) for stem, prefix, suffix in forms]
+    rows = treebank(random.Random(0).sample(words, len(words)))
+    assert lemmas_after_training(tmp_path, rows, "wasotoni mulefo") == "kusoto kulefo"
+
+
+def test_a_new_multi_word_token_gives_the_lemmas_of_its_parts(tmp_path):
+    rows = treebank((stem + "s", stem) for stem in STEMS)
+    for stem in STEMS[1:]:
+        rows += [f"1-2\tve{stem}s\t_\t_\t_\t_", "1\tve\tve\tCCONJ\t_\t_"]
+        rows += [f"2\t{stem}s\t{stem}\tNOUN\t_\t_", ""]
+    assert lemmas_after_training(tmp_path, rows, f"ve{STEMS[0]}s") == f"ve {STEMS[0]}"
+
+
+def test_marks_inside_lemmas_are_learned(tmp_path):
+    pairs = [
+        (first + last + "d", f"{first}_{last}") for first, last in product(STEMS, ["su", "te"])
+    ]
+    rows = treebank(pairs[1:] + [(stem + "d", stem) for stem in STEMS])
+    assert lemmas_after_training(tmp_path, rows, pairs[0][0]) == pairs[0][1]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import segkit
-from segkit_lemma import candidates as of
+from segkit_lemma import columns as of
 from segkit_lemma import crf, features
 from segkit_lemma.hashing import encode, extend_all, hashes
 from segkit_lemma.lattice import Lattice, best_nodes, candidate_chunks, concatenate
@@ -71,7 +71,7 @@ def test_a_rule_carries_over():
 def test_candidates_hash_the_lemmas_that_their_rules_spell():
     model = segkit.load_segmenter("lemma", "hr").model()
     words = ["je", "Zagrebu", "najzelenijih", "kućama", "zrakomlatima"] * 400
-    rows, offsets = concatenate(list(candidate_chunks(model.known, words)))
+    rows, offsets = concatenate(list(candidate_chunks(model.known, words, "hr")))
     forms = np.repeat(words, np.diff(offsets)).tolist()
     lemmas = [model.rules[n].apply(form) for n, form in zip(rows[:, of.RULE], forms, strict=True)]
     lowered = hashes(encode([lemma.lower() for lemma in lemmas]))

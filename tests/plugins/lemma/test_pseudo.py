@@ -1,8 +1,11 @@
 """The examples of Brkić, Matetić and Seljan, in model-written sentences."""
 
+from collections import Counter
+
 import pytest
 
 from segkit.segmentation.pipeline import Preprocessor
+from segkit_lemma.citations import learn_citations
 
 TWICE = [
     "Pomažemo djeci u široj zajednici.",
@@ -51,3 +54,13 @@ def test_changes_are_counted_by_part_of_speech():
     figures = fitted().figures["pseudo-lemma"]
     assert (figures["changed nouns"], figures["changed adjectives"]) == (4, 3)
     assert figures["forms after"] < figures["forms before"]
+
+
+def test_a_simple_past_a_negation_and_a_possessor_are_kept():
+    past, negated = "VERB|Tense=Past", "VERB|Polarity=Neg|Tense=Past"
+    words = [("geldi", "gel", past), ("evlerim", "ev", "NOUN|Case=Nom|Number=Plur|Person[psor]=1")]
+    words += [("gelmedi", "gel", negated), ("evler", "ev", "NOUN|Case=Nom|Number=Plur")]
+    words += [("evlerde", "ev", "NOUN|Case=Loc|Number=Plur")]
+    citations = learn_citations(Counter(words))
+    found = [citations.pseudo_lemma(*word) for word in words]
+    assert found == ["gelS", "evlerim", "gelmedi", "evler", "evler"]

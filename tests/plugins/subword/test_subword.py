@@ -51,3 +51,10 @@ def test_a_small_text_leaves_pieces_for_new_words(tmp_path):
 
 def test_a_segmenter_of_batches_also_splits_one_word():
     assert segkit.load_segmenter("stem", "en").segment_word("Walking") == ["walk"]
+
+
+def test_morfessor_follows_gold(tmp_path):
+    text = ["walked talked parked barked walks talks"]
+    gold = ["walked\twalk @@e @@d", "talked\ttalk @@e @@d", "jumped\tjump @@e @@d"]
+    segkit.fit("morfessor", tmp_path / "model", text=text, gold=gold)
+    assert segkit.segment(tmp_path / "model", ["jumped parked"]) == ["jump +e +d park +e +d"]

@@ -1,4 +1,4 @@
-"""`crf` and `svm` on a made-up language, whose words are model-written."""
+"""`crf`, `svm` and `hmm` on a made-up language, whose words are model-written."""
 
 import random
 from itertools import product
@@ -21,7 +21,7 @@ def gold(stems, *, respell):
     return [row(*parts, respell) for parts in product(["", "'e"], stems, ["", "es", "lu"])]
 
 
-@pytest.mark.parametrize("tagger", ["crf", "svm"])
+@pytest.mark.parametrize("tagger", ["crf", "svm", "hmm"])
 @pytest.mark.parametrize("respell", [False, True])
 def test_new_stems_are_split_and_respelled(tmp_path, tagger, respell):
     stems = random.Random(0).sample(STEMS, len(STEMS))
@@ -30,16 +30,15 @@ def test_new_stems_are_split_and_respelled(tmp_path, tagger, respell):
     assert found.morph_f1 > 97 and found.unseen_words == found.words
 
 
-def test_a_model_that_respells_is_no_target_segmenter_unless_told_to_keep_letters(tmp_path):
+def test_a_model_with_no_way_back_keeps_the_letters_on_a_target_side(tmp_path):
     model = tmp_path / "model"
-    segkit.fit("crf", model, lang="xx", gold=gold(STEMS, respell=True))
-    assert segkit.segment(model, ["Pamies"]) == ["Pamy +es"]
-    with pytest.raises(segkit.SegkitError, match="loses information"):
-        segkit.train(["a"], ["pamies"], target_segmenter=model)
-    options = {"respell": False}
-    tokens = segkit.segment(model, ["Pamies, pamo+lu."], options=options)
-    assert tokens == ["Pami +es , pamo﹢ +lu ."]
-    assert segkit.desegment(tokens, segmenter=model, options=options) == ["Pamies, pamo+lu."]
+    rows = [f"{stem}{ending}\t{stem} @@a" for stem, ending in product(STEMS, ["es", "us"])]
+    segkit.fit("crf", model, lang="xx", gold=rows)
+    assert segkit.segment(model, ["Pamyes"]) == ["Pamy +a"]
+    with pytest.raises(segkit.SegkitError, match="no way back"):
+        segkit.desegment(["Pamy +a"], segmenter=model)
+    trained = segkit.train(["a", "b"], ["pamyes", "pamyus"], target_segmenter=model)
+    assert trained.translate(["a", "b"]) == ["pamyes", "pamyus"]
 
 
 def test_a_language_without_a_model_is_told_how_to_get_one():
@@ -47,9 +46,12 @@ def test_a_language_without_a_model_is_told_how_to_get_one():
         segkit.segment("crf", ["a"], lang="hch")
 
 
-def test_gold_can_overrule_the_arabic_grammar(tmp_path):
-    rows = [f"م{verb}ش\tم+{verb}+ش" for verb in ("كتب", "شرب", "لعب", "فهم", "عرف")]
-    segkit.fit("crf", tmp_path / "model", lang="ar", gold=rows, options={"scheme": "gold"})
+@pytest.mark.parametrize("name", ["crf", "svm", "hmm", "fst"])
+def test_gold_overrules_the_arabic_grammar(tmp_path, name):
+    rows = [
+        f"م{verb}ش\tم+{verb}+ش" for verb in ("كتب", "شرب", "لعب", "فهم", "عرف", "سكت", "طلع", "سمح")
+    ]
+    segkit.fit(name, tmp_path / "model", lang="ar", gold=rows)
     assert segkit.segment(tmp_path / "model", ["مسمعش"]) == ["م+ سمع +ش"]
 
 
@@ -75,3 +77,20 @@ def test_aligned_segments_spell_the_word_and_their_edits_the_morphs():
 
 def test_a_suffix_keeps_the_letters_that_it_shares():
     assert align_morphs("hoped", ["hope", "ed"]) == [Segment("hop", "hope"), Segment("ed", "ed")]
+
+
+@pytest.mark.parametrize("name", ["crf", "svm", "hmm"])
+def test_the_sentence_decides_where_the_gold_has_sentences(tmp_path, name):
+    rows = ["see the walks .\tsee the walks .", "now she walks .\tnow she walk @@s ."] * 15
+    segkit.fit(name, tmp_path / "model", lang="xx", gold=sorted(rows))
+    found = segkit.segment(tmp_path / "model", ["she walks.", "the walks."])
+    assert found == ["she walk +s .", "the walks ."]
+
+
+@pytest.mark.parametrize("name", ["crf", "hmm"])
+def test_regular_respelling_is_undone(tmp_path, name):
+    model = tmp_path / "model"
+    segkit.fit(name, model, lang="xx", gold=gold(STEMS, respell=True))
+    tokens = segkit.segment(model, ["Pamies, pamo+lu."])
+    assert tokens == ["Pamy +es , pamo﹢ +lu ."]
+    assert segkit.desegment(tokens, segmenter=model) == ["Pamies, pamo+lu."]

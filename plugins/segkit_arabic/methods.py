@@ -1,4 +1,4 @@
-"""The segmenters `fst`, `hmm` and `mada`. They import their methods when they are first used."""
+"""Arabic's own `fst`, `hmm` and `mada`, which choose among the splits of its clitic grammar."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import segkit
 from segkit_arabic import schemes
-from segkit_tagging.trained import PADT_CREDIT, Trained
+from segkit_tagging.language import Analyzed, Method, Settings
 
 if TYPE_CHECKING:
     from segkit.toolkit import Longs
@@ -14,35 +14,26 @@ if TYPE_CHECKING:
     from segkit_arabic.words import Words
     from segkit_tagging.text import NumberedWords
 
-MODELS = Path(__file__).with_name("models")
 
-
-class ArabicSegmenter(Trained):
-    languages = ("ar",)
-    credit = PADT_CREDIT
-
-    scheme: schemes.SchemeName = "atb"
-    """What to split off: atb, ud, d1, d2 or d3."""
-    normalize: bool = False
-    """Write every alef without hamza, and alef maqsura as ya."""
-    lexicon: Path | None = None
-    """A folder with your own Buckwalter tables."""
-
+class _ArabicMethod(Method):
     _model: Any
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
 
     def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
         from segkit.toolkit import cut_rows
 
         words, batch = self._read(sentences)
-        tokens = words.tokens(self._choose(words, batch), self.scheme, self.normalize)
-        return cut_rows(tokens, batch.offsets)
+        scheme, normalize = self._settings.scheme, self._settings.normalize
+        return cut_rows(words.tokens(self._choose(words, batch), scheme, normalize), batch.offsets)
 
     def _read(self, sentences: Sequence[Sequence[str]]) -> tuple["Words", "NumberedWords"]:
         from segkit_arabic.words import Words
         from segkit_tagging.text import batch_of
 
         batch = batch_of(sentences)
-        return Words.of(batch.types, self.lexicon), batch
+        return Words.of(batch.types, self._settings.lexicon), batch
 
     def _choose(self, words: "Words", batch: "NumberedWords") -> "Longs":
         """For each token, its candidate."""
@@ -51,24 +42,19 @@ class ArabicSegmenter(Trained):
     def _treebank(self, data: segkit.TrainingData) -> "Treebank":
         from segkit_arabic.treebank import read_treebank
 
-        return read_treebank(data.gold, data.seed, self.lexicon)
+        return read_treebank(data.gold, data.seed, self._settings.lexicon)
 
     def join(self, tokens: Sequence[str]) -> list[str]:
         return schemes.join(tokens)
 
-    def bundled_model(self) -> Path | None:
-        return MODELS / self.name
-
     def save(self, folder: Path) -> None:
-        super().save(folder)
         self._model.save(folder)
 
 
-class Fst(ArabicSegmenter, segkit.WordSegmenter):
-    """Strip legal Arabic clitics where that leaves a seen stem in only one way."""
-
-    name = "fst"
-    learns_from = ("text", "gold")
+class ArabicFst(_ArabicMethod):
+    @property
+    def ignores_context(self) -> bool:
+        return True
 
     def _choose(self, words: "Words", batch: "NumberedWords") -> "Longs":
         from segkit_arabic.fst import choose
@@ -82,61 +68,59 @@ class Fst(ArabicSegmenter, segkit.WordSegmenter):
 
         stems = Stems.of(self._treebank(data)) if data.gold else self._model
         self._model = with_stems_of_text(stems, data.text)
-        return super().fit(data) | {"stems": len(self._model.keys)}
+        return {"stems": len(self._model.keys)}
 
     def load(self, folder: Path) -> None:
         from segkit_arabic.stems import Stems
 
-        super().load(folder)
         self._model = Stems.load(folder)
 
 
-class Hmm(ArabicSegmenter):
-    """Choose among an Arabic analyzer's readings with an HMM over segments and their tags."""
-
-    name = "hmm"
+class _Disambiguator(_ArabicMethod):
+    """Its model also chooses each stem's part of speech."""
 
     def _choose(self, words: "Words", batch: "NumberedWords") -> "Longs":
         chosen: Longs = self._model.choose(words, batch)[0]
         return chosen
 
-    def tags(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+    def analyze(self, sentences: Sequence[Sequence[str]]) -> Analyzed:
+        return self._analyze(sentences, self._settings)
+
+    def _analyze(self, sentences: Sequence[Sequence[str]], settings: Settings) -> Analyzed:
         from segkit.toolkit import cut_rows
-        from segkit_arabic.hmm import tag_names
+        from segkit_arabic.annotation import annotate
 
         words, batch = self._read(sentences)
-        return cut_rows(tag_names(words, *self._model.choose(words, batch)), batch.offsets)
+        chosen, upos = self._model.choose(words, batch)
+        return cut_rows(annotate(words, chosen, upos, settings), batch.offsets)
 
+    def tags(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+        """Of all of a word's clitics and its stem, whichever the scheme splits off."""
+        analyzed = self._analyze(sentences, self._settings._replace(scheme="ud"))
+        return [["+".join(part.upos for part in word.parts) for word in own] for own in analyzed]
+
+
+class ArabicHmm(_Disambiguator):
     def fit(self, data: segkit.TrainingData) -> dict[str, int]:
         from segkit_arabic.hmm import HmmModel
 
         self._model = HmmModel.of(self._treebank(data))
-        return super().fit(data)
+        return {}
 
     def load(self, folder: Path) -> None:
         from segkit_arabic.hmm import HmmModel
 
-        super().load(folder)
         self._model = HmmModel.load(folder)
 
 
-class Mada(ArabicSegmenter):
-    """Choose the Arabic analysis that best fits an SVM's verdict on each of its attributes."""
-
-    name = "mada"
-
-    def _choose(self, words: "Words", batch: "NumberedWords") -> "Longs":
-        chosen: Longs = self._model.choose(words, batch)
-        return chosen
-
+class ArabicMada(_Disambiguator):
     def fit(self, data: segkit.TrainingData) -> dict[str, int]:
         from segkit_arabic.mada import MadaModel
 
         self._model = MadaModel.of(self._treebank(data), data.seed)
-        return super().fit(data)
+        return {}
 
     def load(self, folder: Path) -> None:
         from segkit_arabic.mada import MadaModel
 
-        super().load(folder)
         self._model = MadaModel.load(folder)
