@@ -72,7 +72,7 @@ class TokenSplitter:
 class _Marks(pydantic.BaseModel):
     mark: str
     by_part_of_speech: dict[str, str]
-    """For the lemmas that are marked in several ways. A key is a lemma, a space and a tag."""
+    """The treebank's lemmas with their marks. A key is a lemma without, a space and a tag."""
 
 
 class LemmaMarker:
@@ -93,16 +93,12 @@ class LemmaMarker:
             return None
         marker = cls(_Marks(mark=signs.most_common(1)[0][0], by_part_of_speech={}), lang)
         gold = []
-        usual: dict[str, Analysis] = {}
         for (form, lemma, tag), times in counts.most_common():
             bare = marker.without_marks(form, lemma)
             pieces = lemma.split(marker._marks.mark) if bare != lemma else [lemma]
             gold += [[segkit.GoldWord(bare, tuple(map(segkit.GoldPart, pieces)))]] * times
-            usual.setdefault(_key(bare, tag), (bare, lemma, tag))
+            marker._marks.by_part_of_speech.setdefault(_key(bare, tag), lemma)
         marker._tagger.fit(segkit.TrainingData(gold=gold, seed=seed))
-        bare_lemmas, lemmas, tags = zip(*usual.values(), strict=True)
-        found = zip(usual, lemmas, marker.with_marks(bare_lemmas, tags), strict=True)
-        marker._marks.by_part_of_speech = {key: right for key, right, own in found if own != right}
         return marker
 
     def without_marks(self, form: str, lemma: str) -> str:
@@ -110,12 +106,13 @@ class LemmaMarker:
         return "".join(pieces) if all(pieces) and self._marks.mark not in form else lemma
 
     def with_marks(self, lemmas: Sequence[str], tags: Sequence[str]) -> list[str]:
-        mark, known = self._marks.mark, self._marks.by_part_of_speech
+        mark, seen = self._marks.mark, self._marks.by_part_of_speech
+        known = list(map(seen.get, map(_key, lemmas, tags)))
+        new = list({lemma for lemma, marked in zip(lemmas, known, strict=True) if not marked})
+        cut = dict(zip(new, self._tagger.best(new), strict=True))
         return [
-            known.get(_key(lemma, tag)) or mark.join(segment.written for segment in segments)
-            for lemma, tag, segments in zip(
-                lemmas, tags, self._tagger.best(list(lemmas)), strict=True
-            )
+            marked or mark.join([segment.written for segment in cut[lemma]])
+            for lemma, marked in zip(lemmas, known, strict=True)
         ]
 
     def save(self, folder: Path) -> None:

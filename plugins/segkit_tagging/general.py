@@ -1,14 +1,14 @@
 """Any language that writes spaces, for the character taggers: all is learned from the gold."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+from collections.abc import Sequence
+from itertools import chain, compress, pairwise
 from pathlib import Path
 
 import numpy as np
 import pydantic
 
 import segkit
-from segkit.toolkit import Floats, Longs, cut_rows, offsets_of, spread
+from segkit.toolkit import Floats, Longs, cut_rows, offsets_of
 from segkit_tagging.chinese import FOLLOWS, Tag, allowed_tags, combining_marks, gold_tags
 from segkit_tagging.gold_analyzer import GoldAnalyzer
 from segkit_tagging.gold_method import GoldMethod
@@ -25,6 +25,7 @@ from segkit_tagging.text import LaidOutWords, lay_out_words
 _PENALTIES, _SVM_COST = (0.05, 0.25), 0.01
 _MOST_LETTERS = 200_000
 """The tagger's weights are trained on a sample of this size. Its features know all the gold."""
+_DOUBT = 0.05
 _TAGGERS_LEAD = 1.0
 """In context, the tagger's reading of a new word costs so much less than the likeliest guess."""
 _RESPELLER, _EXCEPTIONS = "respeller.json", "exceptions.json"
@@ -47,9 +48,6 @@ class GeneralTagging(GoldMethod):
         self._exceptions: dict[str, Segments] = {}
         """The gold's words that the model would get wrong."""
 
-    def _laid_out(self, words: Iterable[str]) -> LaidOutWords:
-        return lay_out_words([segkit.fold(word, self._settings.lang) for word in words])
-
     def fit(self, data: segkit.TrainingData) -> dict[str, int]:
         usual = usual_analyses(data.gold)
         self._learn(data, list(usual.values()))
@@ -62,7 +60,8 @@ class GeneralTagging(GoldMethod):
 
     def _lesson(self, data: segkit.TrainingData, usual: dict[str, Segments]) -> Lesson:
         """The tallies and the respeller are learned on the way."""
-        text, analyses = self._laid_out(usual), list(usual.values())
+        text = lay_out_words([segkit.fold(word, self._settings.lang) for word in usual])
+        analyses = list(usual.values())
         lengths = np.array([len(one.written) for one in chain(*analyses)])
         starts = text.positions()[offsets_of(lengths)[:-1]]
         self._tallies = Tallies.of(text, starts, lengths, self._known_words(data))
@@ -120,17 +119,26 @@ class GeneralTagging(GoldMethod):
         return rivals
 
     def _analyze(self, words: list[str]) -> list[Segments]:
-        text, verdicts = self._laid_out(words), Verdicts(np.zeros(0, np.float32), [{}] * len(words))
+        """The tagger is asked only about words of which the letter model is in doubt."""
+        folded = [segkit.fold(word, self._settings.lang) for word in words]
+        offsets = offsets_of(list(map(len, words)))
+        word = np.repeat(np.arange(len(words)), np.diff(offsets))
+        verdicts = Verdicts(np.full(len(word), 0.5, np.float32), [{}] * len(words))
         if self._analyzer:
-            verdicts = self._analyzer.letters.verdicts(text.words, with_votes=bool(self._respeller))
-        word, at = spread(text.starts, text.ends)
-        labels = self._model.predict(self._rows(text, verdicts.cut_after))[at]
-        begins = np.isin(labels, (Tag.BEGIN, Tag.SINGLE))
-        starts = (at - text.starts[word])[begins].tolist()
+            verdicts = self._analyzer.letters.verdicts(folded, with_votes=bool(self._respeller))
+        begins = np.roll(verdicts.cut_after, 1) > 0.5
+        doubts = np.minimum(verdicts.cut_after, 1 - verdicts.cut_after) > _DOUBT
+        is_asked = np.bincount(word[doubts], minlength=len(words)) > 0
+        text = lay_out_words(list(compress(folded, is_asked.tolist())))
+        labels = self._model.predict(self._rows(text, verdicts.cut_after[is_asked[word]]))
+        begins[is_asked[word]] = np.isin(labels[text.positions()], (Tag.BEGIN, Tag.SINGLE))
+        starts = (np.arange(len(word)) - offsets[word])[begins].tolist()
         by_word = cut_rows(starts, offsets_of(np.bincount(word[begins], minlength=len(words))))
         return list(map(self._segments, words, by_word, verdicts.votes))
 
     def _segments(self, word: str, starts: list[int], votes: dict[str, str]) -> Segments:
+        if len(starts) == 1 and not self._respeller:
+            return (Segment(word, word),)
         written = [word[start:end] for start, end in pairwise([*starts, len(word)])]
         morphs = self._respeller.respell(written, votes) if self._respeller else written
         return tuple(map(Segment, written, morphs))

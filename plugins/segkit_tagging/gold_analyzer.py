@@ -21,7 +21,7 @@ from segkit_tagging.readings import (
 )
 from segkit_tagging.sentence_model import SentenceModel, has_sentences
 
-_MARGIN = 5.0
+_MARGIN = 3.0
 """A guess whose cost is so far above the best one's is dropped."""
 _HELD_OUT = 5
 _COUNTS = pydantic.TypeAdapter(dict[str, list[tuple[Segments, pydantic.PositiveInt]]])

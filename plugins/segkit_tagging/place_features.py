@@ -1,6 +1,6 @@
 """What the general taggers see of each place in a word where a segment may begin."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Self
 
@@ -8,6 +8,7 @@ import numpy as np
 
 import segkit
 from segkit.toolkit import Floats, Longs, is_sorted, load_checked, require, spread
+from segkit_tagging.kernels import hash_table, scrambled, slots_of
 from segkit_tagging.linear import DECISION, OWN_COLUMNS
 from segkit_tagging.text import MARGIN, LaidOutWords, SpanKeys, Tally, lay_out_words
 
@@ -59,7 +60,8 @@ class Tallies:
     """Counts of strings in the gold's words and in all other known words."""
 
     def __init__(self, tallies: dict[str, Tally]) -> None:
-        self._tallies = tallies
+        self._saved = tallies
+        self._tallies = {name: _look_up(tally) for name, tally in tallies.items()}
 
     @classmethod
     def of(cls, gold: LaidOutWords, starts: Longs, lengths: Longs, words: Iterable[str]) -> Self:
@@ -130,7 +132,7 @@ class Tallies:
         ]
 
     def save(self, folder: Path) -> None:
-        for name, tally in self._tallies.items():
+        for name, tally in self._saved.items():
             segkit.save_arrays(folder / name, tally._asdict())
 
     @classmethod
@@ -141,6 +143,11 @@ class Tallies:
             tallies[name] = Tally(*arrays)
             require(is_sorted(tallies[name].keys), folder)
         return cls(tallies)
+
+
+def _look_up(tally: Tally) -> Callable[[Longs], Longs]:
+    slots, counts = hash_table(scrambled(tally.keys), tally.counts.astype(np.int32))
+    return lambda keys: counts[slots_of(scrambled(keys), slots)]
 
 
 def _heads_and_tails(text: LaidOutWords, keys: SpanKeys) -> tuple[Longs, Longs]:

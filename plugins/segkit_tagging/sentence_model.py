@@ -22,7 +22,7 @@ from segkit_tagging.text import batch_of
 _FREQUENT = 10
 """A morph that the training text has so often gets states of its own."""
 _CONTEXT_WEIGHT = 0.5
-_LEAST_MEAN_LENGTH = 2
+_LEAST_MEAN_LENGTH, _LONG_MORPH = 2, 3
 _MOST_TYPES = 200_000
 _FOLDER = "sentences"
 _NAMES = pydantic.TypeAdapter(list[str])
@@ -35,15 +35,17 @@ def has_sentences(text: Sequence[Sequence[object]]) -> bool:
     return any(text) and sum(map(len, text)) >= _LEAST_MEAN_LENGTH * len(text)
 
 
-def _state_names(reading: Reading) -> tuple[tuple[str, str], tuple[str, str]]:
-    """For its start and its end, an exact name and a rougher one."""
+_Names = tuple[str, str]
+"""A state's exact name, and a rougher one."""
+
+
+def _state_names(reading: Reading) -> tuple[_Names, _Names]:
     if reading.tag:
         return (f"< {reading.tag} !",) * 2, (f"> {reading.tag} !",) * 2
-    morphs = [*reading.segments[0].morphs.split(), *(one.morphs for one in reading.segments[1:])]
-    first, last, is_cut = morphs[0].lower(), morphs[-1].lower(), len(morphs) > 1
-    prefixes = " ".join(morphs[: max(1, min(len(morphs) - 1, 2))]).lower()
-    opening = f"< {prefixes} {is_cut}", f"< {first if len(first) < 3 else ''} {is_cut} ?"
-    return opening, (f"> {last}", f"> {last[-2:]} ?")
+    *prefixes, last = " ".join([segment.morphs for segment in reading.segments]).lower().split()
+    first, is_cut = prefixes[0] if prefixes else last, bool(prefixes)
+    exact, short = " ".join(prefixes[:2]) or last, first if len(first) < _LONG_MORPH else ""
+    return (f"< {exact} {is_cut}", f"< {short} {is_cut} ?"), (f"> {last}", f"> {last[-2:]} ?")
 
 
 class _Lattice:
