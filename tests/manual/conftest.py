@@ -2,6 +2,7 @@
 
 import gzip
 import shutil
+from itertools import product
 
 import pytest
 
@@ -53,6 +54,9 @@ def write_treebanks(folder):
         sentences = [[(word, [word]) for word in line.split()] for line in lines]
         write(folder / f"{name}.conllu", conllu(sentences))
     write(folder / "words.txt", ["北京 300 ns", "火车 200 n"])
+    for name, stems in (("words", "walk talk park cook"), ("other-words", "jump bark")):
+        pairs = product(stems.split(), ["s", "ed", "ing"])
+        write(folder / f"{name}.tsv", [f"{stem}{end}\t{stem} @@{end}" for stem, end in pairs])
     write(folder / "forms.tsv", ["hotels\thotel"])
 
 

@@ -5,7 +5,7 @@ A page's blocks run in order, in a folder that `conftest.py` stocks with the fil
 - `sh` and `console`: each command must succeed, and print what a `console` block shows. A last
   line of `...` stands for the rest, and decimals may be 5% off, since tuning varies by machine.
 - `python` is run, and `pycon` is a doctest. The blocks of a page share their names.
-- `toml` must be an experiment file, or a part of one.
+- `toml` must be an experiment file, a part of one, or a rules file.
 - A block whose paragraph says "Save this as `FILE`" is also written to that file.
 """
 
@@ -23,6 +23,7 @@ import typer.main
 
 from segkit.cli import build_app
 from segkit.experiment.config import Experiment
+from segkit_tagging.rules import Rules
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -112,6 +113,9 @@ def check_doctest(code, names):
 
 def check_experiment(code):
     content = tomllib.loads(code)
+    if "suffixes" in content:
+        Rules.model_validate(content)
+        return
     if "source" not in content:
         systems = {"crf": {"segmenter": "crf"}} | content.get("systems", {})
         content |= {"source": "ar", "target": "en", "systems": systems}
