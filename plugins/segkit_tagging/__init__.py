@@ -2,7 +2,7 @@
 
 import segkit
 from segkit_tagging import language
-from segkit_tagging.language import Labelling, Language, Settings
+from segkit_tagging.language import Labelling, Language, Method, Settings
 from segkit_tagging.segmenters import Crf, Fst, Hmm, Svm
 from segkit_tagging.trained import MODELS
 
@@ -22,8 +22,17 @@ def segkit_hookspecs() -> list[object]:
 
 @segkit.hookimpl
 def segkit_tagging_languages() -> dict[str, Language]:
-    unspaced = {code: Language(_chinese, list, MODELS / code, ("words",)) for code in _UNSPACED}
-    return unspaced | {"zh": Language(_chinese, list, MODELS, ("words",))}
+    models = {code: MODELS / code for code in _UNSPACED} | {"zh": MODELS}
+    return {
+        code: Language(_chinese, list, folder, ("words",), {"hmm": _unspaced_hmm})
+        for code, folder in models.items()
+    }
+
+
+def _unspaced_hmm(settings: Settings) -> Method:
+    from segkit_tagging.hmm import UnspacedHmm
+
+    return UnspacedHmm(settings)
 
 
 def _chinese(settings: Settings) -> Labelling:

@@ -76,6 +76,10 @@ class StemChoice(Method):
     def fit(self, data: segkit.TrainingData) -> dict[str, int]:
         usual = folded_analyses(usual_analyses(data.gold).values(), self._settings.lang)
         if not (self._settings.rules or self._settings.transducer):
+            if all(len(segments) == 1 for segments in usual):
+                raise segkit.SegkitError(
+                    "No word of the gold has affixes. For a language without spaces, use crf."
+                )
             self._analyzer = RuleAnalyzer(induced_rules(usual), self._settings.lang)
         written = [[one.written for one in segments] for segments in usual]
         stems: Counter[str] = Counter()

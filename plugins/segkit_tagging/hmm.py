@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, groupby, islice
 from operator import attrgetter
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import segkit
 from segkit_tagging.fst import StemChoice
 from segkit_tagging.gold_analyzer import GoldAnalyzer
 from segkit_tagging.gold_method import GoldMethod
+from segkit_tagging.language import Method, Settings
 from segkit_tagging.letter_model import LetterModel
 from segkit_tagging.readings import (
     Reading,
@@ -20,9 +21,11 @@ from segkit_tagging.readings import (
     usual_analyses,
 )
 from segkit_tagging.sentence_model import SentenceModel, has_sentences
+from segkit_tagging.surface import Segment
 
 _ANALYZER, _LETTERS = "analyzer", "letters"
 _GOLD_TAG = re.compile(r"\w+")
+_STOP = segkit.GoldWord(".", (segkit.GoldPart("."),))
 _RANK_COST = 2.0
 """Without gold, what a reading pays for ranking below the best by the evidence of stems."""
 
@@ -51,6 +54,46 @@ class GoldHmm(GoldMethod):
     def load(self, folder: Path) -> None:
         super().load(folder)
         self._analyzer = GoldAnalyzer.load(folder / _ANALYZER, self._settings.lang)
+
+
+class UnspacedHmm(Method):
+    """Cuts each run of letters into words, which carry no marks."""
+
+    _letters: LetterModel
+
+    def __init__(self, settings: Settings) -> None:
+        self._lang = settings.lang
+
+    def fit(self, data: segkit.TrainingData) -> dict[str, int]:
+        forms = (
+            part.form for words in data.gold for word in (*words, _STOP) for part in word.parts
+        )
+        runs = (run for has_letters, run in groupby(forms, _has_letters) if has_letters)
+        analyses = (tuple(Segment(form, form) for form in run) for run in runs)
+        self._letters = LetterModel.fit(folded_analyses(analyses, self._lang))
+        return {}
+
+    def segment(self, sentences: Sequence[Sequence[str]]) -> list[list[list[str]]]:
+        runs = list(chain.from_iterable(sentences))
+        found = self._letters.readings([segkit.fold(run, self._lang) for run in runs], 0)
+        tokens = (
+            [run] if run.isascii() else [one.written for one in own[0].spelled_as(run).segments]
+            for run, own in zip(runs, found, strict=True)
+        )
+        return [list(islice(tokens, len(sentence))) for sentence in sentences]
+
+    def join(self, tokens: Sequence[str]) -> list[str]:
+        return list(tokens)
+
+    def save(self, folder: Path) -> None:
+        self._letters.save(folder / _LETTERS)
+
+    def load(self, folder: Path) -> None:
+        self._letters = LetterModel.load(folder / _LETTERS)
+
+
+def _has_letters(form: str) -> bool:
+    return any(map(str.isalnum, form))
 
 
 class AnalyzerHmm(StemChoice):
