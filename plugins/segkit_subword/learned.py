@@ -2,7 +2,6 @@
 
 import io
 import json
-import random
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain
@@ -16,8 +15,6 @@ from segkit_subword.plain import cut
 from segkit_tagging.readings import folded_analyses, usual_analyses
 
 _USUAL_SIZE = 8000
-_LEAST_GAIN = 0.005
-"""For each word: Morfessor stops after a pass that lowers its cost by less."""
 _LONGEST_WORD = 100  # Longer ones are not learned from: Morfessor's time grows with their square.
 
 
@@ -122,37 +119,19 @@ class Morfessor(_Subwords):
     _splits: dict[str, list[str]]
 
     def fit(self, data: segkit.TrainingData) -> Mapping[str, Any]:
-        import morfessor
+        from segkit_subword.morph_training import learn_splits
 
-        model = morfessor.BaselineModel(corpusweight=self.corpus_weight)
         annotated = self._annotated(data)
-        model.load_data(
-            (1, word) for word in _word_counts(data, self.lang) | Counter(list(annotated))
-        )
-        if annotated:
-            model.set_annotations({word: [morphs] for word, morphs in annotated.items()})
-        self._train(model, random.Random(data.seed))
-        self._use({word: morphs for _, word, morphs in model.get_segmentations()} | annotated)
-        return {"morphs": len(model.get_constructions())}
+        words = list(_word_counts(data, self.lang) | Counter(list(annotated)))
+        splits, _ = learn_splits(words, annotated, self.corpus_weight, self.epochs, data.seed)
+        self._use(dict(zip(words, splits, strict=True)) | annotated)
+        return {"morphs": len(set(chain.from_iterable(splits)))}
 
     def _annotated(self, data: segkit.TrainingData) -> dict[str, list[str]]:
         """The gold's folded words, each cut as it is written."""
         analyses = folded_analyses(usual_analyses(data.gold).values(), self.lang)
         cuts = ([segment.written for segment in segments] for segments in analyses)
         return {"".join(morphs): morphs for morphs in cuts}
-
-    def _train(self, model: Any, chance: random.Random) -> None:
-        """Morfessor's own loop shuffles by the generator that all threads share, and prints."""
-        model._epoch_update(0)
-        words, cost = list(model.get_compounds()), model.get_cost()
-        for epoch in range(self.epochs):
-            chance.shuffle(words)
-            for word in words:
-                model._recursive_optimize(word)
-            model._epoch_update(epoch + 1)
-            cost, earlier = model.get_cost(), cost
-            if epoch and cost >= earlier - _LEAST_GAIN * len(words):
-                return
 
     def _use(self, splits: dict[str, list[str]]) -> None:
         import morfessor
