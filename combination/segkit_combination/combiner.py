@@ -6,6 +6,7 @@ import numpy as np
 
 from segkit_combination.hypotheses import CombinationTask, CombinerModel
 from segkit_combination.methods import Method
+from segkit_decoder.metrics.held_length import HeldLength
 from segkit_decoder.metrics.metric import CorpusMetric
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import Doubles, Floats, Longs, Sentences
@@ -51,7 +52,7 @@ def train(
     else:
         start = untuned_model(method, trust)
         decoder = method.prepare(task, start)
-    metric = task.metric_for(references)
+    metric = HeldLength(task.metric_for(references), references, task.spellings.lengths)
 
     def fit(lists: Lists, random: np.random.Generator) -> Doubles:
         return optimize(
@@ -68,5 +69,5 @@ def train(
         task.threads,
     )
     chosen = [lists.chosen(weights)[folds == held_out] for held_out, weights in enumerate(fits)]
-    score = float(metric.score(np.concatenate(chosen).sum(0)))
+    score = float(metric.plain_score(np.concatenate(chosen).sum(0)))
     return Validated(start._replace(weights=np.mean(fits, 0)), score)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from segkit_decoder.engine import Engine
 from segkit_decoder.forms import have_forms
 from segkit_decoder.lm.checks import is_automaton
+from segkit_decoder.search.joined import FIRST_NODE, JoinedWords
 from segkit_decoder.search.problem import REORDERING_FEATURES, NgramModels
 from segkit_decoder.sentences import Slices
 
@@ -16,7 +17,7 @@ _LARGEST_SCORE = 60_000
 
 def first_fault(engine: Engine, target_words: int) -> str | None:
     """The part of `engine` that is damaged, if any is."""
-    table, models, streams, classes = engine
+    table, models, streams, classes, joined = engine
     if not have_forms([table.trie, table.groups], "int64 node", "int64 bound"):
         return "the index of phrases"
     options = len(table.features) if table.features.ndim else -1
@@ -36,7 +37,23 @@ def first_fault(engine: Engine, target_words: int) -> str | None:
         return "the word classes"
     if streams[:1] != ("words",) or not _are_models(models, len(streams)):
         return "the n-gram models"
+    if any(array.size for array in joined) and not _are_joined_words(joined):
+        return "the model of joined words"
     return None
+
+
+def _are_joined_words(joined: JoinedWords) -> bool:
+    forms = "uint8 token", "int32 node", "int32 bound", "int32 node", "float32 node", "int32 cell"
+    if not have_forms(joined, *forms):
+        return False
+    bounds, nodes = joined.first_children, len(joined.words)
+    return bool(
+        len(bounds) == nodes + 1 > FIRST_NODE
+        and ((bounds >= 0) & (bounds <= nodes)).all()
+        and (joined.words >= 0).all()
+        and _are_scores(joined.shares[None])
+        and is_automaton(joined.automaton)
+    )
 
 
 def _are_offsets(offsets: NDArray[np.int64], rows: int, total: int) -> bool:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from segkit_decoder.phrases.table import Table, join_spans, look_up, select_spans
 from segkit_decoder.search.decode import Batch
+from segkit_decoder.search.joined import JOINED_FEATURES, JoinedWords
 from segkit_decoder.search.problem import REORDERING_FEATURES, Lattices, NgramModels, Options, Spans
 from segkit_decoder.sentences import (
     UNKNOWN,
@@ -32,14 +33,17 @@ class Engine(NamedTuple):
     """What each model reads. The first reads words."""
     classes: Ints
     """The class of each target word."""
+    joined: JoinedWords = JoinedWords.none()
 
     @property
     def feature_count(self) -> int:
-        """Without those of a lattice: the table's, two penalties, word order and the n-grams."""
-        return int(self.table.features.shape[1]) + 2 + 1 + REORDERING_FEATURES + len(self.streams)
+        """Without those of the source: the table's, two penalties, word order and the n-grams."""
+        n_grams = len(self.streams) + (JOINED_FEATURES if self.joined.words.size else 0)
+        return int(self.table.features.shape[1]) + 2 + 1 + REORDERING_FEATURES + n_grams
 
-    def prepare(self, lattices: Lattices, stand_ins: Sentences) -> Batch:
-        """`stand_ins` has, for each arc, the target words to use if it has no translation."""
+    def prepare(self, lattices: Lattices, stand_ins: Sentences, unknown: NDArray[np.int8]) -> Batch:
+        """`stand_ins` has, for each arc, the target words to use if it has no translation, and
+        `unknown` how often that costs the penalty for an unknown word."""
         table = self.table
         spans, arcs = look_up(table, lattices)
         nodes, group = np.unique(spans.group, return_inverse=True)
@@ -58,11 +62,11 @@ class Engine(NamedTuple):
             offsets_of(np.concatenate([sizes, np.ones_like(arcs)])),
             np.hstack([_padded(table.features[rows], len(arcs)), penalties], dtype=np.float32),
             _padded(table.reordering[rows], len(arcs)),
-            np.arange(words.size) >= len(rows),
+            np.pad(unknown[arcs], (len(rows), 0)),
             concatenate([self._stream(kind, words, rows) for kind in self.streams]),
         )
         spans = select_spans(spans, np.argsort(spans.start, kind="stable"))
-        return Batch(lattices, spans, options, self.models)
+        return Batch(lattices, spans, options, self.models, self.joined)
 
     def _stream(self, kind: Stream, words: Sentences, rows: Longs) -> Sentences:
         if kind == "words":

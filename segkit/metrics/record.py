@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from segkit.metrics.texts import ScoredTexts, Tokens
     from segkit.text.vocabulary import Vocabulary
+    from segkit_decoder.metrics.held_length import HeldLength
     from segkit_decoder.metrics.metric import CorpusMetric
     from segkit_decoder.sentences import Doubles, Ints, Sentences
 
@@ -70,6 +71,14 @@ class BuiltInMetric:
     is_main: bool = False
     """Whether it stands in the short table that an experiment prints."""
     is_tunable: bool = False
+
+    def for_tuning(self, wanted: References) -> HeldLength:
+        import numpy as np
+
+        from segkit_decoder.metrics.held_length import HeldLength
+
+        letters = np.array(list(map(len, wanted.vocabulary.tokens)))
+        return HeldLength(self.kernel(wanted), wanted.texts, letters)
 
     def count(self, texts: ScoredTexts, threads: int | None) -> Counted:
         import numpy as np

@@ -24,7 +24,7 @@ class Format(NamedTuple):
 
 FIRST_WITH_CHECKSUMS = 2
 
-TRANSLATION_MODEL = Format("translation model", 2, ("weights.json", "source-[0-9]*", "target"))
+TRANSLATION_MODEL = Format("translation model", 3, ("weights.json", "source-[0-9]*", "target"))
 SEGMENTER = Format("segmenter", 2)
 ALIGNER = Format("aligner", 2)
 LANGUAGE_MODEL = Format("language model", 1)

@@ -36,8 +36,9 @@ def join_through_bridge(first: TranslationModel, second: TranslationModel) -> Tr
         )
     weights = initial_weights(
         _joined_weights(second.weights, table.features.shape[1]),
-        segmenters=len(first.source.preprocessors),
+        first.source.features,
         further_text="LM1" in second.weights,
+        joined_words="WordLM0" in second.weights,
     )
     engine = second.engine._replace(table=table)
     samples = first.record.samples | {TARGET_FOLDER: second.record.samples.get(TARGET_FOLDER, [])}

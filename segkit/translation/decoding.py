@@ -52,13 +52,17 @@ class Job:
     ) -> None:
         self._given, self._engine, self._speller = given, engine, speller
         self._masks_digits = masks_digits
-        self._lattices = with_walls(given.lattices, given.arc_tokens, wall)
+        self._lattices = with_walls(given.lattices, given.arcs.tokens, wall)
         self.vocabulary = speller.vocabulary.copy()
         """The target words, and the source tokens that may be passed through."""
         passed = [
             [] if drop_unknown and not _is_always_copied(token) else token.split()
-            for token in given.arc_tokens
+            for token in given.arcs.stand_ins
         ]
+        self._penalties = given.arcs.penalties
+        if drop_unknown:  # A word is then dropped only if it has no translation.
+            is_copy = np.array(list(map(bool, given.arcs.stand_ins)), bool)
+            self._penalties = np.maximum(self._penalties, is_copy)
         self._stand_ins = self.vocabulary.encode(passed, grow=True)
         self.chunks = chunks_of(given.lattices.offsets, _CHUNK_NODES)
 
@@ -74,8 +78,9 @@ class Job:
             whole.end[arcs] - first,
             whole.token[arcs],
             whole.features[arcs],
+            whole.word_places[first:end],
         )
-        return self._engine.prepare(part, self._stand_ins.select(arcs))
+        return self._engine.prepare(part, self._stand_ins.select(arcs), self._penalties[arcs])
 
     def translate(
         self, weights: Weights, search: Search, *, explain: bool, threads: int | None

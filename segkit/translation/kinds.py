@@ -55,6 +55,8 @@ class Preset(NamedTuple):
     distortion_limit: int = 6
     keeps_names: bool = True
     """Whether numbers and foreign names are learned only from pairs that copy them."""
+    knows_words: bool = True
+    """Whether the search knows which tokens make up a word, on both sides."""
 
 
 class ModelKind(NamedTuple):
@@ -145,7 +147,9 @@ MODEL_KINDS = {
     "phrase": ModelKind(
         {
             "default": Preset(partial(_phrases, standard=False), _PHRASE),
-            "standard": Preset(partial(_phrases, standard=True), _MOSES, keeps_names=False),
+            "standard": Preset(
+                partial(_phrases, standard=True), _MOSES, keeps_names=False, knows_words=False
+            ),
         },
         lm_order=5,
     ),
@@ -157,13 +161,17 @@ MODEL_KINDS = {
                 _STANDARD_TUPLE,
                 distortion_limit=0,
                 keeps_names=False,
+                knows_words=False,
             ),
         },
         lm_order=4,
         symmetrization="union",
     ),
     "word": ModelKind(
-        {"default": Preset(_words, _WORD), "standard": Preset(_words, _WORD, keeps_names=False)},
+        {
+            "default": Preset(_words, _WORD, knows_words=False),
+            "standard": Preset(_words, _WORD, keeps_names=False, knows_words=False),
+        },
         lm_order=3,
     ),
 }

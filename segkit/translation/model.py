@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -31,13 +32,15 @@ from segkit.translation.settings import (
     source_folders,
 )
 from segkit.translation.source import SourceSide
+from segkit.translation.source_words import SourceWords
 from segkit.translation.speller import Speller
 from segkit.translation.training_record import TrainingRecord
 from segkit.translation.weights import arranged, read_weights, sizes_of
 from segkit_decoder.checks import first_fault
 from segkit_decoder.engine import Engine, Stream
-from segkit_decoder.phrases.table import Table
+from segkit_decoder.phrases.table import Table, translatable_tokens
 from segkit_decoder.search.decode import Search
+from segkit_decoder.search.joined import JoinedWords
 from segkit_decoder.search.problem import NgramModels
 from segkit_decoder.sentences import Slices
 
@@ -137,9 +140,14 @@ class TranslationModel:
         return lists
 
     def job(self, texts: Sequence[SegmentedText], *, drop_unknown: bool = False) -> Job:
-        given = self.source.read(texts)
+        given = self.source.read(texts, self._translatable)
         wall = 0 if self.source.preprocessors[0].tokenized else self.distortion_limit
         return Job(given, self.engine, self.target, self.source.masks_digits, drop_unknown, wall)
+
+    @cached_property
+    def _translatable(self) -> set[str]:
+        numbers = translatable_tokens(self.engine.table).tolist() if self.source.words else []
+        return set(map(self.source.vocabulary.tokens.__getitem__, numbers))
 
     def search(self, beam: int | None, n_best: int) -> Search:
         beam = beam or (_BEAM if self.distortion_limit else _MONOTONE_BEAM)
@@ -166,6 +174,8 @@ class TranslationModel:
                 preprocessor.save(draft / name)
             self.record.save(draft)
             self.source.vocabulary.save(draft / "source-words.json")
+            if self.source.words:
+                self.source.words.save(draft)
             self.target.save(draft)
             write_json(draft / WEIGHTS_FILE, self.weights)
             _save_engine(self.engine, draft)
@@ -198,14 +208,17 @@ class TranslationModel:
         details = _details(path, read_manifest(path, formats.TRANSLATION_MODEL))
         vocabulary = Vocabulary.load(path / "source-words.json")
         target = Speller.load(path, target_preprocessor)
-        engine = _load_engine(path, details.streams)
+        engine = _load_engine(path, details)
         if fault := first_fault(engine, len(target.vocabulary)):
             raise _damaged(path, fault)
-        lattice_features = len(preprocessors) if len(preprocessors) > 1 else 0
-        if sum(details.features.values()) != engine.feature_count + lattice_features:
+        words = SourceWords.load(path, len(vocabulary)) if "Null0" in details.features else None
+        source = SourceSide(
+            preprocessors, vocabulary, details.mask_digits, details.latin_names, words
+        )
+        if sum(details.features.values()) != engine.feature_count + sum(source.features.values()):
             raise _damaged(path, f"the features in {MANIFEST}")
         return cls(
-            SourceSide(preprocessors, vocabulary, details.mask_digits, details.latin_names),
+            source,
             target,
             engine,
             read_weights(path, details.features),
@@ -223,18 +236,21 @@ def _save_engine(engine: Engine, folder: Path) -> None:
         "unit": engine.table.units,
         "ngram": engine.models,
     }
+    if engine.joined.words.size:
+        parts["joined"] = engine.joined
     for prefix, part in parts.items():
         arrays |= {f"{prefix}-{name}": array for name, array in part._asdict().items()}
     save_arrays(folder, arrays | {"classes": engine.classes})
 
 
-def _load_engine(folder: Path, streams: tuple[Stream, ...]) -> Engine:
+def _load_engine(folder: Path, details: _Details) -> Engine:
     def part(prefix: str, kind: Any) -> Any:
         return kind(*load_arrays(folder, *(f"{prefix}-{name}" for name in kind._fields)))
 
     trie, groups, features, reordering, classes = load_arrays(folder, *_TABLE_ARRAYS, "classes")
     table = Table(trie, groups, features, reordering, part("target", Slices), part("unit", Slices))
-    return Engine(table, part("ngram", NgramModels), streams, classes)
+    joined = part("joined", JoinedWords) if "WordLM0" in details.features else JoinedWords.none()
+    return Engine(table, part("ngram", NgramModels), details.streams, classes, joined)
 
 
 def _details(folder: Path, manifest: Manifest) -> _Details:

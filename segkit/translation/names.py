@@ -1,10 +1,12 @@
 """Numbers, and Latin-script names in a text of another script: they pass through unchanged."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 import regex
 
+from segkit.segmentation.marks import split_marks
 from segkit.text.normalize import fold
 from segkit.text.protected import is_protected
 from segkit.text.vocabulary import Vocabulary
@@ -33,15 +35,30 @@ def fixed_tokens(vocabulary: Vocabulary, latin_names: bool, tokenized: bool) -> 
 
 def find_names(words: Sequence[str], latin_names: bool) -> list[slice]:
     """Runs of numbers and names, with the hyphens inside them."""
-    sign, whole = (_NAME_CHARACTER, _NAME) if latin_names else (_DIGIT, _NUMBER)
+    whole = _NAME if latin_names else _NUMBER
     runs: list[slice] = []
-    if sign.search("".join(words)):
+    if has_names("".join(words), latin_names):
         for place, word in enumerate(words):
             if not whole.fullmatch(word) or is_protected(word):
                 continue
             continues = runs and list(words[runs[-1].stop : place]) in ([], ["-"])
             runs.append(slice(runs.pop().start if continues else place, place + 1))
     return runs
+
+
+def has_names(text: str, latin_names: bool) -> bool:
+    return bool((_NAME_CHARACTER if latin_names else _DIGIT).search(text))
+
+
+def with_whole_numbers(tokens: list[str], latin_names: bool) -> list[str]:
+    """A word's tokens, with one unmarked token for each run of pieces of a number or a name."""
+    if len(tokens) == 1:
+        return tokens
+    whole, mended = _NAME if latin_names else _NUMBER, []
+    for is_name, group in groupby(tokens, lambda token: bool(whole.fullmatch(token))):
+        run = list(group)
+        mended += ["".join(split_marks(token)[1] for token in run)] if is_name else run
+    return mended
 
 
 def with_spellings(words: list[str], names: Sequence[Sequence[str]]) -> list[str]:

@@ -64,6 +64,7 @@ class TargetSettings(Settings):
     lm: LanguageModelSettings
     mask_digits: bool
     class_lm: bool
+    joined_words: bool
 
 
 class TrainingSettings(Settings):
@@ -103,7 +104,12 @@ class TrainingSettings(Settings):
     @property
     def target_settings(self) -> TargetSettings:
         class_lm = "ClassLM0" in self.preset_record.weights
-        return TargetSettings(lm=self.lm, mask_digits=self.mask_digits, class_lm=class_lm)
+        return TargetSettings(
+            lm=self.lm,
+            mask_digits=self.mask_digits,
+            class_lm=class_lm,
+            joined_words=self.preset_record.knows_words,
+        )
 
 
 class TuningSettings(Settings):

@@ -15,6 +15,7 @@ from segkit.storage.files import load_arrays, read_json, save_arrays, write_json
 from segkit.text.casing import Truecaser
 from segkit.text.masking import mask_digits
 from segkit.text.vocabulary import Vocabulary
+from segkit.translation.joined_words import attachments_of
 from segkit.translation.settings import TARGET_FOLDER, TargetSettings
 from segkit.translation.speller import Speller
 from segkit.translation.training_record import TrainingRecord
@@ -22,9 +23,11 @@ from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.classes import cluster
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.parallel import map_threads
+from segkit_decoder.search.joined import JoinedWords, learn_joined_words
 from segkit_decoder.sentences import Ints, Sentences, concatenate
 
-_MODEL_NAMES = "models.json"
+_MODEL_NAMES, _JOINED = "models.json", "joined"
+_JOINED_ORDER = 4
 _CLASSES = 100
 _CLASS_ORDER = 6
 
@@ -38,12 +41,14 @@ class TargetSide:
     models: dict[str, Ints]
     """N-gram automata by feature name."""
     record: TrainingRecord
+    joined: JoinedWords
 
     def save(self, folder: Path) -> None:
         self.speller.save(folder)
         self.record.save(folder)
         write_json(folder / _MODEL_NAMES, list(self.models))
         save_arrays(folder, {**self.sentences._asdict(), "classes": self.classes, **self.models})
+        save_arrays(folder / _JOINED, self.joined._asdict())
 
     @classmethod
     def load(cls, folder: Path, preprocessor: Preprocessor) -> Self:
@@ -54,6 +59,7 @@ class TargetSide:
             load_arrays(folder, "classes")[0],
             dict(zip(names, load_arrays(folder, *names), strict=True)),
             TrainingRecord.load(folder),
+            JoinedWords(*load_arrays(folder / _JOINED, *JoinedWords._fields)),
         )
 
 
@@ -96,9 +102,12 @@ def prepare_target(
     if further.words:
         jobs["LM1"] = lambda: compile_model(estimate(extra, settings.lm.order))
     models = dict(zip(jobs, map_threads(lambda job: job(), jobs.values(), threads), strict=True))
+    attachments, joined = attachments_of(vocabulary.tokens, preprocessor), JoinedWords.none()
+    if settings.joined_words and attachments.any():
+        joined = learn_joined_words(concatenate([own, extra]), attachments, _JOINED_ORDER)
     truecaser = None
     if not preprocessor.tokenized:
         truecaser = Truecaser.fit(chain((lm_text or text).words, further.words), preprocessor.lang)
     record = TrainingRecord.of(text, preprocessor, TARGET_FOLDER).with_sentences(text, further)
     speller = Speller(preprocessor, vocabulary, truecaser)
-    return TargetSide(speller, sentences, classes, models, record)
+    return TargetSide(speller, sentences, classes, models, record, joined)

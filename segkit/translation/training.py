@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -52,6 +53,8 @@ def train_model(
     bitext = _aligned_pairs(texts, source, target, links, heuristic, threads)
     latin_names = latin_is_foreign(bitext.source.sentences.tokens, source.vocabulary)
     source = replace(source, latin_names=latin_names)
+    if preset.knows_words and all(own.word_aligned for own in preprocessors) and _cuts(texts):
+        source = source.knowing_words(texts[0], bitext)
     copies = target.speller.vocabulary.encode([source.vocabulary.tokens]).tokens
     fixed = fixed_tokens(source.vocabulary, latin_names, preprocessors[0].tokenized)
     barred = bitext.changed(np.where(fixed, copies, -1))
@@ -62,12 +65,19 @@ def train_model(
     if built.units is not None:
         models["BilingualLM0"] = compile_model(estimate(built.units, built.unit_order))
     weights = initial_weights(
-        preset.weights, segmenters=len(preprocessors), further_text="LM1" in models
+        preset.weights,
+        source.features,
+        further_text="LM1" in models,
+        joined_words=bool(target.joined.words.size),
     )
     names = [name for name in weights if name in models]
     streams = tuple(_STREAMS[name] for name in names)
     engine = Engine(
-        built.table, join_models([models[name] for name in names]), streams, target.classes
+        built.table,
+        join_models([models[name] for name in names]),
+        streams,
+        target.classes,
+        target.joined,
     )
     record = target.record.with_sentences(texts[0])
     for sample in zip(texts, preprocessors, source_folders(len(texts)), strict=True):
@@ -81,6 +91,12 @@ def train_model(
         kind=settings.model,
         record=record,
     )
+
+
+def _cuts(texts: Sequence[SegmentedText]) -> bool:
+    """Whether any word is in several tokens."""
+    lines = chain.from_iterable(text.tokens for text in texts)
+    return max(map(len, chain.from_iterable(lines)), default=0) > 1
 
 
 def _aligned_pairs(

@@ -24,22 +24,46 @@ _ORDER = (
     "WordPenalty0",
     "PhrasePenalty0",
     "Lattice0",
+    "Familiar0",
+    "Null0",
+    "Copy0",
     "Distortion0",
     "LexicalReordering0",
     "LM0",
     "BilingualLM0",
     "ClassLM0",
     "LM1",
+    "Scatter0",
+    "WordLM0",
+    "NonWord0",
+    "JoinedPenalty0",
 )
 
-_SHARE_OF_FURTHER_TEXT = 0.4
+_SHARE_OF_FURTHER_TEXT, _SHARE_OF_JOINED_WORDS = 0.4, 0.6
+_OF_SOURCE_WORDS: Weights = {
+    "Familiar0": [0.1, 0.0, 0.25],
+    "Null0": [-3.2, -3.9, 0.45, 0.35],
+    "Copy0": [-0.3, -3.0],
+    "Scatter0": [0.4],
+}
+_OF_JOINED_WORDS: Weights = {
+    "WordPenalty0": [-0.7],
+    "WordLM0": [0.15],
+    "NonWord0": [0.5],
+    "JoinedPenalty0": [-0.2],
+}
 
 
-def initial_weights(preset: Weights, *, segmenters: int, further_text: bool) -> Weights:
-    """A preset's weights, with those of a lattice and of a second language model."""
+def initial_weights(
+    preset: Weights, source_features: dict[str, int], *, further_text: bool, joined_words: bool
+) -> Weights:
+    """A preset's weights, with those of the source side and of further language models."""
     weights = dict(preset)
-    if segmenters > 1:
-        weights["Lattice0"] = [0.0] * segmenters
+    for name, size in source_features.items():
+        weights[name] = _OF_SOURCE_WORDS.get(name, [0.0] * size)
+    if joined_words:
+        weights["LM0"] = [weights["LM0"][0] * (1 - _SHARE_OF_JOINED_WORDS)]
+        weights |= _OF_JOINED_WORDS
     if further_text:
         [whole] = weights["LM0"]
         weights["LM0"] = [whole * (1 - _SHARE_OF_FURTHER_TEXT)]

@@ -52,7 +52,7 @@ def test_a_shared_option_is_the_same_everywhere(flag):
 
 
 ONLY_FOR_PRINTING = {"as_json", "form", "lines"}
-IN_PYTHON = {"view_line": "view_lines", "settings": "options"}
+IN_PYTHON = {"view_line": "view_lines", "settings": "options", "output_format": "format"}
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -142,7 +142,8 @@ def test_prepared_text_comes_back_as_a_system(study):
         assert study.lines(f"out/prepared/tail/{name}.ar") == expected
         assert study.lines(f"out/prepared/tail/{name}.en") == study.lines(f"data/{name}.en")
     files = ", ".join(f'{name}="out/prepared/tail/{name}.ar"' for name in ("train", "test"))
-    study.computed(*QUICK, f"systems.ready={{segmented={{{files}}}}}")
+    # Given tokens are taken as they are, as this preset takes those of any segmenter.
+    study.computed(*QUICK, 'defaults.preset="standard"', f"systems.ready={{segmented={{{files}}}}}")
     assert study.scores()["ready"]["chrf"] == pytest.approx(study.scores()["tail"]["chrf"], abs=3)
 
 

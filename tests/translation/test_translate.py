@@ -138,9 +138,11 @@ def test_a_long_line_is_translated_and_an_endless_one_refused(cli, folder):
     ("method", "metric"), [("expected", "bleu"), ("mert", "chrf"), ("mira", "ter")]
 )
 def test_tuning_stores_new_weights(cli, folder, copy, method, metric):
+    poor = segkit.load_model(folder).weights | {"LM0": [0.0], "ClassLM0": [0.0]}
+    (copy / "weights.json").write_text(json.dumps(poor))
     outcome = cli("tune", copy, *DEV, DEV[1], "--method", method, "--metric", metric, "--rounds", 2)
     assert f"Tuned to {metric}" in outcome.err
-    assert segkit.load_model(copy).weights != segkit.load_model(folder).weights
+    assert segkit.load_model(copy).weights != poor
 
 
 def test_tuning_raises_bleu_on_dev(folder):

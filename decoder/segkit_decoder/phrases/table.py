@@ -84,3 +84,9 @@ def select_spans(spans: Spans, rows: Longs) -> Spans:
 
 def join_spans(parts: list[Spans]) -> Spans:
     return Spans(*(np.concatenate(columns) for columns in zip(*parts, strict=True)))
+
+
+def translatable_tokens(table: Table) -> Longs:
+    """Those that have an option of their own."""
+    firsts = int(np.searchsorted(table.trie, 0))
+    return table.trie[:firsts][np.diff(table.groups[: firsts + 1]) > 0] & 0xFFFFFFFF

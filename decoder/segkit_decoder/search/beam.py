@@ -13,10 +13,14 @@ from segkit_decoder.lm.automaton import advance, start_state
 from segkit_decoder.numbering import mix
 from segkit_decoder.search.choices import Choices, Records, Streams
 from segkit_decoder.search.edges import Agenda, propose_edges, sort_edges, swap_start
+from segkit_decoder.search.joined import NO_WORD, JoinedWords, end_sentence, read_piece
 from segkit_decoder.search.problem import GroupedWeights, Limits, NgramModels
 from segkit_decoder.search.sentence import Future, Graph, estimate_future
 from segkit_decoder.search.stacks import NONE, Stacks, admit, open_stack
-from segkit_decoder.sentences import END
+from segkit_decoder.sentences import END, Doubles
+
+_HISTORY, _PLACE = JOINED_STATES = -2, -1
+"""With joined words, a hypothesis has these after the states of its n-gram models."""
 
 
 class SearchModel(NamedTuple):
@@ -25,6 +29,7 @@ class SearchModel(NamedTuple):
     choices: Choices
     streams: Streams
     models: NgramModels
+    joined: JoinedWords
     weights: GroupedWeights
     limits: Limits
 
@@ -38,6 +43,7 @@ class Workspace(NamedTuple):
     arrival: Records
     """One ARC: how the candidate being scored came about."""
     arcs_per_stack: int
+    joined_values: Doubles
 
 
 @inline
@@ -46,7 +52,7 @@ def search_sentence(graph: Graph, scorer: SearchModel, space: Workspace) -> int:
     length, stacks = len(graph.place) - 1, space.stacks
     filling = stacks.filling[0]
     estimate_future(graph, length, space.future)
-    _begin(scorer.models, space)
+    _begin(scorer, space)
     for covered in range(length):
         for index in range(filling.first, filling.first + filling.size):
             hypothesis = stacks.hypotheses[index]
@@ -68,8 +74,8 @@ def search_sentence(graph: Graph, scorer: SearchModel, space: Workspace) -> int:
 
 
 @inline
-def _begin(models: NgramModels, space: Workspace) -> None:
-    stacks = space.stacks
+def _begin(scorer: SearchModel, space: Workspace) -> None:
+    stacks, models = space.stacks, scorer.models
     filling, empty = stacks.filling[0], stacks.hypotheses[0]
     filling.first, filling.size, filling.threshold, filling.arcs = 0, 1, -np.inf, 0
     empty.priority, empty.score, empty.future = 0.0, 0.0, space.future.tail[0]
@@ -77,6 +83,9 @@ def _begin(models: NgramModels, space: Workspace) -> None:
     empty.previous = empty.span = empty.choice = empty.rivals = NONE
     for model in range(len(models.offsets) - 1):
         stacks.states[0, model] = start_state(models.cells[models.offsets[model] :])
+    if len(scorer.weights.joined):
+        stacks.states[0, _HISTORY] = start_state(scorer.joined.automaton)
+        stacks.states[0, _PLACE] = 2 * NO_WORD
 
 
 @inline
@@ -106,6 +115,8 @@ def _try_choices(
         future_cost = 0.0 if complete else edge.future_cost + choice.best_forward
         needed = filling.threshold - future_cost - score
         gain = _context_gain(edge.hypothesis, choice.option, needed, complete, scorer, stacks)
+        if len(scorer.weights.joined) and gain > -np.inf:
+            gain += _joined_gain(edge.hypothesis, choice.option, complete, scorer, space)
         if gain > needed:
             arrival.score, arrival.previous = score + gain, edge.hypothesis
             arrival.span, arrival.choice = edge.span, number
@@ -145,6 +156,27 @@ def _context_gain(
             gain += weights[index] * advance(model, state, widen(END))[0]
         stacks.states[len(stacks.hypotheses), index] = state
         slack -= scorer.limits.slack_per_weight * abs(weights[index])
+    return gain
+
+
+@inline
+def _joined_gain(
+    hypothesis: int, option: int, complete: bool, scorer: SearchModel, space: Workspace
+) -> float:
+    """As `_context_gain`, for the words that the pieces join into."""
+    states, streams, values = space.stacks.states, scorer.streams, space.joined_values
+    history, place = widen(states[hypothesis, _HISTORY]), widen(states[hypothesis, _PLACE])
+    for feature in range(len(values)):
+        values[feature] = -streams.joined[option, feature]
+    for position in range(streams.offsets[option], streams.offsets[option + 1]):
+        piece = widen(streams.tokens[position].word)
+        history, place = read_piece(scorer.joined, history, place, piece, values)
+    if complete:
+        end_sentence(scorer.joined, history, place, values)
+    states[-1, _HISTORY], states[-1, _PLACE] = history, place
+    gain = 0.0
+    for feature in range(len(values)):
+        gain += scorer.weights.joined[feature] * values[feature]
     return gain
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from segkit_decoder.kernel import kernel, step, widen
 from segkit_decoder.lm.automaton import ROOT, advance
 from segkit_decoder.numbering import mix
+from segkit_decoder.search.joined import JoinedWords, joined_features
 from segkit_decoder.search.problem import (
     ORIENTATIONS,
     UNKNOWN_PENALTY,
@@ -42,6 +43,8 @@ class Streams(NamedTuple):
     offsets: Longs
     totals: Doubles
     """By model and option, the log probability without context."""
+    joined: Doubles
+    """By option, the features of its joined words without context."""
 
 
 class Choices(NamedTuple):
@@ -51,11 +54,13 @@ class Choices(NamedTuple):
     groups: Longs
 
 
-def score_streams(options: Options, models: NgramModels) -> Streams:
+def score_streams(options: Options, models: NgramModels, joined: JoinedWords) -> Streams:
     tokens = np.empty(len(options.streams.tokens), TOKEN)
     tokens["word"] = options.streams.tokens
     totals = np.zeros((len(models.offsets) - 1, len(options.features)))
-    streams = Streams(tokens, options.streams.offsets, totals)
+    words = options.streams._replace(offsets=options.streams.offsets[: len(options.features) + 1])
+    alone = joined_features(joined, words, are_whole=False)
+    streams = Streams(tokens, options.streams.offsets, totals, alone)
     _score_alone(streams, models)
     return streams
 
@@ -65,7 +70,7 @@ def rank_choices(
 ) -> Choices:
     groups = offsets_of(np.minimum(np.diff(options.groups), limit))
     choices = Choices(np.empty(groups[-1], CHOICE), groups)
-    _rank(options, streams.totals, weights, choices, np.empty(limit), np.empty(limit, np.int32))
+    _rank(options, streams, weights, choices, np.empty(limit), np.empty(limit, np.int32))
     return choices
 
 
@@ -86,7 +91,7 @@ def _score_alone(streams: Streams, models: NgramModels) -> None:
 @kernel
 def _rank(
     options: Options,
-    totals: Doubles,
+    streams: Streams,
     weights: GroupedWeights,
     choices: Choices,
     scores: Doubles,
@@ -97,11 +102,13 @@ def _rank(
         first, wanted = choices.groups[group], choices.groups[group + 1] - choices.groups[group]
         found = 0
         for option in range(options.groups[group], options.groups[group + 1]):
-            score = UNKNOWN_PENALTY if options.unknown[option] else 0.0
+            score = UNKNOWN_PENALTY * options.unknown[option]
             for feature in range(len(weights.option)):
                 score += weights.option[feature] * options.features[option, feature]
             for model in range(len(weights.ngram)):
-                score += weights.ngram[model] * totals[model, option]
+                score += weights.ngram[model] * streams.totals[model, option]
+            for feature in range(len(weights.joined)):
+                score += weights.joined[feature] * streams.joined[option, feature]
             if found < wanted or score > scores[wanted - 1]:
                 found = min(found + 1, wanted)
                 _insert(scores, best, found - 1, score, option)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from segkit_decoder.kernel import kernel, step, widen
-from segkit_decoder.search.beam import SearchModel, Workspace, search_sentence
+from segkit_decoder.search.beam import JOINED_STATES, SearchModel, Workspace, search_sentence
 from segkit_decoder.search.choices import rank_choices, score_streams
 from segkit_decoder.search.edges import allocate_agenda
+from segkit_decoder.search.joined import JOINED_FEATURES, JoinedWords
 from segkit_decoder.search.paths import Paths, Trail, allocate_trail, read_paths
 from segkit_decoder.search.problem import (
     WINDOW,
@@ -44,17 +45,31 @@ class Batch:
     """Sentences with their options, ready to be searched under any weights."""
 
     def __init__(
-        self, lattices: Lattices, spans: Spans, options: Options, models: NgramModels
+        self,
+        lattices: Lattices,
+        spans: Spans,
+        options: Options,
+        models: NgramModels,
+        joined: JoinedWords | None = None,
     ) -> None:
         self.lattices, self.spans, self.options, self.models = lattices, spans, options, models
-        self._streams = score_streams(options, models)
+        self.joined = joined or JoinedWords.none()
+        self._streams = score_streams(options, models, self.joined)
 
     def search(self, vector: Doubles, search: Search) -> Paths:
         """Each sentence's best distinct translations, best first."""
         spans, options = self.spans, self.options
-        weights = split_weights(vector, options.features.shape[1], spans.features.shape[1])
+        weights = split_weights(
+            vector,
+            options.features.shape[1],
+            spans.features.shape[1],
+            len(self.models.offsets) - 1,
+            bool(self.lattices.word_places.size),
+        )
         choices = rank_choices(options, self._streams, weights, search.options_per_span)
-        scorer = SearchModel(choices, self._streams, self.models, weights, _limits(search, weights))
+        scorer = SearchModel(
+            choices, self._streams, self.models, self.joined, weights, _limits(search, weights)
+        )
         graph = build_graph(self.lattices, spans, choices, weights)
         lengths = np.diff(self.lattices.offsets) - 1
         longest = int(lengths.max(initial=0))
@@ -74,18 +89,22 @@ class Batch:
     def _allocate_workspace(self, length: int, search: Search) -> Workspace:
         arcs = _ARCS_PER_HYPOTHESIS * max(search.beam, search.n_best) if search.n_best > 1 else 0
         longest_span = int((self.spans.end - self.spans.start).max(initial=1))
+        states = (
+            len(self.models.offsets) - 1 + (len(JOINED_STATES) if self.joined.words.size else 0)
+        )
         return Workspace(
-            allocate_stacks(length, search.beam, len(self.models.offsets) - 1, arcs),
+            allocate_stacks(length, search.beam, states, arcs),
             allocate_agenda(longest_span, search.beam),
             Future(np.empty((length + 1, WINDOW + 1)), np.empty(length + 1)),
             np.empty(1, ARC),
             arcs,
+            np.empty(JOINED_FEATURES),
         )
 
 
 def _limits(search: Search, weights: GroupedWeights) -> Limits:
     """Thresholds widen with the beam, and scale with the weights so that their size is free."""
-    ngram_weight = float(np.abs(weights.ngram).sum())
+    ngram_weight = float(np.abs(weights.ngram).sum() + np.abs(weights.joined[:1]).sum())
     scale = max(ngram_weight, float(np.abs(weights.option).mean()), 1e-9)
     generosity = math.log(search.beam + 1)
     slack_per_weight = _SLACK * generosity
@@ -123,7 +142,12 @@ def _search_each(
     count, wanted = widen(0), scorer.limits.n_best
     for sentence in range(len(offsets) - 1):
         first, end = offsets[sentence], offsets[sentence + 1]
-        own = Graph(graph.spans, graph.first_span[first:], graph.place[first:end])
+        own = Graph(
+            graph.spans,
+            graph.first_span[first:],
+            graph.place[first:end],
+            graph.word_places[first:end],
+        )
         goal = search_sentence(own, scorer, space)
         count = read_paths(
             goal,

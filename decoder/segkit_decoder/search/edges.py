@@ -11,7 +11,14 @@ import numpy as np
 from segkit_decoder.kernel import inline, step, widen
 from segkit_decoder.search.choices import Choices, Records
 from segkit_decoder.search.problem import WINDOW, GroupedWeights, Limits
-from segkit_decoder.search.sentence import Future, Graph, future_of, jump, orientation_of
+from segkit_decoder.search.sentence import (
+    Future,
+    Graph,
+    future_of,
+    jump,
+    orientation_of,
+    resumes_word,
+)
 from segkit_decoder.search.stacks import NONE
 from segkit_decoder.sentences import Doubles, Ints
 
@@ -83,6 +90,9 @@ def propose_edges(
         distance = jump(graph, last_end, start)
         if start > gap and distance > limits.distortion:
             continue
+        moved = hypothesis.score - weights.distortion * distance
+        if start == left and resumes_word(graph, start, last_end):
+            moved -= weights.scatter
         others = hypothesis.future - future_of(future, left, right, length)
         others += future.stretch[left, start - left]
         for number in range(graph.first_span[start], graph.first_span[start + 1]):
@@ -96,7 +106,9 @@ def propose_edges(
             edge = agenda.edges[row, agenda.sizes[row]]
             edge.hypothesis, edge.span = index, number
             edge.orientation = orientation_of(span, last_start, last_end)
-            edge.score = hypothesis.score - weights.distortion * distance + span.score
+            edge.score = moved + span.score
+            if end == right and resumes_word(graph, end, last_end):
+                edge.score -= weights.scatter
             if hypothesis.choice != NONE:
                 edge.score += choices.records[hypothesis.choice].forward[edge.orientation]
             edge.future = others + future_of(future, end, right, length)

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from segkit_decoder.sentences import (
     Doubles,
-    Flags,
     Floats,
     Ints,
     Longs,
@@ -37,6 +37,9 @@ class Lattices(NamedTuple):
     token: Ints
     features: Floats
     """A row for each arc, which a path sums."""
+    word_places: Ints = np.zeros(0, np.int32)
+    """For each node, twice the number of the word that goes on from it, plus one inside a word.
+    Without them, there is no feature for scattering a word."""
 
     @classmethod
     def linear(cls, sentences: Sentences) -> "Lattices":
@@ -66,8 +69,8 @@ class Options(NamedTuple):
     features: Floats
     reordering: Floats
     """Log probabilities of each orientation towards the previous option, then the next."""
-    unknown: Flags
-    """Whether the option only stands in for a token that has no translation."""
+    unknown: NDArray[np.int8]
+    """How often it pays UNKNOWN_PENALTY: once, if it stands in for a token without translation."""
     streams: Sentences
     """Row `model * options + option` holds the tokens that the option adds to a model's stream.
     The stream of model 0 is the target words."""
@@ -88,6 +91,8 @@ class GroupedWeights(NamedTuple):
     distortion: float
     reordering: Doubles
     ngram: Doubles
+    scatter: float
+    joined: Doubles
 
 
 class Limits(NamedTuple):
@@ -107,8 +112,13 @@ UNKNOWN_PENALTY = -100.0
 """Added for each untranslated token, outside the tuned features, as Moses does."""
 
 
-def split_weights(weights: Doubles, option_features: int, span_features: int) -> GroupedWeights:
+def split_weights(
+    weights: Doubles, option_features: int, span_features: int, models: int, has_scatter: bool
+) -> GroupedWeights:
     """Cut a vector in the order of the features that the search returns."""
-    cuts = np.cumsum([option_features, span_features, 1, REORDERING_FEATURES])
-    option, span, distortion, reordering, ngram = np.split(np.array(weights, np.float64), cuts)
-    return GroupedWeights(option, span, float(distortion[0]), reordering, ngram)
+    cuts = np.cumsum([option_features, span_features, 1, REORDERING_FEATURES, models, has_scatter])
+    parts = np.split(np.array(weights, np.float64), cuts)
+    option, span, distortion, reordering, ngram, scatter, joined = parts
+    return GroupedWeights(
+        option, span, float(distortion[0]), reordering, ngram, float(scatter.sum()), joined
+    )

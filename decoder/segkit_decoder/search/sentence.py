@@ -35,6 +35,7 @@ class Graph(NamedTuple):
     spans: Records
     first_span: Longs
     place: Ints
+    word_places: Ints
 
 
 class Future(NamedTuple):
@@ -57,7 +58,8 @@ def build_graph(
     records["score"] = (spans.features * weights.span).sum(axis=1)
     records["estimate"] = records["score"] + choices.records["estimate"][records["first_choice"]]
     first_span = np.searchsorted(spans.start, np.arange(len(lattices.place) + 1))
-    return Graph(records, first_span, lattices.place)
+    word_places = lattices.word_places if lattices.word_places.size else 0 * lattices.place
+    return Graph(records, first_span, lattices.place, word_places)
 
 
 @step
@@ -87,6 +89,13 @@ def orientation_of(span: Any, previous_start: int, previous_end: int) -> int:
     if span.start == previous_end:
         return MONOTONE
     return SWAP if span.end == previous_start else DISCONTINUOUS
+
+
+@inline
+def resumes_word(graph: Graph, seam: int, last_end: int) -> bool:
+    """Whether `seam` lies inside a word other than the one in which the last span ended."""
+    place: int = graph.word_places[seam]
+    return bool(place & 1 and place >> 1 != (graph.word_places[last_end] - 1) >> 1)
 
 
 @inline

@@ -24,12 +24,10 @@ DEFAULT_PENALTY = 400.0
 
 
 class Tuned(NamedTuple):
-    """Weights, and the score of what `decode` made with them."""
+    """Weights, and the summed statistics of what `decode` made with them."""
 
     weights: Doubles
-    score: float
-    gain: float = 0.0
-    """By how much that is better than with the given weights."""
+    statistics: Doubles
 
 
 def tune(
@@ -42,8 +40,8 @@ def tune(
     decode_best: Decode | None = None,
     seed: int = 0,
     threads: int | None = None,
-) -> Tuned:
-    """The best weights that were decoded with, the given ones included.
+) -> list[Tuned]:
+    """All weights that were decoded with, the given ones first.
 
     Each of the `rounds` decodes and optimizes. One more decoding tests the last weights; it needs
     no n-best lists, so `decode_best` may do it faster.
@@ -53,20 +51,21 @@ def tune(
     tried = []
     for number in range(rounds + 1):
         candidates = (decode_best or decode)(weights) if number == rounds else decode(weights)
-        tried.append(Tuned(weights, score_best(candidates, metric)))
-        logging.getLogger("segkit").debug("Tuning round %d: %.2f", number, tried[-1].score)
+        tried.append(Tuned(weights, best_statistics(candidates, metric)))
+        score = metric.score(tried[-1].statistics)
+        logging.getLogger("segkit").debug("Tuning round %d: %.2f", number, score)
         if number == rounds or not pool.add(candidates):
             break
         weights = optimize(
             pool.lists(), metric, weights, method=method, random=random, threads=threads
         )
-    best = max(tried, key=lambda tuned: metric.sign * tuned.score)
-    return best._replace(gain=metric.sign * (best.score - tried[0].score))
+    return tried
 
 
-def score_best(candidates: Candidates, metric: CorpusMetric) -> float:
+def best_statistics(candidates: Candidates, metric: CorpusMetric) -> Doubles:
+    """Summed over each sentence's best candidate."""
     best = candidates.best()
-    return float(metric.score(metric.statistics(best.words, best.sentence).sum(0, np.float64)))
+    return np.asarray(metric.statistics(best.words, best.sentence).sum(0, np.float64))
 
 
 @one_blas_thread()

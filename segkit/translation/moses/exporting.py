@@ -38,6 +38,7 @@ from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import Ints
 
 _PHRASES, _ORIENTATIONS = "phrase-table.gz", "reordering-table.gz"
+_BEYOND_MOSES = ("Null0", "Copy0", "Scatter0", "WordLM0", "NonWord0", "JoinedPenalty0")
 
 
 def moses_export(
@@ -58,6 +59,12 @@ def moses_export(
         lines = _ini(opened, Path(output).resolve(), list(factors), orders)
         (draft / "moses.ini").write_text("\n".join(lines) + "\n", "utf-8")
     _tell_input(opened, model)
+    if left_out := [name for name in opened.weights if name in _BEYOND_MOSES]:
+        logging.getLogger("segkit").warning(
+            "Moses knows no pieces of words, so %s are left out. Tune the model again there, or "
+            "export one trained with --preset standard.",
+            ", ".join(left_out),
+        )
     if len(factors) > 1:
         logging.getLogger("segkit").warning(
             "Moses2 will drop unknown words: it cannot pass them through models over classes or "
@@ -101,7 +108,7 @@ def _write_files(
     folder: Path, model: TranslationModel, factors: dict[Stream, Ints], threads: int | None
 ) -> list[int]:
     """The tables and the n-gram models, side by side. Returns the orders of those."""
-    table, (cells, offsets), streams, _ = model.engine
+    table, (cells, offsets), streams, *_ = model.engine
     sources, words = (_escaped(side.vocabulary.tokens) for side in (model.source, model.target))
     orders = [0] * len(streams)
 
@@ -137,7 +144,8 @@ def _ini(
             "moses.ini cannot hold a path with a space or #. Start Moses from inside %s.", folder
         )
         folder = Path()
-    names, streams = list(model.weights), model.engine.streams
+    names = [name for name in model.weights if name not in _BEYOND_MOSES]
+    streams = model.engine.streams
     in_table = list(takewhile(lambda name: name != "WordPenalty0", names))
     weights = {names[0]: list(chain.from_iterable(model.weights[name] for name in in_table))}
     weights |= {name: model.weights[name] for name in names[len(in_table) :]}

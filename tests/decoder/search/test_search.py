@@ -4,17 +4,19 @@ import numpy as np
 import pytest
 
 from segkit.text.vocabulary import Vocabulary
-from segkit.translation.lattice import lattices
+from segkit.translation.lattice import lattices, plain_graph
 from segkit_decoder.engine import Engine, join_models
 from segkit_decoder.lm.automaton import compile_model, score_tokens
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.phrases.table import Table, index_options
 from segkit_decoder.search.decode import Search
 from segkit_decoder.search.features import path_features, path_tokens
+from segkit_decoder.search.joined import JoinedWords, joined_features, learn_joined_words
 from segkit_decoder.search.problem import Lattices
 from segkit_decoder.sentences import Slices, from_rows
 
 LETTERS = "abcd"
+ATTACHMENTS = np.array([0, 0, 0, 0, 0, 1, 1, 2, 3], np.uint8)
 
 
 def random_rows(random, count, shortest, longest, words):
@@ -22,7 +24,7 @@ def random_rows(random, count, shortest, longest, words):
     return from_rows([random.integers(3, 3 + words, length).tolist() for length in lengths])
 
 
-def random_engine(random):
+def random_engine(random, joins=False):
     phrases = [[3], [4], [5], *random_rows(random, 9, 2, 3, 4).rows()]  # "d" has no option.
     sources = from_rows(sorted(set(map(tuple, phrases))))
     source_of = np.repeat(np.arange(sources.size), random.integers(1, 3, sources.size))
@@ -38,7 +40,27 @@ def random_engine(random):
     )
     models = [compile_model(estimate(random_rows(random, 40, 1, 6, 6), n)) for n in (3, 2, 4)]
     classes = np.array([0, 1, 2, 3, 3, 4, 4, 5, 5], np.int32)
-    return Engine(table, join_models(models), ("words", "units", "classes"), classes)
+    joined = JoinedWords.none()
+    if joins:
+        joined = learn_joined_words(random_rows(random, 40, 1, 6, 6), ATTACHMENTS, 3)
+    return Engine(table, join_models(models), ("words", "units", "classes"), classes, joined)
+
+
+def prepared(engine, graph, stand_in):
+    arcs = len(graph.token)
+    return engine.prepare(graph, from_rows([stand_in] * arcs), np.ones(arcs, np.int8))
+
+
+def resumed_words(batch, steps):
+    """How often a step joins a piece of a word that the step before it did not end in."""
+    word, is_inside = np.divmod(batch.lattices.word_places, 2)
+    seams, last_word, count = set(), None, 0
+    for span, _ in steps:
+        ends = batch.spans.start[span], batch.spans.end[span]
+        count += sum(node in seams and is_inside[node] and word[node] != last_word for node in ends)
+        seams.update(ends)
+        last_word = word[ends[1]] - (not is_inside[ends[1]])
+    return count
 
 
 def derivations(batch, limit):
@@ -81,7 +103,10 @@ def slow_features(batch, steps):
     own = sum(options.features[option] for _, option in steps)
     path = sum(spans.features[span] for span, _ in steps)
     unknown = sum(options.unknown[option] for _, option in steps)
-    return tuple(streams[0]), np.concatenate([own, path, order, ngrams]), -100.0 * unknown
+    scatter = [-resumed_words(batch, steps)] if batch.lattices.word_places.size else []
+    [joined] = joined_features(batch.joined, from_rows(streams[:1]), are_whole=True)
+    features = np.concatenate([own, path, order, ngrams, scatter, joined])
+    return tuple(streams[0]), features, -100.0 * unknown
 
 
 def random_input(random, as_lattice):
@@ -90,16 +115,19 @@ def random_input(random, as_lattice):
 
     if as_lattice:
         words = [(tokens(2), tokens(2)) for _ in range(random.integers(1, 3))]
-        return lattices([words], 2, Vocabulary(LETTERS))[0]
+        graphs = list(map(plain_graph, words))
+        return lattices([range(len(words))], graphs, 2, Vocabulary(LETTERS))[0]
     return Lattices.linear(Vocabulary(LETTERS).encode([tokens(5)]))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(60))
 def test_a_wide_beam_finds_the_best_distinct_translations(seed):
     random = np.random.default_rng(seed)
     graph, limit = random_input(random, as_lattice=seed % 2), int(random.choice([0, 2, 3, 6]))
-    batch = random_engine(random).prepare(graph, from_rows([[20]] * len(graph.token)))
-    weights = random.uniform(-0.2, 1, 14 + graph.features.shape[1])
+    engine = random_engine(random, joins=seed % 4 > 1)
+    batch = prepared(engine, graph, [20])
+    source_features = graph.features.shape[1] + bool(graph.word_places.size)
+    weights = random.uniform(-0.2, 1, engine.feature_count + source_features)
     best = {}
     for steps in derivations(batch, limit):
         words, features, penalty = slow_features(batch, steps)
@@ -123,7 +151,7 @@ def test_any_beam_and_weights_cover_each_token_once(seed):
     random = np.random.default_rng(seed)
     sentences = [random.choice(list(LETTERS), length).tolist() for length in (0, 1, 150, 0, 30)]
     graph = Lattices.linear(Vocabulary(LETTERS).encode(sentences))
-    batch = random_engine(random).prepare(graph, from_rows([[]] * len(graph.token)))
+    batch = prepared(random_engine(random), graph, [])
     weights = random.normal(size=14) * (seed > 0)
     search = Search(int(random.choice([1, 2, 7])), int(random.choice([1, 6, 60])), 2, n_best=3)
     paths = batch.search(weights, search)

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from segkit_decoder.metrics.bleu import Bleu
+from segkit_decoder.metrics.held_length import HeldLength
 from segkit_decoder.sentences import RESERVED, from_rows
 from segkit_decoder.tuning import mira
 from segkit_decoder.tuning.expected import expected_score
-from segkit_decoder.tuning.loop import Optimizer, score_best, tune
+from segkit_decoder.tuning.length import with_right_length
+from segkit_decoder.tuning.loop import Optimizer, best_statistics, tune
 from segkit_decoder.tuning.mert import search_line
 from segkit_decoder.tuning.pool import Candidates, Pool
 from segkit_decoder.tuning.problem import Problem
@@ -37,6 +39,9 @@ class Task:
         rows = order.reshape(-1, self.size)[:, :10].ravel()
         return self.all.select(rows)
 
+    def score(self, weights):
+        return self.metric.score(best_statistics(self.decode(weights), self.metric))
+
     def problem(self):
         pool = Pool(self.metric)
         pool.add(self.all)
@@ -50,10 +55,11 @@ def task():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_tuning_finds_the_useful_features_and_keeps_the_scale(task, method):
-    tuned = tune(task.decode, task.metric, START, method=method, rounds=6)
-    ideal = score_best(task.decode(np.array([1, 0.25, 0, 0.3, 0])), task.metric)
-    assert tuned.score > ideal - 3 > score_best(task.decode(START), task.metric) + 10
-    assert tuned.score == score_best(task.decode(tuned.weights), task.metric)
+    tried = tune(task.decode, task.metric, START, method=method, rounds=6)
+    tuned = max(tried, key=lambda one: task.metric.score(one.statistics))
+    ideal = task.score(np.array([1, 0.25, 0, 0.3, 0]))
+    assert task.score(tuned.weights) > ideal - 3 > task.score(START) + 10
+    assert task.metric.score(tuned.statistics) == task.score(tuned.weights)
     assert np.abs(tuned.weights).sum() == pytest.approx(np.abs(START).sum())
     assert tuned.weights[-1] == START[-1]
 
@@ -61,22 +67,15 @@ def test_tuning_finds_the_useful_features_and_keeps_the_scale(task, method):
 @pytest.mark.parametrize("method", METHODS)
 def test_the_seed_decides_and_threads_do_not(task, method):
     def weights(seed, threads):
-        return tune(task.decode, task.metric, START, method=method, seed=seed, threads=threads)[0]
+        tried = tune(task.decode, task.metric, START, method=method, seed=seed, threads=threads)
+        return tried[-1].weights
 
     assert weights(1, 1).tolist() == weights(1, 3).tolist() != weights(2, 1).tolist()
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_weights_that_decode_worse_are_not_returned(task, method):
-    def decode(weights):
-        return task.decode(weights if np.array_equal(weights, START) else -weights)
-
-    assert tune(decode, task.metric, START, method=method).weights.tolist() == START.tolist()
-
-
-@pytest.mark.parametrize("method", METHODS)
 def test_lists_without_a_choice_keep_the_weights(task, method):
-    tuned = tune(lambda _: task.all.best(), task.metric, START, method=method)
+    tuned = tune(lambda _: task.all.best(), task.metric, START, method=method)[-1]
     assert tuned.weights.tolist() == START.tolist()
 
 
@@ -136,3 +135,29 @@ def test_the_gradient_of_the_expected_score_matches_differences(task):
     score, gradient = expected_score(problem, position, correction)
     moved = [expected_score(problem, position + step, correction)[0] for step in np.eye(4) * 1e-5]
     assert gradient == pytest.approx((np.array(moved) - score) / 1e-5, rel=0.02, abs=0.02)
+
+
+@pytest.mark.parametrize("start", [-40.0, -3.0, 0.5, 30.0])
+def test_the_length_is_reached_from_any_start(start):
+    def log_ratio(weights):
+        return np.tanh((2 - weights[1]) / 5)
+
+    found = with_right_length(log_ratio, np.array([3.0, start]), np.array([0.0, 1.0]))
+    assert abs(log_ratio(found)) < 0.08 and found[0] == 3
+
+
+def test_length_cannot_buy_a_score():
+    class Recall:
+        sign = 1
+
+        def statistics(self, hypotheses, _sentence):
+            return hypotheses.lengths[:, None]
+
+        def score(self, summed):
+            return summed[..., 0] / 10
+
+    held = HeldLength(Recall(), [from_rows([[3] * 100])], np.array([0, 0, 0, 4]))
+    outputs = from_rows([[3] * length for length in range(50, 200)])
+    statistics = held.statistics(outputs, np.zeros(outputs.size, np.int32))
+    assert 100 <= outputs.lengths[held.score(statistics).argmax()] <= 105
+    assert held.plain_score(statistics) == pytest.approx(outputs.lengths / 10)
