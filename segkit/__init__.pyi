@@ -2,6 +2,8 @@ from . import testing as testing
 from . import toolkit as toolkit
 from .alignment.api import align as align
 from .alignment.glossary import glossary as glossary
+from .combining.models import load_model as load_model
+from .combining.models import translate as translate
 from .corpus.api import corpus_clean as corpus_clean
 from .corpus.api import corpus_filter as corpus_filter
 from .corpus.api import corpus_stats as corpus_stats
@@ -11,6 +13,7 @@ from .evaluation.sheets import judge_sheets as judge_sheets
 from .experiment.api import demo as demo
 from .experiment.api import run as run
 from .experiment.api import store_prune as store_prune
+from .experiment.auto.api import auto as auto
 from .lm.api import lm_score as lm_score
 from .lm.api import lm_train as lm_train
 from .lm.unscrambling import lm_unscramble as lm_unscramble
@@ -49,9 +52,7 @@ from .text.normalize import normalize as normalize
 from .text.reader import read_lines as read_lines
 from .text.stemming import STEMMED_LANGUAGES as STEMMED_LANGUAGES
 from .text.stemming import stemmer as stemmer
-from .translation.api import load_model as load_model
 from .translation.api import train as train
-from .translation.api import translate as translate
 from .translation.api import tune as tune
 from .translation.moses.exporting import moses_export as moses_export
 from .translation.moses.importing import moses_import as moses_import

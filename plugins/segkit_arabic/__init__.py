@@ -33,7 +33,18 @@ def segkit_join(lang: str | None) -> Callable[[Sequence[str]], list[str]] | None
 @segkit.hookimpl
 def segkit_tagging_languages() -> dict[str, Language]:
     methods = {"fst": ArabicFst, "hmm": ArabicHmm, "mada": ArabicMada}
-    return {"ar": Language(_labelling, join, MODELS, tuple(SCHEMES), methods, _fits, _stems)}
+    return {
+        "ar": Language(
+            _labelling,
+            join,
+            MODELS,
+            tuple(SCHEMES),
+            methods,
+            _fits,
+            _stems,
+            promising_schemes=("d3", "d2"),
+        )
+    }
 
 
 def _labelling(settings: Settings) -> Labelling:

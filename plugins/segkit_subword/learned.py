@@ -49,6 +49,9 @@ class _SentencePiece(_Subwords):
     """The most pieces to learn, single characters included. By default 8000, or for a small text
     a third of its different words."""
 
+    def worth_trying(self) -> list[dict[str, Any]]:
+        return [{}, {"size": 2500}, {"size": 20000}, {"size": 800}]
+
     def fit(self, data: segkit.TrainingData) -> Mapping[str, Any]:
         import sentencepiece
 
@@ -62,7 +65,8 @@ class _SentencePiece(_Subwords):
                 f"at least {characters + 2}, not {self.size}."
             )
         sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=counts.elements(),
+            sentence_iterator=(f"{word}\t{count}" for word, count in counts.items()),
+            input_format="tsv",
             model_writer=model,
             model_type=self.name,
             vocab_size=size,
@@ -126,6 +130,9 @@ class Morfessor(_Subwords):
         splits, _ = learn_splits(words, annotated, self.corpus_weight, self.epochs, data.seed)
         self._use(dict(zip(words, splits, strict=True)) | annotated)
         return {"morphs": len(set(chain.from_iterable(splits)))}
+
+    def worth_trying(self) -> list[dict[str, Any]]:
+        return [{}, {"corpus_weight": 3.0}]
 
     def _annotated(self, data: segkit.TrainingData) -> dict[str, list[str]]:
         """The gold's folded words, each cut as it is written."""

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import Any
 
 import pydantic
 import regex
 
 import segkit
 
+_UNSPACED = ("zh", "ja")
 _COMBINING = regex.compile(r"\p{M}")
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _IDEOGRAPH = r"\p{Han}\p{Hiragana}\p{Katakana}"
@@ -28,8 +30,11 @@ class Chars(segkit.WordSegmenter):
 
     name = "chars"
 
+    def worth_trying(self) -> list[dict[str, Any]]:
+        return [{}] if self.lang in _UNSPACED else []
+
     def segment_word(self, word: str) -> list[str]:
-        if self.lang in ("zh", "ja"):
+        if self.lang in _UNSPACED:
             return _IDEOGRAPH_OR_RUN.findall(word)
         return cut(word, range(1, len(word)))
 
@@ -41,6 +46,9 @@ class Truncate(segkit.WordSegmenter):
     reversible = False
     length: pydantic.PositiveInt = 4
     """How many letters to keep. Words with digits or signs stay whole."""
+
+    def worth_trying(self) -> list[dict[str, Any]]:
+        return [] if self.lang in _UNSPACED else [{"length": 5}, {}, {"length": 3}, {"length": 7}]
 
     def segment_word(self, word: str) -> list[str]:
         if not _LETTERS.fullmatch(word):

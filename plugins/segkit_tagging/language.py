@@ -131,6 +131,8 @@ class Language(NamedTuple):
     """Whether its grammar allows this gold. If not, the gold is learned without the grammar."""
     known_words: Callable[[], Iterable[str]] = list
     """Stems or words, which then still serve as features."""
+    promising_schemes: tuple[str, ...] = ()
+    """Those that `segkit auto` tries beside the default one."""
 
 
 @segkit.hookspec

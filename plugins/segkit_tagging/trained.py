@@ -105,6 +105,11 @@ class Trained(segkit.Segmenter):
     def join(self, tokens: Sequence[str]) -> list[str]:
         return self._method.join(tokens)
 
+    def worth_trying(self) -> list[dict[str, Any]]:
+        language = self._languages.get(self.lang or "")
+        schemes = language.promising_schemes if language else ()
+        return [{}, *({"scheme": scheme} for scheme in schemes)]
+
     def fit(self, data: segkit.TrainingData) -> dict[str, Any]:
         if data.gold:
             language = self._language

@@ -23,7 +23,7 @@ from segkit.messages import show_messages
 from segkit.text.garbage import OBJECTS_PER_COLLECTION
 
 _SECTIONS = {
-    "Compare segmenters": ("demo", "run", "store"),
+    "Compare segmenters": ("auto", "demo", "run", "store"),
     "Split words": ("segment", "desegment", "fit", "accuracy", "plugins"),
     "Combine and evaluate translations": ("combine", "score", "judge"),
     "Build one system": ("train", "tune", "translate", "moses"),

@@ -15,7 +15,10 @@ SourceFile = Annotated[
 ]
 TargetFile = Annotated[str, typer.Argument(metavar="TARGET", help="Its translation, line by line.")]
 Segmenter = Annotated[
-    str, typer.Argument(metavar="SEGMENTER", help="A plugin's name, or a folder that fit wrote.")
+    str,
+    typer.Argument(
+        metavar="SEGMENTER", help="A plugin's name, a folder that fit wrote, or a chain: a+b."
+    ),
 ]
 Model = Annotated[Path, typer.Argument(metavar="MODEL", help="A translation model's folder.")]
 _OUTPUT_HELP = "A new folder, or one that this command wrote."
@@ -38,6 +41,9 @@ Plugins = Annotated[
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Set an option. Repeatable."),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Compute on this dask cluster.")
 ]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Seed of all random choices.")]
 Threads = Annotated[

@@ -20,6 +20,9 @@ def fit(
         str | None, typer.Option(metavar="FILE", help="CoNLL-U or marked text.")
     ] = None,
     text: Annotated[str | None, typer.Option(metavar="FILE", help="Raw text.")] = None,
+    translation: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The text's translation, line by line.")
+    ] = None,
     settings: shared.Settings = None,
     plugins: shared.Plugins = None,
     tokenized: shared.Tokenized = False,
@@ -33,6 +36,7 @@ def fit(
         lang=lang,
         gold=gold,
         text=text,
+        translation=translation,
         options=shared.parse_settings(settings),
         plugins=plugins,
         tokenized=tokenized,

@@ -25,15 +25,16 @@ def run(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The experiment, in TOML.")],
     output: shared.OutputFolder,
     settings: shared.Settings = None,
+    metric: Annotated[
+        str | None, typer.Option(metavar="M", help="Replaces the file's metric.")
+    ] = None,
     prepare_only: Annotated[
         bool, typer.Option("--prepare-only", help="Write each system's segmented text, and stop.")
     ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List the stages that would be computed.")
     ] = False,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Compute on this dask cluster.")
-    ] = None,
+    scheduler: shared.Scheduler = None,
     plugins: shared.Plugins = None,
     encoding: Encoding = None,
     seed: Seed = None,
@@ -44,6 +45,7 @@ def run(
             file,
             output,
             settings=shared.parse_settings(settings),
+            metric=metric,
             plugins=plugins,
             prepare_only=prepare_only,
             dry_run=dry_run,

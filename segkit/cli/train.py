@@ -21,7 +21,7 @@ def train(
     source_lang: shared.Lang = None,
     target_lang: shared.Lang = None,
     segmenter: Annotated[
-        str, typer.Option(metavar="S", help="For the source; --set gives its options.")
+        str, typer.Option(metavar="S", help="For the source. a+b is a chain, and a,b a lattice.")
     ] = "tok",
     target_segmenter: Annotated[
         str, typer.Option(metavar="S", help="For the target; --set target.KEY=VALUE.")

@@ -30,7 +30,7 @@ def translate(
     encoding: shared.Encoding = "utf-8",
     threads: shared.Threads = None,
 ) -> None:
-    from segkit.translation.api import load_model, translate_batches
+    from segkit.combining.models import load_model, translate_batches
 
     opened = load_model(model, plugins=plugins, options=shared.parse_settings(settings))
     shared.print_batches(

@@ -16,6 +16,7 @@ from segkit.combining.text import (
     encode,
     to_hypotheses,
 )
+from segkit.combining.text_model import TextModel
 from segkit.combining.voters import blocks, choose_voters, in_text_order, sample
 from segkit.combining.weights import CombinationWeights, SystemWeights, Validation
 from segkit.errors import SegkitError
@@ -31,14 +32,11 @@ from segkit_combination.combiner import (
 from segkit_combination.decoding import Consensus, Trace
 from segkit_combination.hypotheses import CombinationTask, CombinerModel
 from segkit_combination.posteriors import NGRAM_FEATURES
-from segkit_decoder.lm.automaton import compile_model
-from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.metrics.metric import CorpusMetric
 from segkit_decoder.sentences import Doubles, Floats, Sentences
 from segkit_decoder.tuning.mixture import Mixture
 
 _MAX_SKELETONS = 12
-_TEXT_LM_ORDER = 4
 _LEAST_SHOWN = 0.01
 
 
@@ -52,13 +50,12 @@ class _Encoder:
     """Makes the combiner's tasks, over one vocabulary."""
 
     def __init__(
-        self, settings: CombinationSettings, lm_text: Sequence[str] | None, threads: int | None
+        self, settings: CombinationSettings, text_model: TextModel | None, threads: int | None
     ) -> None:
         self.vocabulary, self._settings, self._threads = Vocabulary(), settings, threads
         self._text_lm = None
-        if lm_text and settings.method_record.mixes_words:
-            text = encode(lm_text, self.vocabulary)
-            self._text_lm = compile_model(estimate(text, _TEXT_LM_ORDER))
+        if text_model and settings.method_record.mixes_words:
+            self.vocabulary, self._text_lm = text_model.vocabulary.copy(), text_model.automaton
 
     def task(self, votes: Sequence[Sequence[Vote]], systems: int) -> CombinationTask:
         skeletons = _MAX_SKELETONS if self._settings.method_record.mixes_words else None
@@ -81,11 +78,11 @@ def tune_combination(
     settings: CombinationSettings,
     *,
     n_best: NBest | None = None,
-    lm_text: Sequence[str] | None = None,
+    text_model: TextModel | None = None,
     seed: int = 0,
     threads: int | None = None,
 ) -> CombinationWeights:
-    encoder, n_best, lines = _Encoder(settings, lm_text, threads), n_best or {}, sample(outputs)
+    encoder, n_best, lines = _Encoder(settings, text_model, threads), n_best or {}, sample(outputs)
     if not lines:
         raise SegkitError("The systems' outputs for the tuning set are blank. Check the files.")
     ranking, best_score = _rank(outputs, references, lines, encoder)
@@ -103,7 +100,7 @@ def tune_combination(
     weights = _to_stored(model, style, settings, [*trust], outputs)
     for name, system in weights.systems.items():
         system.n_best = name in n_best
-    weights.lm_text = bool(lm_text) and settings.method_record.mixes_words
+    weights.lm_text = bool(text_model) and settings.method_record.mixes_words
     weights.validation = Validation(
         best_system=ranking[0], best_score=best_score, combined_score=score
     )
@@ -138,7 +135,7 @@ def apply_combination(
     weights: CombinationWeights | CombinationSettings,
     *,
     n_best: NBest | None = None,
-    lm_text: Sequence[str] | None = None,
+    text_model: TextModel | None = None,
     views: Sequence[int] = (),
     threads: int | None = None,
 ) -> Combined:
@@ -149,7 +146,7 @@ def apply_combination(
     if weights.single:
         return Combined(list(outputs[weights.single]), [])
     voters = {name: outputs[name] for name in weights.systems}
-    encoder, model = _Encoder(weights.settings, lm_text, threads), _from_stored(weights)
+    encoder, model = _Encoder(weights.settings, text_model, threads), _from_stored(weights)
     method = weights.settings.method_record
     influence = (
         np.array([system.style for system in weights.systems.values()]) * model.trust[:, None]

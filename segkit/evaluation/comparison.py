@@ -105,9 +105,8 @@ class Comparison(BaseModel):
 
     @property
     def main_metrics(self) -> list[str]:
-        return [
-            name for name in self.metrics if name in self.plugin_styles or METRICS[name].is_main
-        ]
+        lead, *others = self.metrics
+        return [lead, *(one for one in others if one in self.plugin_styles or METRICS[one].is_main)]
 
     def style(self, metric: str) -> MetricStyle:
         return self.plugin_styles.get(metric) or METRICS[metric].style

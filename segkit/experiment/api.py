@@ -5,22 +5,21 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from segkit.experiment.context import Context
-from segkit.experiment.loading import load_experiment
+from segkit.experiment.loading import Loaded, load_experiment
 from segkit.experiment.output import PREPARED, RESULTS, Output
 from segkit.experiment.overlap import Overlap
 from segkit.experiment.plan import Plan
 from segkit.experiment.publishing import result_files, text_file
 from segkit.experiment.runner import Runner
 from segkit.experiment.stage import Stage, with_needs
-from segkit.experiment.stages.selecting import Take
-from segkit.experiment.stages.texts import Concatenate, Read, ReadSide
+from segkit.experiment.stages.texts import Read, ReadSide
 from segkit.experiment.stages.translating import Translate, Tune
 from segkit.experiment.store import Store
+from segkit.report.content import Search
 from segkit.segmentation.registry import PluginFiles, by_name, plugin_list
 from segkit.storage.drafts import new_file
 from segkit.storage.files import read_json
@@ -46,9 +45,11 @@ class Results(dict[str, Any]):
         )
         self._tables += "".join(f"{note}\n" for note in Overlap(**self["overlap"]).sentences())
         self.report = report
+        self.summary: list[str] = []
+        """What `auto` says of its search."""
 
     def __str__(self) -> str:
-        return self._tables
+        return self._tables + "".join(f"{sentence}\n" for sentence in self.summary)
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(f"{self}\nThe report is {self.report}")
@@ -61,6 +62,7 @@ def run(
     *,
     settings: Mapping[str, Any] | None = None,
     plugins: PluginFiles = None,
+    metric: str | None = None,
     prepare_only: bool = False,
     dry_run: bool = False,
     scheduler: str | None = None,
@@ -78,41 +80,45 @@ def run(
     given = {}
     for key, value in (settings or {}).items():
         given[key], plugins = by_name(value, plugins)
-    replaced = {"data.encoding": encoding, "seed": seed}
+    replaced = {"data.encoding": encoding, "seed": seed, "metric": metric}
     given |= {key: value for key, value in replaced.items() if value is not None}
     loaded = load_experiment(file, given)
     out = Output(output)
     files = plugin_list([*loaded.experiment.plugins, *plugin_list(plugins)])
     context = Context(thread_count(threads), loaded.folder, files)
+    runner = Runner(out.store, context, scheduler, threads)
+    if not (prepare_only or dry_run):
+        return run_experiment(loaded, out, runner)
     plan = Plan(loaded, context)
-    if prepare_only:
-        texts = plan.prepared()
-        purpose, planned, goals = PREPARED, list(texts), list[Stage](texts.values())
-    else:
-        report = plan.report()
-        purpose, planned, goals = RESULTS, plan.published(), [report]
+    texts = plan.prepared() if prepare_only else {}
+    goals: list[Stage] = [*texts.values()] if prepare_only else [plan.report()]
     if dry_run:
         return {"missing": _missing_titles(plan, goals, out.store, context)}
     out.claim()
     with out.store.locked():
-        out.check(purpose, planned, with_needs(goals))
-        _compute(plan, goals, Runner(out.store, context, scheduler, threads), purpose)
-        if prepare_only:
-            out.publish(purpose, {name: text_file(text, context) for name, text in texts.items()})
-            return {"prepared": [str(out.folder / name) for name in texts]}
-        out.publish(purpose, result_files(report, context))
-        results = Results(context.folder(report), out.folder / "report.html")
+        out.check(PREPARED, texts, with_needs(goals))
+        _compute(plan, goals, runner, PREPARED)
+        out.publish(PREPARED, {name: text_file(text, context) for name, text in texts.items()})
+    return {"prepared": [str(out.folder / name) for name in texts]}
+
+
+def run_experiment(
+    loaded: Loaded, out: Output, runner: Runner, search: Search | None = None
+) -> Results:
+    plan = Plan(loaded, runner.context)
+    report = plan.report(search)
+    out.claim()
+    with out.store.locked():
+        out.check(RESULTS, plan.published(), with_needs([report]))
+        _compute(plan, [report], runner, RESULTS)
+        out.publish(RESULTS, result_files(report, runner.context))
+        results = Results(runner.context.folder(report), out.folder / "report.html")
     _comment_on(results)
     return results
 
 
 def _check_texts(plan: Plan, goals: list[Stage], runner: Runner) -> None:
-    """A fault in a text comes before all other work."""
-    for stage in (*plan.corpora.checks, *plan.corpora.overlaps.values()):
-        runner.fetch_at_once(stage)
-    for stage in with_needs(goals):
-        if isinstance(stage, Take | Concatenate) and all(map(runner.context.has, stage.needs)):
-            runner.fetch_at_once(stage)
+    plan.check_texts(goals, runner)
     for sentence in Overlap.of(plan.corpora.overlaps, runner.context).sentences():
         _log.info(sentence)
     plan.corpora.warn_of_testing_on_dev()
@@ -129,16 +135,10 @@ def _check_long_lines(stages: list[Stage], runner: Runner) -> None:
 
 
 def _compute(plan: Plan, goals: list[Stage], runner: Runner, purpose: str) -> None:
-    used = runner.context.finished.values()
-    try:
+    with runner.marking(purpose):
         _check_texts(plan, goals, runner)
         _check_long_lines(runner.missing(goals), runner)
         runner.compute(with_needs(goals, skip=runner.context.has))
-    except BaseException:
-        with suppress(OSError):
-            runner.store.mark(purpose, list(used), alone=False)
-        raise
-    runner.store.mark(purpose, used, alone=True)
 
 
 def _missing_titles(plan: Plan, goals: list[Stage], store: Store, context: Context) -> list[str]:

@@ -2,6 +2,9 @@
 
 # ruff: noqa: RUF012 (pydantic copies a default list or dictionary)
 
+import math
+from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -10,15 +13,25 @@ from pydantic import AfterValidator, Discriminator, Field, Tag
 
 from segkit.combining.settings import CombinationSettings
 from segkit.evaluation.comparison import MAX_OUTPUTS, MAX_SYSTEMS
-from segkit.experiment.data_config import MAIN, Data, FurtherCorpus, Name, OneOrMore, check_distinct
+from segkit.experiment.data_config import (
+    MAIN,
+    Data,
+    FurtherCorpus,
+    Name,
+    OneOrMore,
+    check_distinct,
+    usable_as_file_name,
+)
+from segkit.metrics.built_in import TUNABLE
 from segkit.segmentation.spec import Link
-from segkit.settings import Settings
+from segkit.settings import Settings, one_of
 from segkit.storage import formats
 from segkit.translation.settings import TrainingSettings, TuningSettings
 
+_TARGET = "target."
 _EXCLUSIVE = {
-    "segmented": {"segmenter", "options", "gold", "train", "pivot"},
-    "translations": {"pivot", "sizes"},
+    "segmented": {"segmenter", "options", "sweep", "gold", "train", "pivot"},
+    "translations": {"pivot", "sizes", "sweep", "target_sweep"},
     "pivot": {"train"},
 }
 
@@ -30,6 +43,7 @@ def _readable(version: int) -> int:
 
 
 Chain = OneOrMore[Link]
+OptionValue = bool | int | float | str
 
 
 class Lattice(Settings):
@@ -78,6 +92,9 @@ class Defaults(TrainingSettings):
 
 class System(Defaults):
     options: dict[str, Any] = {}
+    target_options: dict[str, Any] = {}
+    sweep: dict[str, OneOrMore[OptionValue]] = {}
+    target_sweep: dict[str, OneOrMore[OptionValue]] = {}
     gold: Path | None = None
     target_gold: Path | None = None
     segmented: dict[str, Path] = {}
@@ -100,7 +117,23 @@ class System(Defaults):
             raise ValueError("of the pivots, only the synthetic one has a text to filter or size")
         if self.filter and not (self.filter.keep or self.sizes):
             raise ValueError("its filter needs keep, a number of pairs or a share, or else sizes")
+        if (self.target_options or self.target_sweep) and not self.target_segmenter:
+            raise ValueError("it has options for the target, but no target_segmenter. Name one")
+        if math.prod(map(len, self.swept.values())) > MAX_SYSTEMS:
+            raise ValueError(f"its sweep has over {MAX_SYSTEMS} rows. Give fewer values")
         return self
+
+    @property
+    def swept(self) -> dict[str, list[OptionValue]]:
+        """The values of both sweeps, with `target.` before the target's options."""
+        return self.sweep | {_TARGET + key: values for key, values in self.target_sweep.items()}
+
+    def at_point(self, point: Mapping[str, OptionValue]) -> "System":
+        """With one value of each option in `swept`."""
+        source = {key: point[key] for key in self.sweep}
+        target = {key: point[_TARGET + key] for key in self.target_sweep}
+        options = {"options": self.options | source, "target_options": self.target_options | target}
+        return self.model_copy(update=options | {"sweep": {}, "target_sweep": {}})
 
     @property
     def has_own_text(self) -> bool:
@@ -146,6 +179,7 @@ class Experiment(Settings):
     )
     source: Name
     target: Name
+    metric: Annotated[str, one_of(TUNABLE)] | None = None
     seed: pydantic.NonNegativeInt = 0
     plugins: list[Path] = []
     data: Data = Data()
@@ -155,6 +189,8 @@ class Experiment(Settings):
     systems: Annotated[dict[Name, System], Field(min_length=1)]
     combinations: dict[Name, Combination] = {}
 
+    _points: dict[str, dict[str, dict[str, OptionValue]]] = {}
+
     @pydantic.model_validator(mode="before")
     @classmethod
     def _share_defaults(cls, file: dict[str, Any]) -> dict[str, Any]:
@@ -162,6 +198,46 @@ class Experiment(Settings):
             systems = {name: _over(file["defaults"], own) for name, own in file["systems"].items()}
             return file | {"systems": systems}
         return file
+
+    @pydantic.model_validator(mode="after")
+    def _share_metric(self) -> Self:
+        """It is the default of all tuning."""
+        tables: list[Tuning | Combination] = [self.tuning, *self.combinations.values()]
+        for table in tables:
+            if self.metric and "metric" not in table.model_fields_set:
+                table.metric = self.metric
+        return self
+
+    @property
+    def headline_metric(self) -> str:
+        return self.metric or self.tuning.metric
+
+    @pydantic.model_validator(mode="after")
+    def _spread_sweeps(self) -> Self:
+        """A system for each point of a sweep takes the swept one's place, also as a member."""
+        rows: list[tuple[str, System]] = []
+        for name, system in self.systems.items():
+            swept = system.swept
+            points = [dict(zip(swept, values, strict=True)) for values in product(*swept.values())]
+            names = [_point_name(name, point) for point in points]
+            rows += zip(names, map(system.at_point, points), strict=True)
+            if swept:
+                self._points[name] = dict(zip(names, points, strict=True))
+        check_distinct([name for name, _ in rows], "systems or combinations")
+        self.systems = dict(rows)
+        for table in self.combinations.values():
+            table.systems = [row for one in table.systems for row in self._points.get(one, [one])]
+        return self
+
+    @property
+    def sweeps(self) -> dict[str, dict[str, dict[str, OptionValue]]]:
+        """For each system that had a sweep, the options of each of its rows."""
+        return self._points
+
+    def longest_list(self, name: str) -> int:
+        """One search serves the system's own row and all its combinations."""
+        tables = self.combinations.values()
+        return max((table.n_best for table in tables if name in table.systems), default=1)
 
     @pydantic.model_validator(mode="after")
     def _add_sizes(self) -> Self:
@@ -221,6 +297,11 @@ class Experiment(Settings):
     def repeats(self) -> int:
         """How many outputs each system gives: an untuned one gives one."""
         return max(self.tuning.runs, 1)
+
+
+def _point_name(name: str, point: Mapping[str, OptionValue]) -> str:
+    values = ",".join(f"{key}={value}" for key, value in point.items())
+    return usable_as_file_name(f"{name}@{values}".replace("/", "_") if point else name)
 
 
 def _over(defaults: dict[str, Any], own: Any) -> Any:

@@ -35,6 +35,16 @@ class Split(NamedTuple):
     references: list[TextStage]
 
 
+class Task(NamedTuple):
+    """What a translator learns from."""
+
+    source: str
+    target: str
+    train: Split
+    lm_text: TextStage | None
+    """In place of the training set's target side."""
+
+
 def concatenated(texts: Sequence[TextStage]) -> TextStage:
     if len(texts) == 1:
         return texts[0]

@@ -25,7 +25,7 @@ OneOrMore = Annotated[
 ]
 
 
-def _usable_as_file_name(name: str) -> str:
+def usable_as_file_name(name: str) -> str:
     plain = name.isprintable() and name == name.strip() and not {"/", "\\"} & set(name)
     if not plain or name.startswith(".") or not 0 < len(name.encode()) <= 200:
         raise ValueError(
@@ -34,7 +34,7 @@ def _usable_as_file_name(name: str) -> str:
     return name
 
 
-Name = Annotated[str, AfterValidator(_usable_as_file_name)]
+Name = Annotated[str, AfterValidator(usable_as_file_name)]
 
 
 def check_distinct(names: list[str], kind: str) -> None:

@@ -18,10 +18,12 @@ from segkit.storage.drafts import entries_of, new_file
 from segkit.storage.folders import MANIFEST, read_manifest, write_manifest
 from segkit.translation.settings import WEIGHTS_FILE
 
-RESULTS, PREPARED = "results", "prepared"
+RESULTS, PREPARED, SEARCH = "results", "prepared", "search"
+EXPERIMENT_FILE, SEARCH_FILE = "experiment.toml", "search.json"
 _STARTS = {
     RESULTS: ("report.html", "results.json", "timings.json", "tables/", "translations/", "models/"),
     PREPARED: ("prepared/",),
+    SEARCH: (EXPERIMENT_FILE, SEARCH_FILE),
 }
 """For each purpose of a run, how the names of its files start."""
 _KEPT = "kept"

@@ -11,7 +11,7 @@ from segkit.errors import SegkitError
 
 _log = logging.getLogger("segkit.stages")
 
-_MILESTONES = ("train ", "tune ")
+_MILESTONES = ("train ", "tune ", "try ")
 _SLOW_SECONDS = 5
 
 

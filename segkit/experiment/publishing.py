@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from segkit.experiment.context import Context
-from segkit.experiment.findings import Row
+from segkit.experiment.model_parts import ModelParts
 from segkit.experiment.stage import Stage
 from segkit.experiment.stages.reporting import WriteReport
 from segkit.experiment.stages.segmenting import SEGMENTER
@@ -33,24 +33,36 @@ def result_files(report: WriteReport, context: Context) -> dict[str, StoredFile]
     for name, row in report.findings.rows.items():
         for test, runs in row.outputs.items():
             files[translation_file(test, name)] = text_file(row.best(runs, context), context)
-        files |= {f"models/{name}/{file}": stored for file, stored in _model_files(row, context)}
+        if row.folders:
+            parts = row.best(row.folders, context)
+            files |= dict(_model_files(parts, f"models/{name}/", context))
     return files
 
 
-def _model_files(row: Row, context: Context) -> Iterator[tuple[str, StoredFile]]:
+def _model_files(
+    parts: ModelParts, start: str, context: Context
+) -> Iterator[tuple[str, StoredFile]]:
     """A file that comes twice counts as it comes last."""
-    if row.model:
-        sources = row.model.source_segmenters
+    files: dict[str, StoredFile] = {}
+    if parts.model:
+        sources = parts.model.source_segmenters
         segmenters = dict(zip(source_folders(len(sources)), sources, strict=True))
-        segmenters[TARGET_FOLDER] = row.model.target_segmenter
-        for file, stored in _files(row.model, context, f"{MODEL}/").items():
+        segmenters[TARGET_FOLDER] = parts.model.target_segmenter
+        for file, stored in _files(parts.model, context, f"{MODEL}/").items():
             if file.partition("/")[0] not in segmenters:
-                yield file, stored
+                files[file] = stored
         for folder, segmenter in segmenters.items():
             for file, stored in _files(segmenter, context, f"{SEGMENTER}/").items():
-                yield f"{folder}/{file}", stored
-    if row.tunings:
-        yield WEIGHTS_FILE, _files(row.best(row.tunings, context), context)[WEIGHTS_FILE]
+                files[f"{folder}/{file}"] = stored
+    if parts.tuning:
+        files[WEIGHTS_FILE] = _files(parts.tuning, context)[WEIGHTS_FILE]
+    if parts.manifest:
+        files |= _files(parts.manifest, context, f"{MODEL}/")
+        if parts.manifest.text_model:
+            files |= _files(parts.manifest.text_model, context)
+    yield from ((start + file, stored) for file, stored in files.items())
+    for folder, inner in parts.inner.items():
+        yield from _model_files(inner, f"{start}{folder}/", context)
 
 
 def _files(stage: Stage, context: Context, start: str = "") -> dict[str, StoredFile]:

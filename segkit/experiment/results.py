@@ -13,7 +13,7 @@ from segkit.experiment.overlap import Overlap
 from segkit.experiment.stages.combining import Combine, TuneCombination
 from segkit.experiment.store import seconds_of
 from segkit.report import tables
-from segkit.report.content import Evaluation, Report, System
+from segkit.report.content import SOURCE, TARGET, Evaluation, Report, Side, System
 from segkit.report.page import write_page
 from segkit.segmentation.spacing_marks import plainly_marked
 from segkit.storage import formats
@@ -42,6 +42,8 @@ def write_results(findings: Findings, folder: Path, context: Context) -> None:
             for name, row in rows.items()
             if row.curve
         },
+        sweeps=findings.sweeps,
+        search=findings.search,
         notes=overlap.sentences(),
         seconds=seconds,
         settings=dict(sorted(shared.items())),
@@ -58,24 +60,13 @@ def _evaluation(name: str, findings: Findings, context: Context) -> Evaluation:
     test = findings.tests[name]
     comparison, source = test.compare.comparison(context), test.source.lines(context)
     best = {system: row.best(row.outputs[name], context) for system, row in findings.rows.items()}
-    described = {system: row.described for system, row in findings.rows.items() if row.described}
-    segmented = {system: own.tests[name].load(context) for system, own in described.items()}
-    all_words = [text.words for text in segmented.values()]  # Text that came segmented has others.
-    plain = Memo(plainly_marked).__getitem__
     shown = {example.index for example in comparison.examples}
     return Evaluation(
         comparison=comparison,
         references=test.compare.reference_lines(context),
         outputs={system: run.lines(context) for system, run in best.items()},
         source=source,
-        statistics={
-            system: own.description(context)["tests"][name] for system, own in described.items()
-        },
-        words=max((text.words for text in segmented.values()), key=all_words.count, default=[]),
-        segmentations={
-            system: [[list(map(plain, word)) for word in line] for line in text.tokens]
-            for system, text in segmented.items()
-        },
+        sides={side: _side(side, name, findings.rows, context) for side in (SOURCE, TARGET)},
         networks={
             system: {line: view for line, view in run.networks(context).items() if line in shown}
             for system, run in best.items()
@@ -84,9 +75,27 @@ def _evaluation(name: str, findings: Findings, context: Context) -> Evaluation:
     )
 
 
+def _side(side: str, test: str, rows: Mapping[str, Row], context: Context) -> Side:
+    described = {name: row.described[side] for name, row in rows.items() if side in row.described}
+    descriptions = {name: own.description(context) for name, own in described.items()}
+    segmented = {name: own.tests[test].load(context) for name, own in described.items()}
+    all_words = [text.words for text in segmented.values()]  # Text that came segmented has others.
+    plain = Memo(plainly_marked).__getitem__
+    return Side(
+        train={name: own["train"] for name, own in descriptions.items()},
+        test={name: own["tests"][test] for name, own in descriptions.items()},
+        words=max(all_words, key=all_words.count, default=[]),
+        segmentations={
+            name: [[list(map(plain, word)) for word in line] for line in text.tokens]
+            for name, text in segmented.items()
+            if not rows[name].is_sized
+        },
+    )
+
+
 def _system(name: str, row: Row, written: Mapping[str, Any], context: Context) -> System:
-    description = row.described.description(context) if row.described else {}
-    figures = description.get("figures", {})
+    described = row.described.get(SOURCE)
+    figures = described.description(context)["figures"] if described else {}
     if row.members:
         options = written["combinations"][name]
         if row.tunings and isinstance(best := row.best(row.tunings, context), TuneCombination):
@@ -98,7 +107,6 @@ def _system(name: str, row: Row, written: Mapping[str, Any], context: Context) -
         options.pop("options", None)
     return System(
         description=row.description,
-        train=description.get("train"),
         figures=figures,
         options=options,
     )
@@ -113,12 +121,13 @@ def _add_accuracy(content: Report, rows: Mapping[str, Row], context: Context) ->
     """Boundaries and lemmas are not on one scale, so the plot shows the commoner kind."""
     measured = {name: row.measured.accuracy(context) for name, row in rows.items() if row.measured}
     for name, accuracy in measured.items():
-        if accuracy["compared"] == mode(other["compared"] for other in measured.values()):
+        commoner = mode(other["compared"] for other in measured.values())
+        if accuracy["compared"] == commoner and not rows[name].is_sized:
             content.systems[name].accuracy = accuracy["word_accuracy"]
 
 
 def _write_tables(folder: Path, name: str, evaluation: Evaluation) -> None:
-    figures = evaluation.comparison, evaluation.unknown_rates
+    figures = evaluation.comparison, evaluation.columns
     texts = {ending: write(*figures) for ending, write in _TABLES.items()}
     folder.mkdir(exist_ok=True)
     for ending, text in (texts | {"txt": tables.terminal(*figures, brief=True)}).items():
@@ -145,7 +154,9 @@ def _results(
 
 
 def _system_results(system: System, row: Row, context: Context) -> dict[str, Any]:
-    results = system.model_dump(include={"description", "train", "figures"})
+    trained = {side: own.description(context)["train"] for side, own in row.described.items()}
+    results: dict[str, Any] = {"description": system.description, "train": trained.get(SOURCE)}
+    results.update(target_train=trained.get(TARGET), figures=system.figures)
     accuracy = row.measured.accuracy(context) if row.measured else None
     results.update(segmenters=row.segmenters, accuracy=accuracy, dev=None)
     if row.rank:
@@ -158,10 +169,11 @@ def _system_results(system: System, row: Row, context: Context) -> dict[str, Any
 def _test_results(evaluation: Evaluation) -> dict[str, Any]:
     comparison, scores = evaluation.comparison, evaluation.comparison.summary()
     for name, row in scores.items():
-        source = evaluation.statistics.get(name)
+        source, target = (evaluation.sides[side].test.get(name) for side in (SOURCE, TARGET))
         row.update(
             unknown_rate=source and source.unknown_rate, source=source and source.model_dump()
         )
+        row.update(target=target and target.model_dump())
         del row["signatures"]
     method = comparison.model_dump(exclude={"format", "systems", "examples", "plugin_styles"})
     return {"verdict": verdict(comparison), "scores": scores, **method}

@@ -1,6 +1,7 @@
 """Brings stages to their end: finds them in the store, or has them computed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from segkit.experiment.context import Context
@@ -16,6 +17,18 @@ class Runner:
     threads: int | None = None
     """As the user gave them. Without, a cluster's workers use their own cores."""
     computed_at_once: list[Stage] = field(default_factory=list)
+
+    @contextmanager
+    def marking(self, purpose: str) -> Iterator[None]:
+        """Note the stages that were used, so that pruning keeps them. After a failure, those of
+        the run before stay too."""
+        try:
+            yield
+        except BaseException:
+            with suppress(OSError):
+                self.store.mark(purpose, list(self.context.finished.values()), alone=False)
+            raise
+        self.store.mark(purpose, self.context.finished.values(), alone=True)
 
     def fetch_at_once(self, goal: Stage) -> None:
         """In this thread and without a word: for quick stages, whose faults should come first."""

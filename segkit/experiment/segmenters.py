@@ -1,12 +1,14 @@
 """Checks the segmenters that an experiment names, and gives each a stage that fits it."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from segkit.errors import SegkitError
 from segkit.experiment.config import Experiment, System
 from segkit.experiment.context import Context
+from segkit.experiment.corpus import Task
 from segkit.experiment.stages.segmenting import Fit, PreprocessorArguments
 from segkit.experiment.stages.texts import TextStage
 from segkit.segmentation.pipeline import Preprocessor
@@ -19,8 +21,9 @@ class Segmenters:
     def __init__(self, experiment: Experiment, context: Context) -> None:
         self._experiment, self._context = experiment, context
 
-    def sources(self, name: str, system: System, lang: str, text: TextStage) -> list[Fit]:
+    def sources(self, name: str, system: System, task: Task) -> list[Fit]:
         """A system's source segmenters: several for a lattice, none for bare translations."""
+        lang, (text, [translation]) = task.source, task.train
         if system.segmented:
             return [self._fit(name, _arguments(_TOK, {}, lang, tokenized=True), text)]
         fits = [
@@ -28,6 +31,7 @@ class Segmenters:
                 name,
                 _arguments(chain, system.options, lang),
                 text,
+                translation=translation,
                 gold=system.gold,
                 seed=system.seed,
                 aligned_for="a lattice" if len(system.chains) > 1 else "",
@@ -42,9 +46,13 @@ class Segmenters:
             )
         return fits
 
-    def target(self, system: System, lang: str, text: TextStage) -> Fit:
-        arguments = _arguments(system.target_segmenter or _TOK, {}, lang)
-        fit = self._fit("target", arguments, text, gold=system.target_gold, target=True)
+    def target(self, system: System, task: Task) -> Fit:
+        arguments = _arguments(system.target_segmenter or _TOK, system.target_options, task.target)
+        [own] = task.train.references
+        fitted = partial(self._fit, "target", arguments, gold=system.target_gold, target=True)
+        fit = fitted(own, translation=task.train.source)
+        if task.lm_text and not fit.translation:
+            fit = fitted(task.lm_text)
         if system.target_gold and not fit.gold:
             raise SegkitError("its target_segmenter does not learn from gold. Remove target_gold.")
         return fit
@@ -55,6 +63,7 @@ class Segmenters:
         arguments: PreprocessorArguments,
         text: TextStage,
         *,
+        translation: TextStage | None = None,
         gold: Path | None = None,
         seed: int = 0,
         target: bool = False,
@@ -77,6 +86,7 @@ class Segmenters:
             word_aligned=built.word_aligned,
             options=[{"name": runner.name, **runner.options()} for runner in built.runners],
             text=text,
+            translation=translation if "translation" in learns else None,
             gold=gold,
             must_join=target and may_respell,
             encoding=self._experiment.data.encoding if gold else None,

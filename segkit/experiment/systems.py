@@ -6,16 +6,17 @@ from typing import TypeVar
 
 from segkit.errors import SegkitError
 from segkit.experiment.config import Experiment, Pivot, System
-from segkit.experiment.corpus import Corpora, Split, joined_split, taken
+from segkit.experiment.corpus import Corpora, Split, Task, joined_split, taken
 from segkit.experiment.data_config import DEV, TRAIN
+from segkit.experiment.model_parts import ModelParts
 from segkit.experiment.pivoting import Legs
 from segkit.experiment.segmenters import Segmenters
 from segkit.experiment.stages.combining import TuneCombination
-from segkit.experiment.stages.segmenting import Fit, Join
+from segkit.experiment.stages.segmenting import Fit, Join, Segment
 from segkit.experiment.stages.selecting import FilterPairs
 from segkit.experiment.stages.texts import TextStage
 from segkit.experiment.stages.translating import ModelStage, Tune
-from segkit.experiment.training import Task, Trainer
+from segkit.experiment.training import Trainer
 from segkit.text.structured.fields import Role
 
 Files = TypeVar("Files")
@@ -34,12 +35,16 @@ class PlannedSystem:
     segmenters: list[Fit] = field(default_factory=list)
     train: TextStage | None = None
     """The source text that it learned from."""
+    target: Segment | None = None
+    """The target text that it learned from."""
+    folders: list[ModelParts] = field(default_factory=list)
+    """Each run's folder under `models/`."""
 
 
 class Systems:
     def __init__(self, experiment: Experiment, corpora: Corpora, segmenters: Segmenters) -> None:
         self._experiment, self._corpora, self._segmenters = experiment, corpora, segmenters
-        self._trainer = Trainer(experiment, corpora, segmenters)
+        self.trainer = Trainer(experiment, corpora, segmenters)
 
     def view(self, system: System, split: str) -> Split:
         """A set of [data] as the system gets to see it."""
@@ -59,11 +64,11 @@ class Systems:
             untuned, train = legs.joined(name), legs.near
         else:
             task = self.task(name, system)
-            untuned, train = self._trainer.trained(name, system, task), task.train
-        tuned = self._trainer.tuned(untuned, lambda: self.view(system, DEV), system.seed)
+            untuned, train = self.trainer.trained(name, system, task), task.train
+        tuned = self.trainer.tuned(untuned, lambda: self.view(system, DEV), system.seed)
 
         def outputs(split: str) -> list[TextStage]:
-            text, n_best = self.view(system, split).source, self._longest_list(name)
+            text, n_best = self.view(system, split).source, self._experiment.longest_list(name)
             return [tuned.translate(text, run, split, n_best) for run in self._runs]
 
         return PlannedSystem(
@@ -73,16 +78,15 @@ class Systems:
             model=tuned.model,
             segmenters=tuned.model.source_segmenters,
             train=train.source,
+            target=tuned.model.target_segmenter.segment(train.references[0])
+            if system.has_own_text
+            else None,
+            folders=list(map(tuned.parts, self._runs)),
         )
 
     @property
     def _runs(self) -> range:
         return range(self._experiment.repeats)
-
-    def _longest_list(self, name: str) -> int:
-        """One search serves the system's own row and all its combinations."""
-        tables = self._experiment.combinations.values()
-        return max((table.n_best for table in tables if name in table.systems), default=1)
 
     def task(self, name: str, system: System) -> Task:
         """The system's own parallel text: read or synthetic, and then filtered."""
@@ -133,25 +137,28 @@ class Systems:
 
     def segmenters_of(self, name: str, system: System, task: Task) -> tuple[list[Fit], Fit | None]:
         """The source's segmenters, and the target's if the system names one."""
-        sources = self._segmenters.sources(name, system, task.source, task.train.source)
+        sources = self._segmenters.sources(name, system, task)
         if not system.target_segmenter:
             return sources, None
-        text = task.lm_text or task.train.references[0]
-        return sources, self._segmenters.target(system, task.target, text)
+        return sources, self._segmenters.target(system, task)
 
     def _legs(self, system: System, pivot: Pivot) -> Legs:
-        return Legs(system, pivot, self._corpora, self._trainer)
+        return Legs(system, pivot, self._corpora, self.trainer)
 
     def _cascade(self, name: str, legs: Legs) -> PlannedSystem:
         main = self._corpora.main
 
         def outputs(split: str) -> list[TextStage]:
-            text, n_best = main[split].source, self._longest_list(name)
+            text, n_best = main[split].source, self._experiment.longest_list(name)
             return [legs.cascade(text, run, split, n_best) for run in self._runs]
 
         has_dev = bool(legs.first.tunings) and (main.has(DEV) or len(self._runs) > 1)
         return PlannedSystem(
-            outputs, has_dev, segmenters=legs.first.model.source_segmenters, train=legs.near.source
+            outputs,
+            has_dev,
+            segmenters=legs.first.model.source_segmenters,
+            train=legs.near.source,
+            folders=list(map(legs.cascade_parts, self._runs)),
         )
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel
 
 from segkit.experiment.config import Experiment, System
-from segkit.experiment.corpus import Corpora, Split
+from segkit.experiment.corpus import Corpora, Split, Task
+from segkit.experiment.model_parts import ModelParts
 from segkit.experiment.segmenters import Segmenters
 from segkit.experiment.stages.texts import TextStage
 from segkit.experiment.stages.translating import ModelStage, Prepare, Train, Translate, Tune
@@ -18,18 +19,8 @@ _RUNS_PER_SEED = 1000
 Part = TypeVar("Part", bound=BaseModel)
 
 
-class Task(NamedTuple):
-    """What a translator learns from."""
-
-    source: str
-    target: str
-    train: Split
-    lm_text: TextStage | None
-    """In place of the training set's target side."""
-
-
 @dataclass(frozen=True)
-class Translator:
+class TrainedSystem:
     name: str
     model: ModelStage
     tunings: list[Tune]
@@ -46,24 +37,29 @@ class Translator:
             n_best=n_best,
         )
 
+    def parts(self, run: int) -> ModelParts:
+        return ModelParts(self.model, self.tunings[run] if self.tunings else None)
+
 
 class Trainer:
     def __init__(self, experiment: Experiment, corpora: Corpora, segmenters: Segmenters) -> None:
         self._experiment, self._corpora, self._segmenters = experiment, corpora, segmenters
 
-    def trained(self, name: str, system: System, task: Task) -> Translator:
-        fits = self._segmenters.sources(name, system, task.source, task.train.source)
-        model = Train(
+    def trained(self, name: str, system: System, task: Task) -> TrainedSystem:
+        return TrainedSystem(name, self.training(name, system, task), [])
+
+    def training(self, name: str, system: System, task: Task) -> Train:
+        fits = self._segmenters.sources(name, system, task)
+        return Train(
             title=f"train {name}",
             sources=[fit.segment(task.train.source) for fit in fits],
             target=self._target_side(system, task),
             settings=part_of(system, TrainingSettings),
         )
-        return Translator(name, model, [])
 
     def _target_side(self, system: System, task: Task) -> Prepare:
         [text] = task.train.references
-        fit = self._segmenters.target(system, task.target, task.lm_text or text)
+        fit = self._segmenters.target(system, task)
         further = self._corpora.further_text(system.lm.text, task.target)
         return Prepare(
             title="prepare target",
@@ -73,7 +69,9 @@ class Trainer:
             settings=system.target_settings,
         )
 
-    def tuned(self, untuned: Translator, dev: Callable[[], Split], seed_offset: int) -> Translator:
+    def tuned(
+        self, untuned: TrainedSystem, dev: Callable[[], Split], seed_offset: int
+    ) -> TrainedSystem:
         """`dev` is not asked for if there are no runs, so its files need not exist."""
         runs, model = self._experiment.tuning.runs, untuned.model
         tunings = [
@@ -87,7 +85,7 @@ class Trainer:
             )
             for run in range(runs)
         ]
-        return Translator(untuned.name, model, tunings)
+        return TrainedSystem(untuned.name, model, tunings)
 
 
 def run_name(name: str, run: int, runs: int) -> str:

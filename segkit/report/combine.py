@@ -18,6 +18,7 @@ from segkit.combining.inputs import (
     read_systems,
 )
 from segkit.combining.settings import CombinationSettings
+from segkit.combining.text_model import TextModel
 from segkit.combining.weights import CombinationWeights
 from segkit.errors import SegkitError
 from segkit.settings import takes, validated
@@ -61,6 +62,7 @@ def combine(
     check_options(dev, dev_ref, weights, save_weights, lm_text)
     outputs = read_systems(sources, (), code, encoding)[0]
     text = None if lm_text is None else read_lines(lm_text, encoding)
+    text_model = TextModel.learn(text) if text else None
     shown = _lines_to_view(view, view_lines, len(next(iter(outputs.values()))))
     if weights is not None:
         chosen = CombinationWeights.load(weights)
@@ -68,14 +70,16 @@ def combine(
     elif dev is not None:
         tuning, references = read_systems(dev_sources(dev, sources), dev_ref, code, encoding)
         chosen = tune_combination(
-            tuning, references, settings, lm_text=text, seed=seed, threads=threads
+            tuning, references, settings, text_model=text_model, seed=seed, threads=threads
         )
     else:
         chosen = default_weights(outputs, settings, {})
     _LOG.info(chosen.summary())
     if save_weights is not None:
         chosen.model_copy(update={"lang": lang or chosen.lang}).save(save_weights)
-    combined = apply_combination(outputs, chosen, lm_text=text, views=shown, threads=threads)
+    combined = apply_combination(
+        outputs, chosen, text_model=text_model, views=shown, threads=threads
+    )
     if view is not None:
         _write_view(view, combined.views)
     return combined.lines

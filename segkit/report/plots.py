@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
@@ -81,9 +82,9 @@ class Curve(NamedTuple):
 
 
 class Curves(NamedTuple):
-    """Training pairs across, and a metric upwards."""
+    """Training pairs or an option's values across, and a metric upwards."""
 
-    across: Axis
+    ticks: dict[str, float]
     up: Axis
     curves: list[Curve]
 
@@ -91,12 +92,39 @@ class Curves(NamedTuple):
 def size_curves(
     comparison: Comparison, metric: str, curves: Mapping[str, Mapping[int, str]]
 ) -> Curves:
-    values = {
-        name: [(size, comparison.value(systems[size], metric)) for size in sorted(systems)]
-        for name, systems in curves.items()
+    across = Axis.around(chain(*curves.values()))
+    placed = {name: {across.at(size): own[size] for size in own} for name, own in curves.items()}
+    return _curves(comparison, metric, placed, across.ticks())
+
+
+def sweep_curves(
+    comparison: Comparison, metric: str, curves: Mapping[str, Mapping[str, str]]
+) -> Curves:
+    """The values stand at equal distances: numbers by size, and others as they were given."""
+    values = list(dict.fromkeys(chain(*curves.values())))
+    with suppress(ValueError):
+        values = sorted(values, key=float)
+    across = Axis.around(range(len(values)))
+    places = {value: across.at(number) for number, value in enumerate(values)}
+    placed = {name: {places[value]: own[value] for value in own} for name, own in curves.items()}
+    labelled = values[:: math.ceil(len(values) / _TICKS)]
+    return _curves(comparison, metric, placed, {value: places[value] for value in labelled})
+
+
+def _curves(
+    comparison: Comparison,
+    metric: str,
+    placed: Mapping[str, Mapping[float, str]],
+    ticks: dict[str, float],
+) -> Curves:
+    """`placed` has each curve's systems by their places across."""
+    up = Axis.around(
+        comparison.value(one, metric) for own in placed.values() for one in own.values()
+    )
+    places = {
+        name: [(at, up.at(comparison.value(own[at], metric))) for at in sorted(own)]
+        for name, own in placed.items()
     }
-    across, up = map(Axis.around, zip(*chain(*values.values()), strict=True))
-    places = {name: [(across.at(x), up.at(y)) for x, y in own] for name, own in values.items()}
     names = sorted(places, key=lambda name: places[name][-1][1])
     labels = zip(names, _label_places([places[name][-1][1] for name in names]), strict=True)
-    return Curves(across, up, [Curve(name, places[name], at) for name, at in labels])
+    return Curves(ticks, up, [Curve(name, places[name], at) for name, at in labels])

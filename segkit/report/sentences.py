@@ -21,7 +21,8 @@ class Version(NamedTuple):
     system: str
     chrf: float
     output: list[Stretch]
-    segmentation: list[list[str]]
+    segmentations: dict[str, list[list[str]]]
+    """Of the source, and of the first reference, by side."""
     network: dict[str, Any] | None
 
 
@@ -44,7 +45,11 @@ def differing_sentences(test: Evaluation) -> Iterator[Sentence]:
                 name,
                 chrf,
                 _marked(outputs[name], common, wanted),
-                test.segmentations[name][index] if name in test.segmentations else [],
+                {
+                    side: own.segmentations[name][index]
+                    for side, own in test.sides.items()
+                    if name in own.segmentations
+                },
                 test.networks.get(name, {}).get(index),
             )
             for name, chrf in example.chrf.items()

@@ -11,8 +11,14 @@ from segkit.evaluation.comparison import ALPHA, Comparison
 from segkit.evaluation.spreadsheet import to_csv
 from segkit.evaluation.verdict import format_p, method, verdict
 
-Rates = Mapping[str, float]
-"""The percentage of unknown words, for the systems that have one."""
+Columns = Mapping[str, Mapping[str, float]]
+"""For some of COLUMNS, the values of the systems that have one."""
+COLUMNS = {
+    "unknown_rate": ("Unknown %", "{:.2f}"),
+    "target_unknown_rate": ("Target unknown %", "{:.2f}"),
+    "target_types": ("Target types", "{:.0f}"),
+}
+"""Each one's heading, and the form of its numbers."""
 
 ARROWS = {1: " ↑", 0: "", -1: " ↓"}
 _LATEX = {
@@ -49,7 +55,7 @@ def score_cell(comparison: Comparison, system: str, metric: str) -> Cell:
     )
 
 
-def _rows(comparison: Comparison, unknown: Rates, metrics: Sequence[str]) -> list[list[Cell]]:
+def _rows(comparison: Comparison, further: Columns, metrics: Sequence[str]) -> list[list[Cell]]:
     """The headings, then a row for each system. Spread and p are those of the first metric."""
     lead, names = metrics[0], list(comparison.systems)
     scores = [comparison.systems[name][lead] for name in names]
@@ -64,7 +70,6 @@ def _rows(comparison: Comparison, unknown: Rates, metrics: Sequence[str]) -> lis
         spread["s_sel"] = [comparison.style(lead).format(one.test_deviation) for one in scores]
     p = [comparison.pair(names[0], name).corrected[lead] for name in names[1:]]
     spread["p"] = ["", *map(format_p, p)]
-    rates = [f"{unknown[name]:.2f}" if name in unknown else "" for name in names]
 
     def plain(title: str, texts: Iterable[str]) -> list[Cell]:
         return [Cell(title), *map(Cell, texts)]
@@ -74,7 +79,10 @@ def _rows(comparison: Comparison, unknown: Rates, metrics: Sequence[str]) -> lis
         for metric in metrics
     )
     columns = [plain("System", names), first, *(plain(*column) for column in spread.items())]
-    columns += [*others, plain("Unknown %", rates)]
+    columns += others
+    for key, values in further.items():
+        title, form = COLUMNS[key]
+        columns.append(plain(title, (form.format(values[n]) if n in values else "" for n in names)))
     filled = [column for column in columns if any(cell.text for cell in column[1:])]
     return [list(row) for row in zip(*filled, strict=True)]
 
@@ -94,10 +102,10 @@ def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> str:
     return "\n".join("  ".join(map(padded, range(len(row)), row)).rstrip() for row in rows)
 
 
-def terminal(comparison: Comparison, unknown: Rates | None = None, *, brief: bool = False) -> str:
+def terminal(comparison: Comparison, further: Columns | None = None, *, brief: bool = False) -> str:
     """The table and the verdict. With `brief`, only the main metrics."""
     head, *body = _rows(
-        comparison, unknown or {}, comparison.main_metrics if brief else comparison.metrics
+        comparison, further or {}, comparison.main_metrics if brief else comparison.metrics
     )
     rows = [[f"{cell.text} " for cell in head]]
     rows += [[cell.text + ("*" if cell.significant else " ") for cell in row] for row in body]
@@ -105,7 +113,7 @@ def terminal(comparison: Comparison, unknown: Rates | None = None, *, brief: boo
     return "\n".join([aligned(rows), *legend, "", *verdict(comparison)]) + "\n"
 
 
-def markdown(comparison: Comparison, unknown: Rates | None = None) -> str:
+def markdown(comparison: Comparison, further: Columns | None = None) -> str:
     def escaped(text: str) -> str:
         return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text)
 
@@ -113,14 +121,14 @@ def markdown(comparison: Comparison, unknown: Rates | None = None) -> str:
         text = f"**{cell.text}**" if cell.best else escaped(cell.text)
         return text + "†" if cell.significant else text
 
-    head, *body = _rows(comparison, unknown or {}, comparison.metrics)
+    head, *body = _rows(comparison, further or {}, comparison.metrics)
     rule = [":--", *["--:"] * (len(head) - 1)]
     rows = [map(written, head), rule, *(map(written, row) for row in body)]
     legend = f"\n† {escaped(_legend(comparison))}\n" if comparison.pairs else ""
     return "".join(f"| {' | '.join(row)} |\n" for row in rows) + legend
 
 
-def latex(comparison: Comparison, unknown: Rates | None = None) -> str:
+def latex(comparison: Comparison, further: Columns | None = None) -> str:
     """A tabular for the booktabs package."""
 
     def written(cell: Cell) -> str:
@@ -128,27 +136,27 @@ def latex(comparison: Comparison, unknown: Rates | None = None) -> str:
         text = rf"\textbf{{{text}}}" if cell.best else text
         return text + r"\rlap{$^\dagger$}" if cell.significant else text
 
-    rows = _rows(comparison, unknown or {}, comparison.metrics)
+    rows = _rows(comparison, further or {}, comparison.metrics)
     head, *body = (" & ".join(map(written, row)) + r" \\" for row in rows)
     lines = [f"% A dagger: {_legend(comparison)}"] if comparison.pairs else []
     lines += [rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}", r"\toprule", head, r"\midrule"]
     return "\n".join([*lines, *body, r"\bottomrule", r"\end{tabular}", ""])
 
 
-def comma_separated(comparison: Comparison, unknown: Rates | None = None) -> str:
+def comma_separated(comparison: Comparison, further: Columns | None = None) -> str:
     """A row for each system, with every figure of every metric in a column of its own."""
     details = ("low", "high", "test_deviation", "tuning_deviation", "p", "p_corrected")
     rows = []
     for name, summary in comparison.summary().items():
         figures = {metric: summary[metric] for metric in comparison.metrics}
-        figures |= {"unknown_rate": unknown.get(name)} if unknown else {}
+        figures |= {key: values.get(name) for key, values in (further or {}).items()}
         for metric in comparison.metrics:
             figures |= {f"{metric}_{key}": summary[key].get(metric) for key in details}
         rows.append([name, *(value and round(value, 6) for value in figures.values())])
     return to_csv([["system", *figures], *rows])
 
 
-FORMATS: dict[str, Callable[[Comparison, Rates | None], str]] = {
+FORMATS: dict[str, Callable[[Comparison, Columns | None], str]] = {
     "text": terminal,
     "markdown": markdown,
     "csv": comma_separated,

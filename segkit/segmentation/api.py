@@ -25,7 +25,7 @@ from segkit.text.language import language_of
 from segkit.text.normalize import source_folding
 from segkit.text.paths import source_name
 from segkit.text.protected import OWN_PLUS
-from segkit.text.reader import Source, read_batches, read_lines
+from segkit.text.reader import Source, check_line_counts, read_batches, read_lines
 from segkit.text.spacing import detokenize
 from segkit.text.structured.fields import Role, in_role
 
@@ -206,6 +206,7 @@ def fit(
     lang: str | None = None,
     gold: Source | None = None,
     text: Source | None = None,
+    translation: Source | None = None,
     options: SegmenterOptions = None,
     plugins: PluginFiles = None,
     tokenized: bool = False,
@@ -218,14 +219,19 @@ def fit(
     preprocessor = Preprocessor(
         segmenter, lang, options=options, plugins=plugins, tokenized=tokenized, threads=threads
     )
-    _check_training_data(preprocessor, {"gold": gold, "text": text})
+    _check_training_data(preprocessor, {"gold": gold, "text": text, "translation": translation})
     check_replaceable(output, formats.SEGMENTER)
     lines = [] if text is None else read_lines(in_role(text, None, lang), encoding)
     sentences = [] if gold is None else read_gold(gold, encoding, preprocessor.runners[0].join)
     for source, content in ((text, lines), (gold, sentences)):
         if source is not None and not any(content):
             raise SegkitError(f"There is nothing to learn from in {source_name(source)}.")
-    preprocessor.fit(lines, sentences, seed=seed).save(output)
+    other_side = []
+    if text is not None and translation is not None:
+        other_side = read_lines(in_role(translation, Role.REFERENCE, None), encoding)
+        counts = (source_name(text), len(lines)), (source_name(translation), len(other_side))
+        check_line_counts(counts)
+    preprocessor.fit(lines, sentences, translation=other_side, seed=seed).save(output)
     return preprocessor.figures
 
 

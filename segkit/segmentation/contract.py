@@ -10,6 +10,8 @@ import pydantic
 from segkit.segmentation.arguments import guard_methods
 from segkit.segmentation.marks import join_marked
 
+DataKind = Literal["text", "gold", "translation"]
+
 
 class GoldPart(NamedTuple):
     """One syntactic word of a treebank. A column that the file leaves out is empty."""
@@ -35,6 +37,8 @@ class TrainingData:
     text: Sequence[Sequence[str]] = ()
     gold: Sequence[Sequence[GoldWord]] = ()
     seed: int = 0
+    translation: Sequence[Sequence[str]] = ()
+    """For each sentence of `text`, the words of its translation, if `learns_from` asks for it."""
 
 
 class Segmenter(pydantic.BaseModel):
@@ -50,7 +54,7 @@ class Segmenter(pydantic.BaseModel):
     """The language codes that it serves; empty for any."""
     credit: ClassVar[str] = ""
     """The makers and licence of the data behind a bundled model."""
-    learns_from: ClassVar[tuple[Literal["text", "gold"], ...]] = ("text",)
+    learns_from: ClassVar[tuple[DataKind, ...]] = ("text",)
     """What `fit` can use, if the class defines it. Without a model, it needs the first."""
     reversible: ClassVar[bool] = True
     """Whether `join` gives the words back. If not, it is refused on the target side."""
@@ -103,9 +107,13 @@ class Segmenter(pydantic.BaseModel):
         """If not, a segmenter that can learn also works untrained, with these options."""
         return True
 
-    def usable_data(self) -> tuple[Literal["text", "gold"], ...]:
+    def usable_data(self) -> tuple[DataKind, ...]:
         """`learns_from`, with these options and this language."""
         return self.learns_from
+
+    def worth_trying(self) -> list[dict[str, Any]]:
+        """The sets of options that `segkit auto` should try in this language, the best first."""
+        return [{}]
 
     def keep_spelling(self) -> None:
         """Called if it `respells` on a target side. It may change its options to stop that."""

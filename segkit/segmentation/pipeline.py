@@ -25,7 +25,7 @@ from segkit.text.letters import find_letters
 from segkit.text.memo import Memo
 from segkit.text.normalize import source_folding, target_folding
 from segkit.text.protected import OWN_PLUS, SPACING_MARKS
-from segkit.text.tokenize import tokenizer
+from segkit.text.tokenize import plain_tokens, tokenizer
 
 
 class Preprocessor:
@@ -95,7 +95,12 @@ class Preprocessor:
             )
 
     def fit(
-        self, lines: Sequence[str], gold: Sequence[Sequence[GoldWord]] = (), *, seed: int = 0
+        self,
+        lines: Sequence[str],
+        gold: Sequence[Sequence[GoldWord]] = (),
+        *,
+        translation: Sequence[str] = (),
+        seed: int = 0,
     ) -> Self:
         """Find the text's letters, and train each segmenter that can learn from what is given and
         is not a fitted folder."""
@@ -109,7 +114,10 @@ class Preprocessor:
                 continue
             text = _escaped(self.words(lines)) if text is None else text
             seen = _bare(_through(self.runners[:position], text)) if position else text
-            if figures := runner.fit(TrainingData(seen, gold, seed)):
+            other_side = []
+            if "translation" in runner.learns_from:
+                other_side = plain_tokens(translation, None, self.tokenized, "")
+            if figures := runner.fit(TrainingData(seen, gold, seed, other_side)):
                 self.figures[runner.name] = figures
         return self
 

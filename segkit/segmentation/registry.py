@@ -44,6 +44,9 @@ _RESULT_KEYS = {
     "signatures",
     "source",
     "system",
+    "target",
+    "target_types",
+    "target_unknown_rate",
     "unknown_rate",
 }
 """They stand beside the metrics' names in a system's results."""

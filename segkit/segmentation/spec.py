@@ -21,6 +21,9 @@ _LinkSpec = str | os.PathLike[str] | Mapping[str, Any]
 """A plugin's name, a folder that `fit` wrote, or either as `{"name": ..., "options": {...}}`."""
 Spec = _LinkSpec | Sequence[_LinkSpec] | type[Segmenter]
 
+CHAIN_SIGN, LATTICE_SIGN = "+", ","
+"""They join names, as in `tok,crf+bpe`."""
+
 _log = logging.getLogger("segkit")
 
 
@@ -47,6 +50,13 @@ class _Resolved(pydantic.BaseModel):
     lang: str | None = None
     letters: str | None = None
     folder: Path | None = None
+
+
+def lattice_members(spec: Spec) -> list[Spec]:
+    """The segmenters or chains that commas part in a name."""
+    if isinstance(spec, str) and not Path(spec).exists():
+        return [member.strip() for member in spec.split(LATTICE_SIGN) if member.strip()] or [spec]
+    return [spec]
 
 
 def build_runners(
@@ -86,6 +96,14 @@ def _resolve(registry: Registry, link: _LinkSpec, root: Path) -> list[_Resolved]
         if (folder / MANIFEST).is_file():
             _log.warning(f"Using the plugin {link}. For the folder of that name, write ./{link}")
         return [_Resolved(name=link)]
+    if isinstance(link, str) and CHAIN_SIGN in link.strip(CHAIN_SIGN) and not folder.exists():
+        parts = filter(None, link.split(CHAIN_SIGN))
+        return [plan for part in parts for plan in _resolve(registry, part, root)]
+    if LATTICE_SIGN in str(link) and not folder.exists():
+        raise SegkitError(
+            f"{link} names a lattice, which only the source side of a system can be. "
+            f"For a chain, join the names with {CHAIN_SIGN}."
+        )
     if folder.suffix == ".py" and folder.is_file():
         raise SegkitError(
             f"{link} is a plugin's file. Give the segmenter's name here, and add --plugin {link}."

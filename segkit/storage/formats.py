@@ -25,6 +25,8 @@ class Format(NamedTuple):
 FIRST_WITH_CHECKSUMS = 2
 
 TRANSLATION_MODEL = Format("translation model", 3, ("weights.json", "source-[0-9]*", "target"))
+COMBINED_MODEL = Format("combined model", 1)
+CASCADE = Format("cascade", 1)
 SEGMENTER = Format("segmenter", 2)
 ALIGNER = Format("aligner", 2)
 LANGUAGE_MODEL = Format("language model", 1)

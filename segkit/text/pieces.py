@@ -18,9 +18,13 @@ JOINED_PIECE = regex.compile(rf"(?V1) ?(?:{_LETTER}+(?:(?:{_JOINT}){_LETTER}+)*|
 
 
 def check_line_lengths(
-    name: str, lines: Sequence[str], limit: int, piece: regex.Pattern[str] = PIECE
+    name: str,
+    lines: Sequence[str],
+    limit: int,
+    piece: regex.Pattern[str] = PIECE,
+    first_line: int = 1,
 ) -> None:
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, first_line):
         if len(line) > limit and piece.sub("", line, limit).strip():
             raise SegkitError(
                 f"{name}, line {number}: over {limit:,} tokens. "

@@ -14,6 +14,7 @@ from .arrays import ranges as ranges
 from .arrays import spread as spread
 from .hash_table import HashTable as HashTable
 from .hash_table import find_rows as find_rows
+from .kernels import Aligner as Aligner
 from .kernels import advance as advance
 from .kernels import compile_model as compile_model
 from .kernels import estimate as estimate
@@ -21,6 +22,7 @@ from .kernels import inline as inline
 from .kernels import is_automaton as is_automaton
 from .kernels import kernel as kernel
 from .kernels import mix as mix
+from .kernels import number as number
 from .kernels import score_sentences as score_sentences
 from .kernels import score_tokens as score_tokens
 from .kernels import start_state as start_state

@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401 (`__init__.pyi` takes these names from here)
 
+from segkit_decoder.align.aligner import Aligner
 from segkit_decoder.kernel import inline, kernel, step, widen
 from segkit_decoder.lm.automaton import (
     advance,
@@ -12,4 +13,4 @@ from segkit_decoder.lm.automaton import (
 )
 from segkit_decoder.lm.checks import is_automaton
 from segkit_decoder.lm.estimate import estimate
-from segkit_decoder.numbering import mix
+from segkit_decoder.numbering import mix, number

@@ -1,9 +1,8 @@
-"""`train`, `tune` and `translate`, as the commands of those names."""
+"""`train` and `tune`, as the commands of those names."""
 
-import json
 import logging
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, count
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from segkit.corpus.belonging import NamedText, check_belonging
 from segkit.errors import SegkitError
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles, plugin_list
-from segkit.segmentation.spec import Spec
+from segkit.segmentation.spec import Spec, lattice_members
 from segkit.settings import takes, validated
 from segkit.storage import formats
 from segkit.storage.files import write_json
@@ -21,7 +20,6 @@ from segkit.text.paths import FilePath, source_name
 from segkit.text.reader import Source, read_lines, read_sides
 from segkit.text.scripts import lacks_scripts
 from segkit.text.structured.fields import in_role
-from segkit.translation.decoding import Translation
 from segkit.translation.model import TranslationModel
 from segkit.translation.settings import (
     WEIGHTS_FILE,
@@ -29,6 +27,7 @@ from segkit.translation.settings import (
     TuningSettings,
     check_token_counts,
 )
+from segkit.translation.translator import Translator
 
 
 @takes(TrainingSettings)
@@ -62,6 +61,7 @@ def train(
     from segkit.translation.training import train_model
 
     training = validated(TrainingSettings, settings)
+    segmenter, *lattice = [*lattice_members(segmenter), *lattice]
     if output is not None:
         check_replaceable(output, formats.TRANSLATION_MODEL)
     if lattice and alignment is not None:
@@ -85,8 +85,9 @@ def train(
     texts = []
     for own in sources:
         own.letters = sources[0].letters  # The paths of a lattice go through the same words.
-        texts.append(own.fit(source_lines, seed=seed).apply(source_lines))
-    target_text = speller.fit(target_lines, seed=seed).apply_reversibly(target_lines)
+        texts.append(own.fit(source_lines, translation=target_lines, seed=seed).apply(source_lines))
+    speller.fit(target_lines, translation=source_lines, seed=seed)
+    target_text = speller.apply_reversibly(target_lines)
     links = None
     if alignment is not None:
         linked = Side(source_lines, texts[0], sources[0]), Side(target_lines, target_text, speller)
@@ -116,18 +117,6 @@ def _read_checked(
     return [lines, *translations]
 
 
-def load_model(
-    model: FilePath | TranslationModel,
-    *,
-    plugins: PluginFiles = None,
-    options: Mapping[str, Any] | None = None,
-) -> TranslationModel:
-    """Open a model once, to translate many times."""
-    if isinstance(model, TranslationModel):
-        return model
-    return TranslationModel.load(model, plugins, options)
-
-
 @takes(TuningSettings)
 def tune(
     model: FilePath | TranslationModel,
@@ -151,7 +140,7 @@ def tune(
     tuning = validated(TuningSettings, settings)
     if not references:
         raise SegkitError("Tuning needs at least one reference translation of the dev set.")
-    opened = load_model(model, plugins=plugins, options=options)
+    opened = open_system(model, plugins, options)
     speller = opened.target.preprocessor
     codes = [
         _code_as_trained(opened.source.preprocessors[0].lang, opened.source.vocabulary.tokens),
@@ -176,70 +165,17 @@ def tune(
     return tuned.score
 
 
+def open_system(
+    model: FilePath | Translator, plugins: PluginFiles, options: Mapping[str, Any] | None
+) -> TranslationModel:
+    """A single system, from its folder unless it is open already."""
+    if isinstance(model, TranslationModel):
+        return model
+    if isinstance(model, Translator):
+        raise SegkitError("This needs a single system, not a combination or a cascade.")
+    return TranslationModel.load(model, plugins, options)
+
+
 def _code_as_trained(lang: str | None, vocabulary: Sequence[str]) -> str | None:
     """The language whose script a text must be in: none, if the model was trained on another."""
     return None if lang and lacks_scripts(vocabulary, possible_scripts(lang)) else lang
-
-
-def translate(
-    model: FilePath | TranslationModel,
-    text: Source,
-    *,
-    beam: int | None = None,
-    n_best: int | None = None,
-    trace: bool = False,
-    unknown: str | None = None,
-    plugins: PluginFiles = None,
-    options: Mapping[str, Any] | None = None,
-    encoding: str = "utf-8",
-    threads: int | None = None,
-) -> list[str]:
-    """The lines that `segkit translate` prints: plain, n-best lines, or with `trace` JSON."""
-    opened = load_model(model, plugins=plugins, options=options)
-    batches = translate_batches(opened, text, beam, n_best, trace, unknown, encoding, threads)
-    return list(chain.from_iterable(batches))
-
-
-def translate_batches(
-    model: TranslationModel,
-    text: Source,
-    beam: int | None,
-    n_best: int | None,
-    trace: bool,
-    unknown: str | None,
-    encoding: str,
-    threads: int | None,
-) -> Iterator[list[str]]:
-    """The output lines of `segkit translate`, as the input arrives."""
-    if trace and n_best is not None:
-        raise SegkitError("--trace and --n-best are two output formats. Choose one.")
-    batches = model.stream(
-        text,
-        1 if n_best is None else n_best,
-        beam=beam,
-        unknown=unknown,
-        explain=trace or n_best is not None,
-        encoding=encoding,
-        threads=threads,
-    )
-    numbers = count()
-    for batch in batches:
-        if n_best is None:
-            yield [_traced(best) if trace else best.text for [best] in batch]
-        else:
-            numbered = zip(batch, numbers, strict=False)
-            yield [_n_best_line(number, one) for found, number in numbered for one in found]
-
-
-def _traced(translation: Translation) -> str:
-    phrases = [phrase._asdict() for phrase in translation.phrases or ()]
-    return json.dumps({"translation": translation.text, "phrases": phrases}, ensure_ascii=False)
-
-
-def _n_best_line(number: int, translation: Translation) -> str:
-    features = " ".join(
-        f"{name}= {' '.join(f'{value + 0:.6g}' for value in values)}"
-        for name, values in (translation.features or {}).items()
-    )
-    text = translation.text.replace("|", "&#124;")
-    return f"{number} ||| {text} ||| {features} ||| {translation.score:.6g}"

@@ -27,6 +27,13 @@ class DevSet(NamedTuple):
     rows: Sequence[int]
     """Each sentence's place in the files."""
 
+    def select(self, kept: Sequence[int]) -> "DevSet":
+        return self._replace(
+            sources=[text.select(kept) for text in self.sources],
+            references=[text.select(kept) for text in self.references],
+            rows=[self.rows[row] for row in kept],
+        )
+
 
 def without_trained_lines(dev: DevSet, model: TranslationModel) -> DevSet:
     """The model recites those, so tuning on them would teach it to trust long, rare phrases."""
@@ -43,11 +50,7 @@ def without_trained_lines(dev: DevSet, model: TranslationModel) -> DevSet:
         f"Left out {is_trained.sum():,} of {len(is_trained):,} dev lines: the model was trained "
         "on them."
     )
-    return dev._replace(
-        sources=[text.select(kept) for text in dev.sources],
-        references=[text.select(kept) for text in dev.references],
-        rows=[dev.rows[row] for row in kept],
-    )
+    return dev.select(kept)
 
 
 def check_not_swapped(model: TranslationModel, dev: DevSet) -> None:

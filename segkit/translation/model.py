@@ -35,6 +35,7 @@ from segkit.translation.source import SourceSide
 from segkit.translation.source_words import SourceWords
 from segkit.translation.speller import Speller
 from segkit.translation.training_record import TrainingRecord
+from segkit.translation.translator import Translator
 from segkit.translation.weights import arranged, read_weights, sizes_of
 from segkit_decoder.checks import first_fault
 from segkit_decoder.engine import Engine, Stream
@@ -66,7 +67,7 @@ class _Details(pydantic.BaseModel):
 
 
 @dataclass(repr=False, eq=False)
-class TranslationModel:
+class TranslationModel(Translator):
     """Translates text, with the preprocessing that it was trained with."""
 
     source: SourceSide
@@ -82,27 +83,7 @@ class TranslationModel:
         segmenters = ", ".join(preprocessor.name for preprocessor in self.source.preprocessors)
         return f"<{self.kind} model on {segmenters}, {len(self.engine.table.features):,} options>"
 
-    def translate(
-        self,
-        text: Source,
-        *,
-        beam: int | None = None,
-        unknown: str | None = None,
-        weights: Weights | None = None,
-        encoding: str = "utf-8",
-        threads: int | None = None,
-    ) -> list[str]:
-        """A line of translation for each line of `text`."""
-        lists = self.n_best(
-            text, 1, beam=beam, unknown=unknown, weights=weights, encoding=encoding, threads=threads
-        )
-        return [best.text for [best] in lists]
-
-    def n_best(self, text: Source, n: int, **options: Any) -> list[list[Translation]]:
-        """Up to `n` distinct translations of each line, best first. Options as for `translate`."""
-        return [found for batch in self.stream(text, n, **options) for found in batch]
-
-    def stream(
+    def stream(  # type: ignore[override]
         self,
         text: Source,
         n_best: int = 1,
@@ -127,7 +108,12 @@ class TranslationModel:
             first_line += len(lines)
 
     def n_best_of_segmented(
-        self, texts: Sequence[SegmentedText], name: str, n: int, threads: int | None
+        self,
+        texts: Sequence[SegmentedText],
+        name: str,
+        n: int,
+        threads: int | None,
+        beam: int | None = None,
     ) -> list[list[Translation]]:
         """As `n_best`, for a text that the model's segmenters have split already."""
         check_token_counts(texts[0].tokens, name)
@@ -135,7 +121,7 @@ class TranslationModel:
         for first in rows[::_BATCH_LINES]:
             job = self.job([text.select(rows[first : first + _BATCH_LINES]) for text in texts])
             lists += job.translate(
-                self.weights, self.search(None, n), explain=False, threads=threads
+                self.weights, self.search(beam, n), explain=False, threads=threads
             )
         return lists
 

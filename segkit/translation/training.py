@@ -119,7 +119,9 @@ def _aligned_pairs(
     if not len(kept):
         raise SegkitError(f"There is nothing to train on. {cleaning} Check the training files.")
     if len(kept) < target.sentences.size:
-        logging.getLogger("segkit").info("With %s: %s", source.preprocessors[0].name, cleaning)
+        logging.getLogger("segkit.training").info(
+            "With %s: %s", source.preprocessors[0].name, cleaning
+        )
     rows = (kept[:, None] + target.sentences.size * np.arange(copies)).ravel()
     tokens, offsets = concatenate(versions).select(rows)
     used, inverse = np.unique(tokens, return_inverse=True)

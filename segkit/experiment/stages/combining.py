@@ -3,32 +3,71 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from segkit.combining.recipe import Recipe
 from segkit.combining.settings import CombinationSettings
 from segkit.experiment.context import Context
 from segkit.experiment.stage import ENGINE_CODE, Stage, stage
 from segkit.experiment.stages.scoring import PickExamples
 from segkit.experiment.stages.texts import TextStage, write_text
-from segkit.experiment.stages.translating import N_BEST
+from segkit.experiment.stages.translating import MODEL, N_BEST
 from segkit.storage.files import read_json, write_json
+from segkit.storage.folders import write_manifest
+from segkit.storage.formats import Format
 from segkit.translation.settings import WEIGHTS_FILE
 
 if TYPE_CHECKING:
     from segkit.combining.text import NBest, Outputs
+    from segkit.combining.text_model import TextModel
     from segkit.combining.weights import CombinationWeights
 
 _NETWORKS = "networks.json"
 
 
+_COMBINING_CODE = (*ENGINE_CODE, "segkit.combining", "segkit_combination")
+
+
+@stage
+class LearnText(Stage):
+    code = _COMBINING_CODE
+    text: TextStage
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.combining.text_model import TextModel
+
+        TextModel.learn(self.text.lines(context)).save(folder)
+
+
+@stage
+class WriteManifest(Stage):
+    """That of a model which is made of other models."""
+
+    code = _COMBINING_CODE
+    format: Format
+    recipe: Recipe | None = None
+    text_model: LearnText | None = None
+
+    def run(self, folder: Path, context: Context) -> None:
+        details = self.recipe.model_dump(mode="json") if self.recipe else {}
+        checksums = context.finished[self.text_model.id].checksums if self.text_model else {}
+        (folder / MODEL).mkdir()
+        write_manifest(folder / MODEL, self.format, **details, checksums=checksums)
+
+
 @stage
 class _Combining(Stage):
-    code = (*ENGINE_CODE, "segkit.combining", "segkit_combination")
+    code = _COMBINING_CODE
     voters: dict[str, TextStage]
     n_best: int
-    lm_text: TextStage | None
+    text_model: LearnText | None
     settings: CombinationSettings
 
     def outputs(self, context: Context) -> "Outputs":
         return {name: voter.lines(context) for name, voter in self.voters.items()}
+
+    def load_text_model(self, context: Context) -> "TextModel | None":
+        from segkit.combining.text_model import TextModel
+
+        return TextModel.load(context.folder(self.text_model)) if self.text_model else None
 
     def n_best_lists(self, context: Context) -> "NBest":
         files = {name: context.folder(voter) / N_BEST for name, voter in self.voters.items()}
@@ -52,7 +91,7 @@ class TuneCombination(_Combining):
             [reference.lines(context) for reference in self.references],
             self.settings,
             n_best=self.n_best_lists(context),
-            lm_text=self.lm_text.lines(context) if self.lm_text else None,
+            text_model=self.load_text_model(context),
             seed=self.seed,
             threads=context.threads,
         )
@@ -77,7 +116,7 @@ class Combine(_Combining, TextStage):
             self.outputs(context),
             self.tuning.weights(context) if self.tuning else self.settings,
             n_best=self.n_best_lists(context),
-            lm_text=self.lm_text.lines(context) if self.lm_text else None,
+            text_model=self.load_text_model(context),
             views=self.examples.examples(context) if self.examples else (),
             threads=context.threads,
         )

@@ -79,6 +79,7 @@ class Compare(_Scoring):
     combinations: list[str]
     own_translation: TextStage | None
     """One that segkit made, which shows a short slip of a reference that the source did not."""
+    headline_metric: str
     tuning_metric: str
     source: TextStage | None
     """Only the metrics of plugins may see it, so it is None where there are none."""
@@ -102,11 +103,12 @@ class Compare(_Scoring):
             for name, runs in self.outputs.items()
         }
         plugin_metrics = load_registry(context.plugins).metrics()
+        metrics = [self.headline_metric, *DEFAULT_METRICS, *plugin_metrics, self.tuning_metric]
         comparison = compare(
             systems,
             self.reference_lines(context),
             self.lang,
-            metrics=list(dict.fromkeys([*DEFAULT_METRICS, *plugin_metrics, self.tuning_metric])),
+            metrics=list(dict.fromkeys(metrics)),
             plugin_metrics=plugin_metrics,
             source=self.source.lines(context) if self.source else (),
             combined=self.combinations,

@@ -56,6 +56,7 @@ class Fit(Stage):
     """For each segmenter of the chain, its name and the value of every option."""
     text: TextStage
     """To learn from, if only which signs are letters."""
+    translation: TextStage | None
     gold: Path | None
     must_join: bool
     """Whether it serves a target side, with a model that would respell."""
@@ -72,7 +73,8 @@ class Fit(Stage):
         preprocessor, gold = self.arguments.build(context), []
         if self.gold:
             gold = read_gold(self.gold, self.encoding or "utf-8", preprocessor.runners[0].join)
-        preprocessor.fit(self.text.lines(context), gold, seed=self.seed)
+        translation = self.translation.lines(context) if self.translation else ()
+        preprocessor.fit(self.text.lines(context), gold, translation=translation, seed=self.seed)
         preprocessor.check(target=self.must_join)
         preprocessor.save(folder / SEGMENTER)
 

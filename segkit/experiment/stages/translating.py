@@ -16,9 +16,11 @@ from segkit.translation.settings import (
 )
 
 if TYPE_CHECKING:
+    from segkit.translation.dev_set import DevSet
     from segkit.translation.model import TranslationModel
 
 MODEL, N_BEST = "model", "n-best.json"
+_TRIAL_BEAM, _TRIAL_LINES = 10, 170
 
 
 @stage
@@ -84,17 +86,53 @@ class Train(ModelStage):
         return self.target.text.segmenter
 
     def run(self, folder: Path, context: Context) -> None:
+        self.trained(context).save(folder / MODEL)
+
+    def trained(self, context: Context) -> "TranslationModel":
         from segkit.translation.target import TargetSide
         from segkit.translation.training import train_model
 
-        model = train_model(
+        return train_model(
             [source.load(context) for source in self.sources],
             [segmenter.open(context) for segmenter in self.source_segmenters],
             TargetSide.load(context.folder(self.target), self.target_segmenter.open(context)),
             self.settings,
             threads=context.threads,
         )
-        model.save(folder / MODEL)
+
+
+@stage
+class TryOut(Train, TextStage):
+    """Trains, tunes briefly on some lines of dev, and keeps only a quick translation of dev."""
+
+    code = (*ENGINE_CODE, *PLUGIN_CODE)
+    dev: list[Segment]
+    references: list[Segment]
+    tuning: TuningSettings
+
+    def run(self, folder: Path, context: Context) -> None:
+        from segkit.translation.tuning import tune_model
+
+        model, dev = self.trained(context), _dev_set(self.dev, self.references, context)
+        sample = dev.select(dev.rows[:: -(-len(dev.rows) // _TRIAL_LINES)])
+        model.weights = tune_model(model, sample, self.tuning, threads=context.threads).weights
+        lists = model.n_best_of_segmented(
+            dev.sources, dev.source_name, 1, context.threads, _TRIAL_BEAM
+        )
+        write_text(folder, (found[0].text for found in lists))
+
+
+def _dev_set(sources: list[Segment], references: list[Segment], context: Context) -> "DevSet":
+    from segkit.translation.dev_set import DevSet
+
+    texts = [source.load(context) for source in sources]
+    return DevSet(
+        texts,
+        [reference.load(context) for reference in references],
+        sources[0].text.name,
+        [reference.text.name for reference in references],
+        range(len(texts[0].words)),
+    )
 
 
 @stage
@@ -127,18 +165,9 @@ class Tune(Stage):
     seed: int
 
     def run(self, folder: Path, context: Context) -> None:
-        from segkit.translation.dev_set import DevSet
         from segkit.translation.tuning import tune_model
 
-        sources = [source.load(context) for source in self.sources]
-        dev = DevSet(
-            sources,
-            [reference.load(context) for reference in self.references],
-            self.sources[0].text.name,
-            [reference.text.name for reference in self.references],
-            range(len(sources[0].words)),
-        )
-        model = self.model.open(context)
+        model, dev = self.model.open(context), _dev_set(self.sources, self.references, context)
         tuned = tune_model(model, dev, self.settings, seed=self.seed, threads=context.threads)
         write_json(folder / WEIGHTS_FILE, tuned.weights)
 

@@ -20,7 +20,7 @@ from segkit.segmentation.registry import PluginFiles
 from segkit.storage import formats
 from segkit.storage.folders import check_replaceable, new_folder
 from segkit.text.paths import FilePath
-from segkit.translation.api import load_model
+from segkit.translation.api import open_system
 from segkit.translation.model import TranslationModel
 from segkit.translation.moses.ini import (
     DROPPING,
@@ -51,7 +51,7 @@ def moses_export(
 ) -> None:
     """Write moses.ini, the phrase and reordering tables and the ARPA files into `output`."""
     check_replaceable(output, formats.MOSES_EXPORT)
-    opened = load_model(model, plugins=plugins, options=options)
+    opened = open_system(model, plugins, options)
     _check_exportable(opened)
     factors = _factors(opened.engine)
     with new_folder(output, formats.MOSES_EXPORT) as draft:

@@ -1,0 +1,1 @@
+"""`segkit auto`: finds an experiment that is worth running, and runs it."""

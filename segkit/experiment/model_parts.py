@@ -1,0 +1,17 @@
+"""The stages whose files make up a folder under `models/`."""
+
+from dataclasses import dataclass, field
+
+from segkit.experiment.stages.combining import TuneCombination, WriteManifest
+from segkit.experiment.stages.translating import ModelStage, Tune
+
+
+@dataclass
+class ModelParts:
+    """A system has a `model`. A combination or a cascade has a `manifest`, and `inner` models."""
+
+    model: ModelStage | None = None
+    tuning: Tune | TuneCombination | None = None
+    manifest: WriteManifest | None = None
+    inner: dict[str, "ModelParts"] = field(default_factory=dict)
+    """By their folders."""
