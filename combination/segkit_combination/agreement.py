@@ -19,6 +19,7 @@ from segkit_decoder.numbering import pair_keys
 from segkit_decoder.sentences import (
     END,
     RESERVED,
+    START,
     UNKNOWN,
     Doubles,
     Flags,
@@ -75,6 +76,13 @@ class Agreement:
             items = self._context[items].astype(np.int64)
             columns.insert(0, self.last_word[items])
         return self.vocabulary_word[np.column_stack(columns)]
+
+    def opens_sentence(self) -> Flags:
+        """For each of the automaton's rows, whether its n-gram stands at a sentence's start."""
+        first = np.arange(len(self._context))
+        for _ in range(ORDER - 1):
+            first = np.where(self._context[first] == NO_CONTEXT, first, self._context[first])
+        return np.asarray(self.last_word[first] == START)
 
     def support(self, trust: Doubles) -> Floats:
         """For each item, the share of the trust that stands behind it."""

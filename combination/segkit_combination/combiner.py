@@ -5,15 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from segkit_combination.hypotheses import CombinationTask, CombinerModel
-from segkit_combination.methods import Method
+from segkit_combination.methods import Decoder, Method
 from segkit_decoder.metrics.held_length import HeldLength
 from segkit_decoder.metrics.metric import CorpusMetric
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.sentences import Doubles, Floats, Longs, Sentences
-from segkit_decoder.tuning.loop import optimize
+from segkit_decoder.tuning.length import with_right_length
+from segkit_decoder.tuning.loop import best_statistics, optimize
 from segkit_decoder.tuning.pool import Lists, Pool
 
 FOLDS = 4
+_WORTH_MIXING_WORDS = 0.2
+"""In points of the metric. Lone words bring errors of grammar that metrics hardly notice."""
 
 
 class Validated(NamedTuple):
@@ -43,16 +46,44 @@ def rank_systems(statistics: Floats, metric: CorpusMetric) -> tuple[list[int], f
 
 
 def train(
-    method: Method, task: CombinationTask, trust: Doubles, references: list[Sentences], seed: int
+    method: Method,
+    task: CombinationTask,
+    trust: Doubles,
+    references: list[Sentences],
+    seed: int,
+    keeps_phrases: bool | None,
 ) -> Validated:
-    """Tune on at least `FOLDS` sentences. The model is the mean of those for the folds."""
-    folds = folds_of(task.hypotheses.size)
+    """Tune on at least `FOLDS` sentences. If `keeps_phrases` is None, single words are mixed only
+    where that gains clearly more."""
     if method.start:
-        start, decoder = method.start(task, trust, references, folds)
+        start, decoder = method.start(task, trust, references, folds_of(task.hypotheses.size))
     else:
         start = untuned_model(method, trust)
         decoder = method.prepare(task, start)
     metric = HeldLength(task.metric_for(references), references, task.spellings.lengths)
+    tuned = [
+        _tune(method, task, start._replace(keeps_phrases=keeps), decoder, metric, seed)
+        for keeps in ((True, False) if keeps_phrases is None else (keeps_phrases,))
+    ]
+    return tuned[-1] if tuned[-1].score > tuned[0].score + _WORTH_MIXING_WORDS else tuned[0]
+
+
+def _tune(
+    method: Method,
+    task: CombinationTask,
+    start: CombinerModel,
+    decoder: Decoder,
+    metric: HeldLength,
+    seed: int,
+) -> Validated:
+    """The model is the mean of those for the folds."""
+    folds, decoder = folds_of(task.hypotheses.size), decoder.keeping_phrases(start.keeps_phrases)
+
+    def log_ratio(weights: Doubles) -> float:
+        return float(metric.log_ratio(best_statistics(decoder.decode_best(weights), metric)))
+
+    shorter = -np.array(method.layout.vector([{}] * len(start.trust), {"words": 1.0}))
+    start = start._replace(weights=with_right_length(log_ratio, start.weights, shorter))
 
     def fit(lists: Lists, random: np.random.Generator) -> Doubles:
         return optimize(

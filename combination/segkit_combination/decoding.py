@@ -1,16 +1,17 @@
 """The networks of a set of sentences, ready to be searched with any weights."""
 
 from collections.abc import Iterator, Set
+from copy import copy
 from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
-from segkit_combination.agreement import Agreement
+from segkit_combination.agreement import ORDER, Agreement
 from segkit_combination.features import WeightGroups, arc_features, item_features
 from segkit_combination.flaws import Flaws
-from segkit_combination.hypotheses import CombinationTask, CombinerModel
+from segkit_combination.hypotheses import CombinationTask, CombinerModel, WordKind
 from segkit_combination.links import link_words
 from segkit_combination.network import EMPTY, Networks, build_networks
 from segkit_combination.posteriors import PosteriorModel
@@ -35,6 +36,9 @@ _OWN_LM_ORDER = 3
 _CHUNK_WORDS = 20_000
 _RIVALS = 12
 _LIST_SIZE = 60
+_SEAM = 3
+"""Where phrases are kept, so many words in a row must stand in some hypothesis."""
+_BARRED = 1e7
 
 
 class Trace(NamedTuple):
@@ -63,7 +67,8 @@ class Consensus:
         self._votes, self._sentence = hypotheses.votes, hypotheses.sentence
         own_lm = compile_model(estimate(hypotheses.words.select(skeletons), _OWN_LM_ORDER))
         self._models = own_lm, np.empty(0, np.int32) if task.text_lm is None else task.text_lm
-        self._flaws = Flaws(hypotheses, task.spellings)
+        self._flaws = Flaws(task, agreement, posteriors, trust)
+        self._kinds, self._keeps_phrases = task.kinds, False
         letters = task.spellings.lengths[agreement.vocabulary_word]
         self._item_features = item_features(agreement, posteriors, trust, letters)
         links, local = link_words(task), hypotheses._replace(words=agreement.local)
@@ -116,8 +121,13 @@ class Consensus:
         sentence, features, words = zip(*decoded, strict=True)
         return Candidates(np.concatenate(sentence), np.concatenate(features), concatenate(words))
 
-    def decode_best(self, weights: Doubles) -> Candidates:
-        return self.decode(weights, 1)
+    def decode_best(self, weights: Doubles, size: int = 1) -> Candidates:
+        return self.decode(weights, size)
+
+    def keeping_phrases(self, wanted: bool) -> Self:
+        variant = copy(self)
+        variant._keeps_phrases = wanted
+        return variant
 
     def trace(self, weights: Doubles, sentences: Set[int]) -> Iterator[Trace]:
         """The winning network of each of the sentences."""
@@ -146,28 +156,42 @@ class Consensus:
 
     def _scorer(self, weights: WeightGroups) -> WordScores:
         agreement, credits = self._agreement, _weigh(self._item_features, weights.items)
+        credits[np.flatnonzero(self._breaks_phrase())] -= _BARRED
         tables = agreement.automaton, credits, agreement.occurrences, agreement.vocabulary_word
         return WordScores(*tables, *self._models, *weights.language_models.tolist())
+
+    def _breaks_phrase(self) -> Flags:
+        """For each n-gram, whether it is too short to be the longest that a word ends."""
+        agreement, opens = self._agreement, self._agreement.opens_sentence()
+        kinds = self._kinds[agreement.vocabulary_word[agreement.last_word[: len(opens)]]]
+        needed = np.where(kinds == WordKind.LETTER, ORDER, _SEAM if self._keeps_phrases else 0)
+        return np.asarray((agreement.order[: len(opens)] < needed) & ~opens)
 
     def _best_paths(
         self, chunk: _Chunk, weights: WeightGroups, scorer: WordScores, size: int
     ) -> tuple[Sentences, Longs]:
-        """The arcs of each sentence's best paths of those with fewest flaws, and their networks."""
-        found = search(chunk.networks, _arc_scores(chunk, weights), scorer, _RIVALS)
-        rows = np.repeat(chunk.networks.skeleton, 1 + _RIVALS)
-        scores = found.scores + _weigh(self._votes[rows], weights.skeleton)
+        """The arcs of each sentence's best paths, and their networks.
+
+        A path is a whole skeleton, or else has no flaw.
+        """
+        networks, arc_scores = chunk.networks, _arc_scores(chunk, weights)
+        mixed = search(networks, arc_scores, scorer, _RIVALS)
+        in_skeleton = networks.word == np.repeat(networks.skeleton_word, np.diff(networks.arcs))
+        whole = search(networks, np.where(in_skeleton, arc_scores, -_BARRED), scorer, 0, beam=1)
+        numbers = np.arange(len(networks.skeleton))
+        network = np.concatenate((np.repeat(numbers, 1 + _RIVALS), numbers))
+        rows = networks.skeleton[network]
+        scores = np.append(mixed.scores, whole.scores) + _weigh(self._votes[rows], weights.skeleton)
         order = np.lexsort((-scores, self._sentence[rows]))
-        order = order[np.isfinite(scores[order])]
-        order = order[places_in_groups(self._sentence[rows[order]]) < _LIST_SIZE]
-        paths, sentence = (
-            Sentences(found.arcs, found.offsets).select(order),
-            self._sentence[rows[order]],
-        )
-        flaws = self._flaws.count(self._words_on(chunk, paths)[1], sentence)
-        fewest = np.minimum.reduceat(flaws, np.flatnonzero(places_in_groups(sentence) == 0))
-        kept = np.flatnonzero(flaws == fewest[sentence - sentence[0]])
+        is_whole = order >= len(mixed.scores)
+        is_near = places_in_groups(self._sentence[rows[order]]) < _LIST_SIZE
+        order = order[is_whole | (is_near & (scores[order] > -_BARRED / 2))]
+        found = concatenate([Sentences(own.arcs, own.offsets) for own in (mixed, whole)])
+        paths, sentence = found.select(order), self._sentence[rows[order]]
+        flawed = self._flaws.of_mixing(*self._words_on(chunk, paths), sentence)
+        kept = np.flatnonzero(~flawed | (order >= len(mixed.scores)))
         kept = kept[places_in_groups(sentence[kept]) < size]
-        return paths.select(kept), order[kept] // (1 + _RIVALS)
+        return paths.select(kept), network[order[kept]]
 
     def _words_on(self, chunk: _Chunk, paths: Sentences) -> tuple[Sentences, Sentences]:
         """The paths' words, in local words and in the vocabulary's."""

@@ -1,6 +1,7 @@
 """What the systems said: each sentence's distinct hypotheses, and who stands behind them."""
 
 from collections.abc import Callable, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -42,12 +43,21 @@ class Hypotheses(NamedTuple):
         return np.bincount(self.sentence[self.skeletons], minlength=self.size)
 
 
+class WordKind(IntEnum):
+    """From NUMBER on, a mixed line must have as many of the kind as some hypothesis has."""
+
+    PLAIN, MARK, LETTER, NUMBER, HASHTAG, PROTECTED = range(6)
+    """A LETTER is one of a script without spaces whose words are not known."""
+
+
 class CombinationTask(NamedTuple):
     """The hypotheses, and how to combine them."""
 
     hypotheses: Hypotheses
     spellings: Sentences
     """Row `i` holds the characters of word `i`."""
+    kinds: Ints
+    """For each word, its `WordKind`."""
     alignment: str
     """How words are linked: "learned" or "ter"."""
     metric_for: Callable[[Sequence[Sentences]], CorpusMetric]
@@ -62,3 +72,5 @@ class CombinerModel(NamedTuple):
     coefficients: Doubles | None
     """Of a `PosteriorModel`. Without them, an n-gram's posterior is its share of the votes."""
     weights: Doubles
+    keeps_phrases: bool = False
+    """Whether a path may leave one hypothesis for another only where they have the same words."""

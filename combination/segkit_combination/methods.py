@@ -19,7 +19,11 @@ class Decoder(Protocol):
     def decode(self, weights: Doubles) -> Candidates:
         """Several candidates for each sentence, best first, with their features."""
 
-    def decode_best(self, weights: Doubles) -> Candidates: ...
+    def decode_best(self, weights: Doubles, size: int = 1) -> Candidates:
+        """Each sentence's best `size`."""
+
+    def keeping_phrases(self, wanted: bool) -> Decoder:
+        """The same, where it mixes only whole phrases or else single words."""
 
 
 class Method(NamedTuple):
@@ -45,7 +49,7 @@ class Method(NamedTuple):
 def _networks(task: CombinationTask, model: CombinerModel) -> Decoder:
     from segkit_combination.decoding import Consensus
 
-    return Consensus.of(task, model)
+    return Consensus.of(task, model).keeping_phrases(model.keeps_phrases)
 
 
 def _networks_for_tuning(

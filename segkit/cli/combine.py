@@ -18,6 +18,18 @@ app = typer.Typer()
 def combine(
     files: Annotated[list[str], typer.Argument(metavar="FILE", help="Each system's output.")],
     lang: shared.Lang = None,
+    source: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The text that the systems translated.")
+    ] = None,
+    samples: Annotated[
+        int | None, typer.Option(metavar="N", help="Each file has N lines for each sentence.")
+    ] = None,
+    n_best: Annotated[
+        bool, typer.Option("--n-best", help="Each file is an n-best list in Moses's format.")
+    ] = False,
+    trust: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Without tuning, believe this system most.")
+    ] = None,
     dev: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Tune on the files of the same names in this folder."),
@@ -40,6 +52,7 @@ def combine(
         list[int] | None,
         typer.Option(metavar="N", help="A line for --view. Repeatable. Default: the first 20."),
     ] = None,
+    plugins: shared.Plugins = None,
     encoding: shared.Encoding = "utf-8",
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
@@ -48,6 +61,10 @@ def combine(
     lines = segkit.combine(
         files,
         lang=lang,
+        source=source,
+        samples=samples,
+        n_best=n_best,
+        trust=trust,
         dev=dev,
         dev_ref=dev_ref or (),
         weights=weights,
@@ -55,6 +72,7 @@ def combine(
         lm_text=lm_text,
         view=view,
         view_lines=view_line or (),
+        plugins=plugins,
         encoding=encoding,
         seed=seed,
         threads=threads,

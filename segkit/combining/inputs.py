@@ -1,10 +1,14 @@
 """Reads the files of `segkit combine`, and checks that they and its options fit together."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from segkit.combining.lists import is_n_best, ranked, sampled
+from segkit.combining.pieces import tidy
 from segkit.combining.settings import MAX_WORDS, CombinationSettings
+from segkit.combining.text import Entries
 from segkit.combining.weights import CombinationWeights
 from segkit.corpus.belonging import NamedText, check_belonging, check_same_language
 from segkit.errors import SegkitError
@@ -18,7 +22,7 @@ from segkit.text.paths import (
     uncompressed_name,
 )
 from segkit.text.pieces import JOINED_PIECE, check_line_lengths
-from segkit.text.reader import Source, read_parallel
+from segkit.text.reader import Source, check_line_counts, read_lines
 from segkit.text.structured.fields import Role, in_role
 
 SystemTexts = Sequence[Source] | Mapping[str, Source]
@@ -64,23 +68,68 @@ def check_options(
         check_own_file(save_weights, b'"kind": "combination weights"', "weights file")
 
 
+class Systems(NamedTuple):
+    outputs: dict[str, list[str]]
+    n_best: dict[str, list[Entries]]
+    references: list[list[str]]
+    source: list[str]
+    as_written: list[dict[str, str]]
+    """For each line, the outputs as they stand in the files, by their tidy forms."""
+
+
 def read_systems(
-    sources: Mapping[str, Source], references: Sequence[Source], lang: str | None, encoding: str
-) -> tuple[dict[str, list[str]], list[list[str]]]:
-    files = [in_role(source, Role.OUTPUT, lang) for source in sources.values()]
+    sources: Mapping[str, Source],
+    references: Sequence[Source],
+    lang: str | None,
+    encoding: str,
+    *,
+    source: Source | None = None,
+    samples: int | None = None,
+    n_best: bool = False,
+) -> Systems:
+    if samples is not None and n_best:
+        raise SegkitError("--samples and --n-best are two formats. Choose one.")
+    files = [in_role(own, Role.OUTPUT, lang) for own in sources.values()]
     files += [in_role(reference, Role.REFERENCE, lang) for reference in references]
-    texts = read_parallel(*files, encoding=encoding)
-    for source, lines in zip(files, texts, strict=True):
-        check_line_lengths(source_name(source), lines, MAX_WORDS, JOINED_PIECE)
+    written = [read_lines(file, encoding, clean=False) for file in files]
+    texts = [list(map(tidy, lines)) for lines in written]
+    for file, lines in zip(files, texts, strict=True):
+        check_line_lengths(source_name(file), lines, MAX_WORDS, JOINED_PIECE)
+    lists = {}
+    for place, (name, file) in enumerate(zip(sources, files, strict=False)):
+        if samples is not None:
+            lists[name] = sampled(texts[place], samples, source_name(file))
+        elif n_best or is_n_best(texts[place]):
+            lists[name] = ranked(texts[place], source_name(file))
+        else:
+            continue
+        texts[place] = [next((text for text, _ in own if text), "") for own in lists[name]]
+        written[place] = texts[place]
+    counts = list(zip(map(source_name, files), map(len, texts), strict=True))
+    given = [] if source is None else read_lines(in_role(source, Role.SOURCE, None), encoding)
+    check_line_counts(counts if source is None else [*counts, (source_name(source), len(given))])
+    _check_belonging(files, texts, len(sources), lang)
+    as_written = [
+        dict(sorted(zip(tidied, own, strict=True)))
+        for tidied, own in zip(
+            *(zip(*side[: len(sources)], strict=True) for side in (texts, written)), strict=True
+        )
+    ]
+    outputs = dict(zip(sources, texts, strict=False))
+    return Systems(outputs, lists, texts[len(sources) :], given, as_written)
+
+
+def _check_belonging(
+    files: Sequence[Source], texts: Sequence[list[str]], systems: int, lang: str | None
+) -> None:
     named = [
         NamedText(source_name(file), lines, written_code(file, lang))
         for file, lines in zip(files, texts, strict=True)
     ]
-    outputs, wanted = named[: len(sources)], named[len(sources) :]
+    outputs, wanted = named[:systems], named[systems:]
     check_belonging(references=wanted, outputs=outputs)
     for reference in wanted:
         check_same_language(reference, outputs)
-    return dict(zip(sources, texts, strict=False)), texts[len(sources) :]
 
 
 def dev_sources(dev: FilePath | SystemTexts, sources: Mapping[str, Source]) -> dict[str, Source]:
@@ -123,6 +172,7 @@ def check_weights_fit(
     settings: CombinationSettings,
     lang: str | None,
     has_text: bool,
+    listed: Container[str],
 ) -> None:
     needed = {weights.single} if weights.single else set(weights.systems)
     _check_same_systems(str(path), needed, {*weights.systems, *weights.ignored}, sources)
@@ -137,5 +187,8 @@ def check_weights_fit(
     if weights.lm_text != has_text and not weights.single:
         how = "with --lm-text. Give the same text" if weights.lm_text else "without it. Drop it"
         raise SegkitError(f"--lm-text does not fit: {path} was tuned {how}, or tune again.")
-    if any(system.n_best for system in weights.systems.values()):
-        raise SegkitError(f"{path} was tuned on n-best lists, which files lack. Tune again.")
+    for name, system in weights.systems.items():
+        if system.n_best and name not in listed:
+            raise SegkitError(
+                f"{path} was tuned on n-best lists or samples of {name}. Give those, or tune again."
+            )

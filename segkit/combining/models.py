@@ -59,10 +59,9 @@ class CombinedModel(Translator):
         self._weights = CombinationWeights.load(folder / WEIGHTS_FILE) if recipe.is_tuned else None
         needed = set(dict(recipe.members))
         if self._weights:
-            voters = {self._weights.single} if self._weights.single else set(self._weights.systems)
-            if not voters <= needed:
+            if not self._weights.systems.keys() <= needed:
                 raise damaged(folder / WEIGHTS_FILE, "it names a system that is no member")
-            needed = voters
+            needed = set(self._weights.systems)
         self.members = {
             name: load(folder / member_folder(number))
             for number, (name, _) in enumerate(recipe.members)

@@ -12,6 +12,7 @@ from segkit_combination.methods import METHODS, Method
 
 MAX_WORDS = 5000
 """In a line, with its marks."""
+_USUAL_METRIC = "bleu+chrf"
 _METHODS = "; ".join(f"{name} {method.summary}" for name, method in METHODS.items())
 
 
@@ -25,21 +26,32 @@ class CombinationSettings(Settings):
         default="network", description=f"{_METHODS}. Default: network."
     )
     metric: str = Field(
-        default="bleu+chrf",
-        description=f"{', '.join(TUNABLE)}, or several joined by +. Default: bleu+chrf.",
+        default=_USUAL_METRIC,
+        description=f"{', '.join(TUNABLE)}, a sum of them, or a plugin's. Default: bleu+chrf.",
     )
     alignment: Annotated[str, one_of(["learned", "ter"])] = Field(
         default="learned", description="How a network's words are linked: learned (default) or ter."
     )
+    mix: Annotated[str, one_of(["auto", "phrases", "words"])] = Field(
+        default="auto",
+        description="What a network mixes: phrases, words, or auto (default) to let tuning decide.",
+    )
 
     @pydantic.field_validator("metric")
     @classmethod
-    def _known_metrics(cls, metric: str) -> str:
-        mix = metric.lower().replace(" ", "")
-        names = metric_names(mix)
-        if not names or "+".join(names) != mix or not set(names) <= set(TUNABLE):
-            raise ValueError(f"use {', '.join(TUNABLE)}, or several of them joined by +")
-        return mix
+    def _folded(cls, metric: str) -> str:
+        return metric.lower().replace(" ", "")
+
+    @property
+    def guide(self) -> str | None:
+        """The name of the plugin's metric that has the last word, if `metric` is no built-in."""
+        names = metric_names(self.metric)
+        is_built_in = names and "+".join(names) == self.metric and set(names) <= set(TUNABLE)
+        return None if is_built_in else self.metric
+
+    @property
+    def tuning_metric(self) -> str:
+        return _USUAL_METRIC if self.guide is not None else self.metric
 
     @property
     def method_record(self) -> Method:

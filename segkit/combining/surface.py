@@ -9,7 +9,8 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from segkit.combining.text import SplitLine, Vote, plain_form
+from segkit.combining.pieces import plain_form
+from segkit.combining.text import SplitLine, Vote
 from segkit.text.memo import Memo
 from segkit.text.pieces import SPACED_LETTER
 from segkit_decoder.sentences import Doubles
@@ -56,12 +57,12 @@ def _firsts(votes: Iterable[Vote]) -> list[Vote]:
 
 
 def learn_style(
-    votes: Sequence[Sequence[Vote]], references: Sequence[Sequence[str]], systems: int
+    votes: Sequence[Sequence[Vote]], references: Sequence[Sequence[SplitLine]], systems: int
 ) -> Doubles:
     """[system, word or mark]: how often it writes as the references do, where systems differ."""
     counts = np.ones((systems, 2, 2))
     for line_votes, lines in zip(map(_firsts, votes), references, strict=True):
-        forms, wanted = _forms(vote.text for vote in line_votes), _forms(map(SplitLine.of, lines))
+        forms, wanted = _forms(vote.text for vote in line_votes), _forms(lines)
         disputed = {pair for pair, pieces in forms.items() if len(pieces) > 1 and pair in wanted}
         for vote in line_votes if disputed else ():
             for pair, piece in _written(vote.text):
@@ -142,8 +143,8 @@ class Writer:
             bare = bare[0].title() + bare[1:]
         elif previous == "," and self._owes_case_to_place(bare, votes):
             bare = bare.lower()
-        spaces = {other[0] == " " for other in after}
-        is_spaced = spaces.pop() if len(spaces) == 1 else piece[0] == " "
+        spaces = {other[0].isspace() for other in after}
+        is_spaced = spaces.pop() if len(spaces) == 1 else piece[0].isspace()
         return " " + bare if is_spaced else bare
 
     def _owes_case_to_place(self, word: str, votes: Sequence[Vote]) -> bool:

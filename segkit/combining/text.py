@@ -1,42 +1,32 @@
-"""Finished text to the combiner's arrays.
+"""Finished text to the combiner's votes and arrays."""
 
-Unlike the tokenizer, the split loses nothing: a piece keeps its case, its kind of quotation mark
-and the space before it. The combiner sees folded pieces, so that it meets `“The` in `"the`.
-"""
-
-import functools
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from segkit.text.memo import Memo
-from segkit.text.pieces import JOINED_PIECE
+from segkit.combining.pieces import plain_form, split_lines
 from segkit.text.vocabulary import Vocabulary
 from segkit_combination.hypotheses import NO_PARENT, Hypotheses
 from segkit_decoder.sentences import Sentences, offsets_of
 
 Outputs = Mapping[str, Sequence[str]]
 """For each system's name, its lines."""
-NBest = Mapping[str, Sequence[Sequence[tuple[str, float]]]]
-"""For some systems' names, for each line, translations with their model scores, the best first."""
+Entries = Sequence[tuple[str, float | None]]
+"""A line's translations with their model scores, the best first. Samples have no scores."""
+NBest = Mapping[str, Sequence[Entries]]
+"""For some systems' names, the entries of each line."""
 
-_PLAIN_MARKS = str.maketrans("“”„«»‘’‚–—", '"""""\'\'\'--')
 _LEAST_ODDS = 0.05
 _LIST_SHARPNESS = 1.0
 
-plain_form = Memo(lambda piece: piece.lstrip().lower().translate(_PLAIN_MARKS)).__getitem__
-_split_chunk = Memo(lambda chunk: JOINED_PIECE.findall(" " + chunk)).__getitem__
 
-
-def split(line: str) -> list[str]:
-    """Pieces that join to the line with a space before it."""
-    return [piece for chunk in line.split() for piece in _split_chunk(chunk)]
-
-
-def encode(lines: Sequence[str], vocabulary: Vocabulary) -> Sentences:
-    return vocabulary.encode([list(map(plain_form, split(line))) for line in lines], grow=True)
+def encode(lines: Sequence[str], vocabulary: Vocabulary, *, folded: bool = True) -> Sentences:
+    split = SplitLine.all_of(lines, folded=folded)
+    return vocabulary.encode([line.words for line in split], grow=True)
 
 
 class SplitLine(NamedTuple):
@@ -45,9 +35,14 @@ class SplitLine(NamedTuple):
     """The pieces, folded."""
 
     @classmethod
-    def of(cls, line: str) -> "SplitLine":
-        pieces = split(line)
-        return cls(pieces, tuple(map(plain_form, pieces)))
+    def all_of(cls, lines: Sequence[str], *, folded: bool = True) -> list["SplitLine"]:
+        """Unless `folded`, the words only lose their spaces."""
+        word_of = plain_form if folded else _bare
+        return [cls(pieces, tuple(map(word_of, pieces))) for pieces in split_lines(lines)]
+
+
+def _bare(piece: str) -> str:
+    return "".join(piece.split())
 
 
 class Vote(NamedTuple):
@@ -59,34 +54,48 @@ class Vote(NamedTuple):
     is_first: bool
 
 
-def collect_votes(outputs: Outputs, n_best: NBest, lines: Sequence[int]) -> list[list[Vote]]:
-    """For each of the lines, the systems' first choices, and then the rest of their lists."""
+def collect_votes(
+    outputs: Outputs, n_best: NBest, lines: Sequence[int], *, folded: bool = True
+) -> list[list[Vote]]:
+    """For each of the lines, the systems' first choices, and then the rest of their lists.
+
+    Every sample counts as a first choice.
+    """
     scales = {name: _score_scale(lists) for name, lists in n_best.items()}
-    votes = []
+    cast: list[list[tuple[int, str, float, bool]]] = []
     for line in lines:
-        text_of, line_votes = functools.cache(SplitLine.of), []
+        cast.append([])
         for system, (name, texts) in enumerate(outputs.items()):
             if first := texts[line]:
                 entries = n_best[name][line] if name in n_best else ()
                 for text, share in _shares(first, entries, scales.get(name, 0)).items():
-                    line_votes.append(Vote(system, text_of(text), share, text == first))
-        votes.append(sorted(line_votes, key=lambda vote: not vote.is_first))
-    return votes
+                    cast[-1].append((system, text, share, text == first or entries[0][1] is None))
+    distinct = list(dict.fromkeys(text for _, text, _, _ in chain.from_iterable(cast)))
+    split = dict(zip(distinct, SplitLine.all_of(distinct, folded=folded), strict=True))
+    votes = (
+        [Vote(system, split[text], share, is_first) for system, text, share, is_first in own]
+        for own in cast
+    )
+    return [sorted(own, key=lambda vote: not vote.is_first) for own in votes]
 
 
-def _score_scale(lists: Sequence[Sequence[tuple[str, float]]]) -> float:
+def _score_scale(lists: Sequence[Entries]) -> float:
     """Model scores have no natural unit. Here it is the usual lead of a list's best entry."""
-    leads = [entries[0][1] - entries[1][1] for entries in lists if len(entries) > 1]
+    leads = [(own[0][1] or 0) - (own[1][1] or 0) for own in lists if len(own) > 1]
     return _LIST_SHARPNESS / (float(np.mean(leads or [0])) or 1.0)
 
 
-def _shares(first: str, entries: Sequence[tuple[str, float]], scale: float) -> dict[str, float]:
-    """A system's vote, spread over its list by the scores. The unlikely entries are left out."""
-    odds = {first: 1.0}
+def _shares(first: str, entries: Entries, scale: float) -> dict[str, float]:
+    """A system's vote, spread over its samples by their counts, or over its list by the scores.
+    A list's unlikely entries are left out."""
+    odds: dict[str, float] = {first: 1.0}
+    if entries and entries[0][1] is None:
+        odds |= Counter(text for text, _ in entries if text)
     for text, score in entries:
-        odd = math.exp(min(scale * (score - entries[0][1]), 0))
-        if odd >= _LEAST_ODDS and text.strip():
-            odds.setdefault(text, odd)
+        if score is not None and text.strip():
+            odd = math.exp(min(scale * (score - (entries[0][1] or 0)), 0))
+            if odd >= _LEAST_ODDS:
+                odds.setdefault(text, odd)
     total = sum(odds.values())
     return {text: odd / total for text, odd in odds.items()}
 

@@ -19,19 +19,21 @@ def in_text_order(outputs: Outputs) -> list[str]:
     return sorted(outputs, key=lambda name: (list(outputs[name]), name))
 
 
-def blocks(outputs: Outputs) -> list[list[int]]:
+def blocks(outputs: Outputs, n_best: NBest) -> list[list[int]]:
     """Runs of the lines that at least half of the systems translate. The others stay blank."""
     lengths = np.array([list(map(len, lines)) for lines in outputs.values() if any(lines)])
     if not len(lengths):
         return []
     lines = np.flatnonzero(2 * np.count_nonzero(lengths, axis=0) >= len(lengths))
-    count = int(max(len(lines) / BLOCK_LINES, lengths.sum() / BLOCK_CHARACTERS)) + 1
+    entries = (entry for lists in n_best.values() for own in lists for entry in own)
+    characters = lengths.sum() + sum(len(text) for text, score in entries if score is None)
+    count = int(max(len(lines) / BLOCK_LINES, characters / BLOCK_CHARACTERS)) + 1
     return [block.tolist() for block in np.array_split(lines, count) if len(block)]
 
 
-def sample(outputs: Outputs) -> list[int]:
+def sample(outputs: Outputs, n_best: NBest) -> list[int]:
     """As many lines as one block has, from all over the text."""
-    parts = blocks(outputs)
+    parts = blocks(outputs, n_best)
     return [line for part in parts for line in part][:: max(len(parts), 1)]
 
 
@@ -43,7 +45,10 @@ def choose_voters(
     The best of a ranking always does. A copy does not, unless it has n-best lists of its own.
     """
     names = ranking or in_text_order(outputs)
-    speakers, lines = {name: outputs[name] for name in names if any(outputs[name])}, sample(outputs)
+    speakers, lines = (
+        {name: outputs[name] for name in names if any(outputs[name])},
+        sample(outputs, {}),
+    )
     if not lines:
         return {next(iter(speakers), names[0]): 1.0}
     if len(lines) < _LEAST_LINES:
@@ -56,4 +61,5 @@ def choose_voters(
         if sensible[system] or (ranking and system == 0):
             distinct.setdefault((*text, name if name in n_best else ""), (name, system))
     voters, kept = zip(*distinct.values(), strict=True)
-    return dict(zip(voters, estimate_trust(similarity[np.ix_(kept, kept)]).tolist(), strict=True))
+    trust = estimate_trust(similarity[np.ix_(kept, kept)])
+    return dict(zip(voters, trust.tolist(), strict=True))

@@ -54,6 +54,7 @@ class CombinationWeights(pydantic.BaseModel):
     features: dict[str, Number] = {}
     chances: dict[str, ByOrder] = {}
     lm_text: bool = False
+    keeps_phrases: bool = False
 
     @property
     def single(self) -> str | None:
@@ -70,15 +71,18 @@ class CombinationWeights(pydantic.BaseModel):
 
     def _verdict(self) -> str:
         if self.validation is None:
-            return "Not tuned: all systems count alike, and near-copies share one vote."
+            return "Not tuned: near-copies share one vote, and an outlier has none on its line."
         best, combined = self.validation.best_system, self.validation.combined_score
         if combined is None:
             return f"The tuning set has too little to combine. The output is {best}, its best."
         scores = (
-            f"Cross-validated {self.settings.metric} on the tuning set: {combined:.2f} combined, "
+            f"Cross-validated {self.settings.tuning_metric} on the tuning set: "
+            f"{combined:.2f} combined, "
             f"{self.validation.best_score:.2f} for choosing one system. "
             f"On the whole set, {best} is best."
         )
+        if self.settings.method_record.mixes_words and not self.single:
+            scores += f" It mixes {'phrases' if self.keeps_phrases else 'single words'}."
         return scores + (
             f" Combining shows no gain, so the output is {best}." if self.single else ""
         )

@@ -168,6 +168,12 @@ class Combination(CombinationSettings):
     def _from_list(cls, value: Any) -> Any:
         return {"systems": value} if isinstance(value, list) else value
 
+    @pydantic.model_validator(mode="after")
+    def _has_built_in_metric(self) -> Self:
+        if self.guide is not None:
+            raise ValueError(f"as its metric, use {', '.join(TUNABLE)}, or several joined by +")
+        return self
+
 
 class Tuning(TuningSettings):
     runs: pydantic.NonNegativeInt = 1

@@ -36,14 +36,18 @@ def clean_line(line: str) -> str:
     return unicodedata.normalize("NFC", line.strip())
 
 
-def read_lines(source: Source, encoding: str = "utf-8", *, raw: bool = False) -> list[str]:
-    """All sentences of `source`, cleaned. With `raw`, its very lines, without their line ends."""
+def read_lines(
+    source: Source, encoding: str = "utf-8", *, raw: bool = False, clean: bool = True
+) -> list[str]:
+    """All sentences of `source`, cleaned unless `clean` is false. With `raw`, its very lines."""
     limit = size_limit()
     if is_path(source) and os.path.isfile(source):  # noqa: PTH113
         # Measure first, so that a refusal takes no memory. A pipe is measured as it is read.
         for _ in read_bytes(source, limit):
             pass
-    return list(chain.from_iterable(read_batches(source, encoding, raw=raw, limit=limit)))
+    return list(
+        chain.from_iterable(read_batches(source, encoding, raw=raw, clean=clean, limit=limit))
+    )
 
 
 def read_batches(
