@@ -1,17 +1,19 @@
 """Combination of WMT systems, and the optimizers on a translation model.
 
 SEGKIT_DATA=... python benchmarks/combination.py quality [--set NAME] [OPTIONS OF segkit combine]
-SEGKIT_DATA=... python benchmarks/combination.py {untuned,speed,optimizers}
+SEGKIT_DATA=... python benchmarks/combination.py {untuned,speed,samples,optimizers}
 """
 
 import argparse
+import random
 import statistics
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import sacrebleu
-from measuring import DATA, run
+from measuring import DATA, run, timed
 
 import segkit
 
@@ -41,7 +43,8 @@ def compare(folder, lines):
         systems(folder, "dev"), key=lambda f: bleu.corpus_score(segkit.read_lines(f), None).score
     )
     single = segkit.read_lines(folder / "test/systems" / best.name)
-    for metric in (sacrebleu.corpus_bleu, sacrebleu.corpus_chrf):
+    tokenize = "char" if folder.name.endswith("ja") else None
+    for metric in (partial(sacrebleu.corpus_bleu, tokenize=tokenize), sacrebleu.corpus_chrf):
         ours, theirs = metric(lines, test), metric(single, test).score
         gain = f"{ours.score - theirs:+.2f} on {best.stem}'s {theirs:.2f}"
         print(f"{folder.name}: {ours.name} {ours.score:.2f}, {gain}", flush=True)
@@ -54,6 +57,30 @@ def speed():
         tuning = [*tuning_options(folder), "--save-weights", weights]
         print(f"command, with tuning: {run_combine(folder, *tuning).seconds:.1f} s")
         print(f"command, saved weights: {run_combine(folder, '--weights', weights).seconds:.1f} s")
+
+
+def samples():
+    """256 samples of each of 12 sentences, spliced from real outputs. Needs fastchrf."""
+    import fastchrf
+
+    outputs = map(segkit.read_lines, systems(DATA / "combination/wmt10-de-en", "test"))
+    generator = random.Random(0)
+
+    def spliced(lines):
+        (first, second), at = map(str.split, generator.choices(lines, k=2)), generator.random()
+        return " ".join(first[: int(at * len(first))] + second[int(at * len(second)) :])
+
+    lists = [[spliced(lines) for _ in range(256)] for lines in zip(*outputs, strict=True)][:12]
+    select = partial(segkit.combine, samples=256, method="mbr", metric="chrf")
+    select(lists[:1])
+    seconds, chosen = timed(select, [[line for own in lists for line in own]])
+    peer_seconds, tables = timed(fastchrf.pairwise_chrf, lists, lists)
+    best = [
+        max(zip(map(sum, table), own, strict=True))[1]
+        for table, own in zip(tables, lists, strict=True)
+    ]
+    same = sum(map(str.__eq__, chosen, best))
+    print(f"segkit {seconds:.1f} s, fastchrf {peer_seconds:.1f} s, {same} of 12 choices alike")
 
 
 def optimizers():
@@ -82,11 +109,11 @@ def optimizers():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("job", choices=["quality", "untuned", "speed", "optimizers"])
+    parser.add_argument("job", choices=["quality", "untuned", "speed", "samples", "optimizers"])
     parser.add_argument("--set", default="*")
     arguments, options = parser.parse_known_args()
-    if arguments.job in ("speed", "optimizers"):
-        {"speed": speed, "optimizers": optimizers}[arguments.job]()
+    if arguments.job in ("speed", "samples", "optimizers"):
+        {"speed": speed, "samples": samples, "optimizers": optimizers}[arguments.job]()
         return
     for folder in sorted(DATA.glob(f"combination/{arguments.set}/")):
         tuning = tuning_options(folder) if arguments.job == "quality" else []

@@ -86,6 +86,13 @@ class _SentencePiece(_Subwords):
         # The first piece starts with the sign for a space.
         return ([pieces[0][1:], *pieces[1:]] if pieces else [] for pieces in encoded)
 
+    def scored_pieces(self) -> segkit.ScoredPieces:
+        numbers = (
+            number for number in range(len(self._model)) if not self._model.is_unknown(number)
+        )
+        scores = {self._model.id_to_piece(one): self._model.get_score(one) for one in numbers}
+        return segkit.ScoredPieces("bpe" if self.name == "bpe" else "unigram", scores)
+
     def save(self, folder: Path) -> None:
         (folder / "pieces.model").write_bytes(self._model.serialized_model_proto())
 

@@ -24,7 +24,7 @@ from segkit.text.garbage import OBJECTS_PER_COLLECTION
 
 _SECTIONS = {
     "Compare segmenters": ("auto", "demo", "run", "store"),
-    "Split words": ("segment", "desegment", "fit", "accuracy", "plugins"),
+    "Split words": ("segment", "desegment", "fit", "accuracy", "export", "plugins"),
     "Combine and evaluate translations": ("combine", "score", "judge"),
     "Build one system": ("train", "tune", "translate", "moses"),
     "Study a corpus": ("corpus", "align", "glossary", "lm"),

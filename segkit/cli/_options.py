@@ -17,13 +17,18 @@ TargetFile = Annotated[str, typer.Argument(metavar="TARGET", help="Its translati
 Segmenter = Annotated[
     str,
     typer.Argument(
-        metavar="SEGMENTER", help="A plugin's name, a folder that fit wrote, or a chain: a+b."
+        metavar="SEGMENTER",
+        help="A plugin's name, a folder that fit wrote, a tokenizer's file, or a chain: a+b.",
     ),
 ]
 Model = Annotated[Path, typer.Argument(metavar="MODEL", help="A translation model's folder.")]
 _OUTPUT_HELP = "A new folder, or one that this command wrote."
 OutputFolder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help=_OUTPUT_HELP)]
 OutputModel = Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help=_OUTPUT_HELP)]
+OutputFile = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print all figures as JSON.")]
 Encoding = Annotated[
     str, typer.Option(metavar="NAME", help="Encoding of input files without a byte order mark.")

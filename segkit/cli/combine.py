@@ -17,6 +17,7 @@ app = typer.Typer()
 @with_options(CombinationSettings)
 def combine(
     files: Annotated[list[str], typer.Argument(metavar="FILE", help="Each system's output.")],
+    output: shared.OutputFile = None,
     lang: shared.Lang = None,
     source: Annotated[
         str | None, typer.Option(metavar="FILE", help="The text that the systems translated.")
@@ -60,6 +61,7 @@ def combine(
 ) -> None:
     lines = segkit.combine(
         files,
+        output,
         lang=lang,
         source=source,
         samples=samples,
@@ -78,4 +80,5 @@ def combine(
         threads=threads,
         **chosen,
     )
-    shared.print_batches([lines])
+    if output is None:
+        shared.print_batches([lines])

@@ -21,6 +21,9 @@ def stats(
     segmenters: Annotated[
         list[str] | None, typer.Option("--segmenter", metavar="S", help="Repeatable. Default: tok.")
     ] = None,
+    gold: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Annotated words to compare the cuts with.")
+    ] = None,
     lang: shared.Lang = None,
     settings: shared.Settings = None,
     plugins: shared.Plugins = None,
@@ -39,6 +42,7 @@ def stats(
     described = segkit.corpus_stats(
         files,
         segmenters=segmenters or ["tok"],
+        gold=gold,
         lang=lang,
         options=shared.parse_settings(settings),
         plugins=plugins,

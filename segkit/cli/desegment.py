@@ -1,6 +1,6 @@
 """Join segmented text into ordinary text again."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -20,11 +20,17 @@ def desegment(
     settings: shared.Settings = None,
     plugins: shared.Plugins = None,
     tokenized: shared.Tokenized = False,
+    output_format: Annotated[
+        Literal["marked", "subword-nmt", "sentencepiece"],
+        typer.Option("--format", help="The marks that the tokens have."),
+    ] = "marked",
     encoding: shared.Encoding = "utf-8",
 ) -> None:
     from segkit.segmentation.api import desegment_batches
 
     options = shared.parse_settings(settings)
     shared.print_batches(
-        desegment_batches(file, segmenter, lang, options, plugins, tokenized, encoding)
+        desegment_batches(
+            file, segmenter, lang, options, plugins, tokenized, output_format, encoding
+        )
     )

@@ -1,5 +1,6 @@
 """Split or lemmatize the words of a text."""
 
+from itertools import chain
 from typing import Annotated, Literal
 
 import typer
@@ -13,6 +14,7 @@ app = typer.Typer()
 def segment(
     segmenter: shared.Segmenter,
     file: shared.InputFile = "-",
+    output: shared.OutputFile = None,
     lang: shared.Lang = None,
     settings: shared.Settings = None,
     plugins: shared.Plugins = None,
@@ -27,14 +29,15 @@ def segment(
         bool, typer.Option("--tags", help="Print each word's tag in place of its tokens.")
     ] = False,
     output_format: Annotated[
-        Literal["marked", "conllu", "jsonl"],
-        typer.Option("--format", help="Tokens with plus marks, or words with lemmas and tags."),
+        Literal["marked", "subword-nmt", "sentencepiece", "conllu", "jsonl"],
+        typer.Option("--format", help="Tokens with marks, or words with lemmas and tags."),
     ] = "marked",
     encoding: shared.Encoding = "utf-8",
     threads: shared.Threads = None,
 ) -> None:
     from segkit.segmentation.api import segment_batches
     from segkit.segmentation.pipeline import Preprocessor
+    from segkit.storage.text_output import check_output, write_lines
     from segkit.text.language import language_of
 
     preprocessor = Preprocessor(
@@ -45,6 +48,9 @@ def segment(
         tokenized=tokenized,
         threads=threads,
     )
-    shared.print_batches(
-        segment_batches(preprocessor, file, encoding, fold, json, tags, output_format)
-    )
+    batches = segment_batches(preprocessor, file, encoding, fold, json, tags, output_format)
+    if output is None:
+        shared.print_batches(batches)
+    else:
+        check_output(output, [file, segmenter])
+        write_lines(output, chain.from_iterable(batches))

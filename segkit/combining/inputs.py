@@ -110,7 +110,7 @@ def read_systems(
     check_line_counts(counts if source is None else [*counts, (source_name(source), len(given))])
     _check_belonging(files, texts, len(sources), lang)
     as_written = [
-        dict(sorted(zip(tidied, own, strict=True)))
+        dict(sorted(zip(tidied, own, strict=True), reverse=True))
         for tidied, own in zip(
             *(zip(*side[: len(sources)], strict=True) for side in (texts, written)), strict=True
         )

@@ -13,23 +13,23 @@ from segkit.errors import SegkitError
 from segkit.segmentation.registry import PluginFiles, plugin_list
 from segkit.storage import formats
 from segkit.storage.files import damaged, read_json
-from segkit.storage.folders import MANIFEST, open_folder
+from segkit.storage.folders import MANIFEST, open_folder, read_manifest
 from segkit.text.bursts import read_bursts
 from segkit.text.paths import FilePath, source_name
 from segkit.text.pieces import JOINED_PIECE, check_line_lengths
 from segkit.text.reader import Source
+from segkit.translation.base import Model
 from segkit.translation.decoding import Translation
 from segkit.translation.model import TranslationModel
-from segkit.translation.settings import WEIGHTS_FILE
-from segkit.translation.translator import Translator
+from segkit.translation.settings import TARGET_FOLDER, WEIGHTS_FILE
 
 _BURST_LINES = 50_000
 
 
-class Cascade(Translator):
+class Cascade(Model):
     """Translates with one model, and its best output with another."""
 
-    def __init__(self, first: Translator, second: Translator) -> None:
+    def __init__(self, first: Model, second: Model) -> None:
         self.first, self.second = first, second
 
     def stream(
@@ -39,13 +39,13 @@ class Cascade(Translator):
             yield self.second.n_best([best.text for [best] in batch], n_best, **options)
 
 
-class CombinedModel(Translator):
+class CombinedModel(Model):
     """Translates with each member, and combines their outputs.
 
     The combiner learns from all lines that it gets at once, so a file is best given whole.
     """
 
-    def __init__(self, folder: Path, load: Callable[[Path], Translator]) -> None:
+    def __init__(self, folder: Path, load: Callable[[Path], Model]) -> None:
         from segkit.combining.text_model import TextModel
         from segkit.combining.weights import CombinationWeights
 
@@ -115,13 +115,13 @@ class CombinedModel(Translator):
 
 
 def load_model(
-    model: FilePath | Translator,
+    model: FilePath | Model,
     *,
     plugins: PluginFiles = None,
     options: Mapping[str, Any] | None = None,
 ) -> Any:
     """Open a system, a combination or a cascade once, to translate many times."""
-    if isinstance(model, Translator):
+    if isinstance(model, Model):
         return model
     folder, plugins = Path(model), plugin_list(plugins)
     manifest = read_json(folder / MANIFEST) if (folder / MANIFEST).is_file() else None
@@ -143,9 +143,10 @@ def load_model(
 def _load_member(folder: Path, plugins: PluginFiles, options: Mapping[str, Any] | None) -> Any:
     """An option, such as the name of a program, goes to the members that were saved with it."""
     saved = {
-        key
-        for manifest in folder.glob(f"**/source-*/{MANIFEST}")
-        for step in open_folder(manifest.parent, formats.SEGMENTER)["steps"]
+        start + key
+        for start, pattern in (("", "source-*"), ("target.", TARGET_FOLDER))
+        for manifest in folder.glob(f"**/{pattern}/{MANIFEST}")
+        for step in read_manifest(manifest.parent, formats.SEGMENTER)["steps"]
         for key in step["options"]
     }
     own = {key: value for key, value in (options or {}).items() if key in saved}
@@ -153,7 +154,7 @@ def _load_member(folder: Path, plugins: PluginFiles, options: Mapping[str, Any] 
 
 
 def translate(
-    model: FilePath | Translator,
+    model: FilePath | Model,
     text: Source,
     *,
     beam: int | None = None,
@@ -172,7 +173,7 @@ def translate(
 
 
 def translate_batches(
-    model: Translator,
+    model: Model,
     text: Source,
     beam: int | None,
     n_best: int | None,

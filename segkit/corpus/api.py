@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 from segkit.corpus.cleaning import MAX_RATIO, MAX_WORDS, Cleaning, kept_pairs
 from segkit.corpus.statistics import TextStatistics, describe
 from segkit.errors import SegkitError
+from segkit.segmentation.accuracy import measure
+from segkit.segmentation.gold import read_gold
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.registry import PluginFiles, plugin_list
+from segkit.segmentation.registry import PluginFiles, load_registry, plugin_list
 from segkit.segmentation.spec import Spec
 from segkit.storage import formats
 from segkit.storage.folders import check_replaceable, new_folder
@@ -33,6 +35,7 @@ def corpus_stats(
     files: Sequence[Source],
     *,
     segmenters: Sequence[Spec] = ("tok",),
+    gold: Source | None = None,
     lang: str | None = None,
     options: Mapping[str, Any] | None = None,
     plugins: PluginFiles = None,
@@ -48,6 +51,8 @@ def corpus_stats(
     for file in files:
         text = (source_name(file), read_lines(in_role(file, None, lang), encoding))
         by_language.setdefault(language_of(file, lang), []).append(text)
+    if gold is not None and len(by_language) > 1:
+        raise SegkitError("--gold is in one language, but the files are in several. Give one's.")
     shared: dict[str, Any] = {
         "options": options,
         "plugins": plugin_list(plugins),
@@ -61,12 +66,21 @@ def corpus_stats(
     for _, preprocessor, _ in jobs:
         preprocessor.check()
     described = []
-    for spec, preprocessor, ((name, lines), *tests) in jobs:
+    for spec, preprocessor, texts in jobs:
         label = os.fspath(spec) if is_path(spec) else preprocessor.name
-        train = preprocessor.fit(lines, seed=seed).tokens(lines)
-        described.append(Described(name, label, describe(train)))
-        for name, lines in tests:
-            described.append(Described(name, label, describe(preprocessor.tokens(lines), train)))
+        preprocessor.fit(texts[0][1], seed=seed)
+        f1, train = None, None
+        if gold is not None and preprocessor.word_aligned:
+            annotated = read_gold(
+                gold, encoding, load_registry(shared["plugins"]).join_for(preprocessor.lang)
+            )
+            f1 = measure(preprocessor, annotated).f1
+        for name, lines in texts:
+            segmented = preprocessor.apply(lines)
+            tokens = preprocessor.engine_tokens(segmented)
+            statistics = describe(tokens, train, preprocessor.usual_words(segmented))
+            statistics.gold_f1, train = f1, tokens if train is None else train
+            described.append(Described(name, label, statistics))
     return described
 
 

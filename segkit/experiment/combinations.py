@@ -45,7 +45,7 @@ class Combiner:
     def _parts(self, run: int) -> ModelParts:
         """Only the weights, if segkit cannot run some member on raw text."""
         tuning, systems = self._tunings[run] if self._tunings else None, self._experiment.systems
-        if any(systems[name].segmented or not own.folders for name, own in self._members.items()):
+        if not all(own.folders and systems[name].is_own for name, own in self._members.items()):
             return ModelParts(tuning=tuning)
         voters = self._of_voters(lambda entry: entry.folders, run)
         recipe = Recipe(

@@ -31,8 +31,8 @@ from segkit.translation.settings import TrainingSettings, TuningSettings
 _TARGET = "target."
 _EXCLUSIVE = {
     "segmented": {"segmenter", "options", "sweep", "gold", "train", "pivot"},
-    "translations": {"pivot", "sizes", "sweep", "target_sweep"},
-    "pivot": {"train"},
+    "translations": {"translator", "pivot", "sizes", "sweep", "target_sweep"},
+    "pivot": {"train", "translator"},
 }
 
 
@@ -60,6 +60,15 @@ Segmentation = Annotated[
 ]
 
 
+def _as_link(value: Any) -> Any:
+    """Two command lines are short for the translator `commands` with these options."""
+    is_commands = isinstance(value, dict) and "name" not in value
+    return {"name": "commands", "options": value} if is_commands else value
+
+
+Toolkit = Annotated[Link, pydantic.BeforeValidator(_as_link)]
+
+
 class Pivot(Settings):
     method: Literal["cascade", "synthetic", "joined"]
     corpora: Annotated[list[str], Field(min_length=2, max_length=2)]
@@ -84,6 +93,7 @@ class Defaults(TrainingSettings):
 
     segmenter: Segmentation | None = None
     target_segmenter: Chain | None = None
+    translator: Toolkit | None = None
     common_lm: bool = False
     train: OneOrMore[str] = [MAIN]
     filter: Filter | None = None
@@ -134,6 +144,11 @@ class System(Defaults):
         target = {key: point[_TARGET + key] for key in self.target_sweep}
         options = {"options": self.options | source, "target_options": self.target_options | target}
         return self.model_copy(update=options | {"sweep": {}, "target_sweep": {}})
+
+    @property
+    def is_own(self) -> bool:
+        """Whether segkit can translate raw text with its model."""
+        return not (self.segmented or self.translations or self.translator)
 
     @property
     def has_own_text(self) -> bool:

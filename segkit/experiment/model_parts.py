@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from segkit.experiment.stages.combining import TuneCombination, WriteManifest
+from segkit.experiment.stages.outside import TrainOutside
 from segkit.experiment.stages.translating import ModelStage, Tune
 
 
@@ -13,5 +14,7 @@ class ModelParts:
     model: ModelStage | None = None
     tuning: Tune | TuneCombination | None = None
     manifest: WriteManifest | None = None
+    outside: TrainOutside | None = None
+    """Another toolkit's model, which segkit cannot open."""
     inner: dict[str, "ModelParts"] = field(default_factory=dict)
     """By their folders."""

@@ -205,6 +205,8 @@ def describe_system(system: System) -> str:
     if system.target_segmenter:
         parts.append(f"target {' > '.join(map(linked, system.target_segmenter))}")
         parts += _options(system.target_options)
+    if system.translator:
+        parts.append(f"translated by {system.translator.name}")
     if system.model != "phrase":
         parts.append(f"{system.model} model")
     if system.train != [MAIN]:

@@ -54,6 +54,8 @@ def _model_files(
         for folder, segmenter in segmenters.items():
             for file, stored in _files(segmenter, context, f"{SEGMENTER}/").items():
                 files[f"{folder}/{file}"] = stored
+    if parts.outside:
+        files |= _files(parts.outside, context, f"{MODEL}/")
     if parts.tuning:
         files[WEIGHTS_FILE] = _files(parts.tuning, context)[WEIGHTS_FILE]
     if parts.manifest:

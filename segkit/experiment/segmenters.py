@@ -19,7 +19,7 @@ _TOK = [Link(name="tok")]
 
 class Segmenters:
     def __init__(self, experiment: Experiment, context: Context) -> None:
-        self._experiment, self._context = experiment, context
+        self._experiment, self.context = experiment, context
 
     def sources(self, name: str, system: System, task: Task) -> list[Fit]:
         """A system's source segmenters: several for a lattice, none for bare translations."""
@@ -34,7 +34,7 @@ class Segmenters:
                 translation=translation,
                 gold=system.gold,
                 seed=system.seed,
-                aligned_for="a lattice" if len(system.chains) > 1 else "",
+                in_lattice=len(system.chains) > 1,
             )
             for chain in system.chains
         ]
@@ -67,12 +67,12 @@ class Segmenters:
         gold: Path | None = None,
         seed: int = 0,
         target: bool = False,
-        aligned_for: str = "",
+        in_lattice: bool = False,
     ) -> Fit:
         """The stage depends only on what it learns from, so that systems can share it."""
-        built = arguments.build(self._context)
+        built = arguments.build(self.context)
         may_respell = bool(gold) or not built.reversible
-        built.check(target=target, aligned_for=aligned_for, gold_follows=bool(gold))
+        built.check(target=target, in_lattice=in_lattice, gold_follows=bool(gold))
         learns = {
             kind for runner in built.runners if not runner.folder for kind in runner.learns_from
         }
@@ -105,6 +105,7 @@ def _programs(built: Preprocessor) -> dict[str, Any]:
         (key, getattr(runner.segmenter, key))
         for runner in built.runners
         for key in runner.segmenter.program_options
+        if getattr(runner.segmenter, key)
     ]
     if len(dict(named)) < len(named):
         raise SegkitError("A chain can run one outside program. Call the others from a script.")

@@ -32,6 +32,7 @@ PLUGIN_CODE = ("segkit_arabic", "segkit_lemma", "segkit_subword", "segkit_taggin
 _LIBRARIES = (
     *("babel", "mecab-ko", "morfessor", "numba", "numpy", "python-crfsuite", "regex", "sacrebleu"),
     *("scikit-learn", "scipy", "sentencepiece", "simplemma", "snowballstemmer"),
+    *("subword-nmt", "tokenizers"),
 )
 """Those of which another release may give other results."""
 

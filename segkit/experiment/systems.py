@@ -16,7 +16,9 @@ from segkit.experiment.stages.segmenting import Fit, Join, Segment
 from segkit.experiment.stages.selecting import FilterPairs
 from segkit.experiment.stages.texts import TextStage
 from segkit.experiment.stages.translating import ModelStage, Tune
-from segkit.experiment.training import Trainer
+from segkit.experiment.toolkits import Toolkit
+from segkit.experiment.training import Trainer, run_name, run_seed
+from segkit.segmentation.spec import Link
 from segkit.text.structured.fields import Role
 
 Files = TypeVar("Files")
@@ -57,6 +59,8 @@ class Systems:
     def entry(self, name: str, system: System) -> PlannedSystem:
         if system.translations:
             return self._outside(name, system)
+        if system.translator:
+            return self._by_toolkit(name, system, system.translator)
         if system.pivot and not system.has_own_text:
             legs = self._legs(system, system.pivot)
             if system.pivot.method == "cascade":
@@ -110,6 +114,37 @@ class Systems:
             train = taken(train, selection)
         return Task(
             source, target, train, self._corpora.target_text() if system.common_lm else None
+        )
+
+    def _by_toolkit(self, name: str, system: System, link: Link) -> PlannedSystem:
+        task, has_dev = self.task(name, system), self._corpora.main.has(DEV)
+        sources, target = (
+            self._segmenters.sources(name, system, task),
+            self._segmenters.target(system, task),
+        )
+        toolkit = Toolkit(name, link, sources, target, self._segmenters.context)
+        dev, seed = self.view(system, DEV) if has_dev else None, self._experiment.seed + system.seed
+        titles = [run_name(name, run, len(self._runs)) for run in self._runs]
+        models = [
+            toolkit.training(titles[run], task.train, dev, run_seed(seed, run))
+            for run in self._runs
+        ]
+
+        def outputs(split: str) -> list[TextStage]:
+            text, n_best = self.view(system, split).source, self._experiment.longest_list(name)
+            named = zip(titles, models, strict=True)
+            return [
+                toolkit.translation(f"{title}, {split}", model, text, n_best)
+                for title, model in named
+            ]
+
+        return PlannedSystem(
+            outputs,
+            has_dev,
+            segmenters=sources,
+            train=task.train.source,
+            target=target.segment(task.train.references[0]),
+            folders=[ModelParts(outside=model) for model in models],
         )
 
     def _outside(self, name: str, system: System) -> PlannedSystem:

@@ -29,6 +29,7 @@ from segkit.metrics.texts import ScoredTexts
 from segkit.segmentation.registry import PluginFiles, load_registry, plugin_list
 from segkit.settings import takes, validated
 from segkit.storage.drafts import new_file
+from segkit.storage.text_output import check_output, write_lines
 from segkit.text.language import language_of
 from segkit.text.paths import (
     FilePath,
@@ -44,6 +45,7 @@ _LOG = logging.getLogger("segkit")
 @takes(CombinationSettings)
 def combine(
     systems: SystemTexts,
+    output: FilePath | None = None,
     *,
     lang: str | None = None,
     source: Source | None = None,
@@ -63,7 +65,7 @@ def combine(
     threads: int | None = None,
     **choices: Any,
 ) -> list[str]:
-    """The combined lines.
+    """The combined lines, which are also written to the file `output` if that is given.
 
     `dev` is a folder with the same systems' outputs for a tuning set, under the same names, or is
     given as `systems` is. `view` is a page to write, with the networks of `view_lines`, from 1.
@@ -74,6 +76,7 @@ def combine(
     code, lang = lang, language_of(next(iter(sources.values())), lang)
     settings = validated(CombinationSettings, choices)
     check_options(dev, dev_ref, weights, save_weights, lm_text)
+    check_output(output, [*sources.values(), *dev_ref, source, weights, lm_text])
     plugins = plugin_list(plugins)
     guide = _guide(settings, plugins, lang, source is not None)
     trust = next((name for name, own in sources.items() if str(own) == trust), trust)
@@ -115,7 +118,11 @@ def combine(
     )
     if view is not None:
         _write_view(view, combined.views)
-    return [own.get(line, line) for line, own in zip(combined.lines, given.as_written, strict=True)]
+    pairs = zip(combined.lines, given.as_written, strict=True)
+    lines = [own.get(line, line) for line, own in pairs]
+    if output is not None:
+        write_lines(output, lines)
+    return lines
 
 
 def _guide(

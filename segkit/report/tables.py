@@ -167,9 +167,12 @@ FORMATS: dict[str, Callable[[Comparison, Columns | None], str]] = {
 def corpus_table(described: Iterable[tuple[str, str, TextStatistics]]) -> str:
     rows = [["File", "Segmenter", "Sentences", "Tokens", "Types", "Seen once", "Longest"]]
     rows[0] += ["Mean length", "Unknown %", "Unknown types %", "Overlap %"]
+    rows[0] += ["Pieces/word", "Chars/piece", "Rényi", "Gold F1"]
     for file, segmenter, text in described:
         counts = (text.sentences, text.tokens, text.types, text.singletons, text.max_length)
         rates = (text.mean_length, text.unknown_rate, text.unknown_type_rate, text.overlap)
+        ratios = (text.pieces_per_word, text.characters_per_piece, text.renyi_efficiency)
         rows.append([file, segmenter, *(f"{count:,}" for count in counts)])
-        rows[-1] += ["" if rate is None else f"{rate:.2f}" for rate in rates]
-    return aligned(rows, left=2)
+        rows[-1] += ["" if one is None else f"{one:.2f}" for one in (*rates, *ratios, text.gold_f1)]
+    has_gold = any(row[-1] for row in rows[1:])
+    return aligned([row if has_gold else row[:-1] for row in rows], left=2)

@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 from segkit.errors import SegkitError
 from segkit.segmentation.analysis import Word, analyze_lines
 from segkit.segmentation.contract import Segmenter
-from segkit.segmentation.gold import is_conllu, read_gold
+from segkit.segmentation.gold import is_conllu, read_gold, treebank_sentences
 from segkit.segmentation.marks import MARK, Join, join_marked
 from segkit.segmentation.output_formats import conllu_sentence, json_line
 from segkit.segmentation.pipeline import Preprocessor, join_tokens
@@ -18,19 +18,31 @@ from segkit.segmentation.registry import PluginFiles, load_registry, plugin_list
 from segkit.segmentation.runner import Segmented, Words
 from segkit.segmentation.spacing_marks import join_spaced
 from segkit.segmentation.spec import Spec
+from segkit.segmentation.subword_marks import (
+    from_sentencepiece,
+    from_subword_nmt,
+    sentencepiece_line,
+    spaced_pieces,
+    subword_nmt_line,
+)
 from segkit.storage import formats
 from segkit.storage.folders import check_replaceable
+from segkit.storage.text_output import check_output, write_lines
 from segkit.text.garbage import collecting_seldom
 from segkit.text.language import language_of
 from segkit.text.normalize import source_folding
-from segkit.text.paths import source_name
+from segkit.text.paths import FilePath, source_name
 from segkit.text.protected import OWN_PLUS
-from segkit.text.reader import Source, check_line_counts, read_batches, read_lines
+from segkit.text.reader import Source, check_line_counts, clean_line, read_batches, read_lines
 from segkit.text.spacing import detokenize
 from segkit.text.structured.fields import Role, in_role
 
 SegmenterOptions = Mapping[str, Any] | None
-OutputFormat = Literal["marked", "conllu", "jsonl"]
+MarkFormat = Literal["marked", "subword-nmt", "sentencepiece"]
+OutputFormat = Literal[MarkFormat, "conllu", "jsonl"]
+
+_WRITERS = {"sentencepiece": sentencepiece_line, "subword-nmt": subword_nmt_line}
+_CONLLU_COMMENTS = ("# sent_id", "# newdoc", "# newpar", "# text", "# global")
 
 
 def load_segmenter(
@@ -50,6 +62,7 @@ def load_segmenter(
 def segment(
     segmenter: Spec,
     text: Source,
+    output: FilePath | None = None,
     *,
     lang: str | None = None,
     options: SegmenterOptions = None,
@@ -65,14 +78,17 @@ def segment(
     """Each line as tokens between spaces or, with `json`, as a list of each word's tokens.
 
     With `tags`, each word gives its tag in place of its tokens. With another `format`, the result
-    is the lines of that format.
+    is the lines of that format. They are also written to the file `output`, if that is given.
     """
     lang = language_of(text, lang)
     preprocessor = Preprocessor(
         segmenter, lang, options=options, plugins=plugins, tokenized=tokenized, threads=threads
     )
     batches = segment_batches(preprocessor, text, encoding, fold, json, tags, format)
-    lines = chain.from_iterable(batches)
+    check_output(output, [text])
+    lines = list(chain.from_iterable(batches))
+    if output is not None:
+        write_lines(output, lines)
     return list(map(loads, lines) if json else lines)
 
 
@@ -125,6 +141,9 @@ def segment_batches(
             return list(
                 chain.from_iterable(map(conllu_sentence, count(first_line), lines, analyzed))
             )
+        if write := _WRITERS.get(output_format):
+            pieces = spaced_pieces(preprocessor, lines, first_line)
+            return [write(line, preprocessor) for line in pieces]
         if not (fold or as_json or tags):
             return preprocessor.printed(preprocessor.apply_reversibly(lines, first_line))
         words = preprocessor.words(lines)
@@ -137,20 +156,27 @@ def segment_batches(
         return [" ".join(chain.from_iterable(line)) for line in segmented]
 
     # An outside program is started once, as it may take seconds to load.
-    whole, done = not preprocessor.word_aligned, 0
-    text = in_role(text, Role.SOURCE, preprocessor.lang)
-    for lines in (
-        [read_lines(text, encoding)]
-        if whole
-        else read_batches(text, encoding, clean=output_format != "jsonl")
-    ):
-        if not done and is_conllu(lines):
-            raise SegkitError(
-                f"{source_name(text)} is CoNLL-U. Give plain text, a sentence on each line, or "
-                "name this file as the gold of `segkit accuracy`."
-            )
+    batches, done = _text_batches(text, preprocessor.lang, encoding, output_format != "jsonl"), 0
+    for lines in batches if preprocessor.word_aligned else [list(chain.from_iterable(batches))]:
         yield written(lines, done + 1)
         done += len(lines)
+
+
+def _text_batches(
+    text: Source, lang: str | None, encoding: str, clean: bool
+) -> Iterator[list[str]]:
+    """The lines of a text, or the sentences of a treebank."""
+    batches = read_batches(in_role(text, Role.SOURCE, lang), encoding, clean=False)
+    first = next(batches, [])
+    if first and all(line.startswith("# ") for line in first):  # From a pipe, rows may come later.
+        first += next(batches, []) if first[0].startswith(_CONLLU_COMMENTS) else []
+    if is_conllu(first):
+        rows = list(chain(first, *batches))
+        if not (sentences := treebank_sentences(rows, source_name(text))):
+            raise SegkitError(f"{source_name(text)} is CoNLL-U without its tabs. Put them back.")
+        first = [sentence.text for sentence in sentences]
+    for lines in chain([first], batches):
+        yield list(map(clean_line, lines)) if clean else lines
 
 
 def _tags(preprocessor: Preprocessor, sentences: Words) -> Segmented:
@@ -168,10 +194,13 @@ def desegment(
     options: SegmenterOptions = None,
     plugins: PluginFiles = None,
     tokenized: bool = False,
+    format: MarkFormat = "marked",
     encoding: str = "utf-8",
 ) -> list[str]:
     """Segmented lines as ordinary text again, by the plus marks or by the segmenter's rules."""
-    batches = desegment_batches(text, segmenter, lang, options, plugins, tokenized, encoding)
+    batches = desegment_batches(
+        text, segmenter, lang, options, plugins, tokenized, format, encoding
+    )
     return list(chain.from_iterable(batches))
 
 
@@ -182,20 +211,35 @@ def desegment_batches(
     options: SegmenterOptions,
     plugins: PluginFiles,
     tokenized: bool,
+    marks: MarkFormat,
     encoding: str,
 ) -> Iterator[list[str]]:
+    if marks not in get_args(MarkFormat):
+        raise SegkitError(
+            f"There is no format {marks!r}. Choose from {', '.join(get_args(MarkFormat))}."
+        )
     lang, plugins = language_of(text, lang), plugin_list(plugins)
     join: Join = partial(join_tokens, rules=load_registry(plugins).join_for(lang) or join_marked)
+    preprocessor = None
     if segmenter:
         preprocessor = Preprocessor(segmenter, lang, options=options, plugins=plugins)
         if not preprocessor.reversible:
             raise SegkitError(f"Segmenter {preprocessor.name!r} loses information: no way back.")
         lang, join = preprocessor.lang, preprocessor.join
+        tokenized = tokenized or preprocessor.reads_raw_lines
     for lines in read_batches(text, encoding):
+        if marks == "sentencepiece":
+            yield list(map(from_sentencepiece, lines))
+            continue
+        if marks == "subword-nmt":
+            lines, join = list(map(from_subword_nmt, lines)), list
+        sentences = [line.split() for line in lines]
+        if preprocessor and marks == "marked" and (words := preprocessor.join_all(sentences)):
+            sentences, join = words, list
         if tokenized:
-            yield [" ".join(join(line.split())) for line in lines]
+            yield [" ".join(join(tokens)) for tokens in sentences]
         else:
-            joined = (join_spaced(line.split(), join) for line in lines)
+            joined = (join_spaced(tokens, join) for tokens in sentences)
             yield [detokenize(words, lang, exceptions) for words, exceptions in joined]
 
 

@@ -97,6 +97,10 @@ def plugins_check(
         built.check(gold_follows=bool(annotated))
         return built
 
+    def trained(lang: str | None) -> Preprocessor:
+        """For a segmenter that asks for a translation, the text stands for its own."""
+        return build(lang).fit(lines, annotated, translation=lines)
+
     lang = language_of(text, lang) or _first_accepted(build)
     given = given or [" ".join(word.form for word in words) for words in annotated[:_GOLD_LINES]]
     lines = given or _SAMPLES.get(lang or "") or list(chain.from_iterable(_SAMPLES.values()))
@@ -105,7 +109,7 @@ def plugins_check(
             f"The sample has no {lang!r} text, so these checks hardly touch the segmenter's own "
             "rules. Check it again with --text FILE."
         )
-    checks = _Checks(lambda: build(lang).fit(lines, annotated), lines, plugins, options)
+    checks = _Checks(lambda: trained(lang), lines, plugins, options)
     return checks.run(lang)
 
 

@@ -30,6 +30,13 @@ class GoldWord(NamedTuple):
     parts: tuple[GoldPart, ...]
 
 
+class ScoredPieces(NamedTuple):
+    """As sentencepiece has them: folded, and with ▁ before a word's first piece."""
+
+    algorithm: Literal["bpe", "unigram"]
+    scores: Mapping[str, float]
+
+
 @dataclass(frozen=True)
 class TrainingData:
     """What `fit` may learn from: tokenized raw text, gold annotation or both."""
@@ -93,6 +100,11 @@ class Segmenter(pydantic.BaseModel):
         return False
 
     @property
+    def reads_raw_lines(self) -> bool:
+        """If so, its words are what stands between the line's spaces, and are not normalized."""
+        return False
+
+    @property
     def respells(self) -> bool:
         """Whether the model that it has now changes letters in a way that `join` cannot undo."""
         return False
@@ -125,6 +137,14 @@ class Segmenter(pydantic.BaseModel):
     def join(self, tokens: Sequence[str]) -> list[str]:
         """The words of one sentence's tokens, which may come from a translation, in any order."""
         return join_marked(tokens)
+
+    def join_all(self, sentences: Sequence[Sequence[str]]) -> list[list[str]] | None:
+        """`join` for many sentences at once, where a call for each would be too slow."""
+        return None
+
+    def scored_pieces(self) -> "ScoredPieces | None":
+        """Its vocabulary, if it is a subword model that `segkit export` can write exactly."""
+        return None
 
     def tags(self, sentences: Sequence[Sequence[str]]) -> list[list[str]] | None:
         """For each sentence, a tag for each word, if it has any to offer."""

@@ -6,6 +6,7 @@ import pluggy
 
 from segkit.metrics.contract import Metric
 from segkit.segmentation.contract import Segmenter
+from segkit.segmentation.translators import Translator
 
 hookspec = pluggy.HookspecMarker("segkit")
 hookimpl = pluggy.HookimplMarker("segkit")
@@ -20,6 +21,12 @@ def segkit_segmenters() -> Iterable[type[Segmenter]]:
 @hookspec
 def segkit_metrics() -> Iterable[type[Metric]]:
     """The metric classes that this plugin offers. Each becomes a column of every table."""
+    raise NotImplementedError
+
+
+@hookspec
+def segkit_translators() -> Iterable[type[Translator]]:
+    """The toolkits that this plugin offers, for an experiment's key `translator`."""
     raise NotImplementedError
 
 

@@ -58,6 +58,7 @@ class Preprocessor:
         self._target_token = Memo(lambda token: self._engine_token(token, True)).__getitem__
         self.name = " > ".join(runner.name for runner in self.runners)
         self.word_aligned = all(runner.segmenter.word_aligned for runner in self.runners)
+        self.reads_raw_lines = self.runners[0].segmenter.reads_raw_lines
         self.is_built_in = all(runner.is_built_in for runner in self.runners)
 
     @property
@@ -75,7 +76,12 @@ class Preprocessor:
         )
 
     def check(
-        self, *, target: bool = False, aligned_for: str = "", gold_follows: bool = False
+        self,
+        *,
+        target: bool = False,
+        aligned_for: str = "",
+        in_lattice: bool = False,
+        gold_follows: bool = False,
     ) -> None:
         """Refuse, before any work, what has no data to learn from or cannot serve this use."""
         for runner in self.runners:
@@ -88,6 +94,13 @@ class Preprocessor:
                 f"Segmenter {self.name!r} loses information, so its tokens cannot be joined into "
                 "words again. Use it on the source side only."
             )
+        if in_lattice and self.reads_raw_lines:
+            raise SegkitError(
+                f"{self.name!r} finds its own words, so it cannot share a lattice with others. "
+                "Make it a system of its own, and combine the systems."
+            )
+        if in_lattice:
+            aligned_for = "a lattice"
         if aligned_for and not self.word_aligned:
             raise SegkitError(
                 f"The output of {self.name!r} cannot be matched to words, which {aligned_for} "
@@ -124,9 +137,15 @@ class Preprocessor:
     @collecting_seldom()
     def words(self, lines: Iterable[str]) -> list[list[str]]:
         """The lines tokenized and normalized, in their own case."""
-        if self.tokenized:
+        if self.tokenized or self.reads_raw_lines:
             return [line.split() for line in lines]
         return list(map(tokenizer(self.lang, self.letters or "").words, lines))
+
+    def usual_words(self, text: SegmentedText) -> Words:
+        """Those of segkit's tokenizer, so that all segmenters are measured by the same words."""
+        if self.tokenized or not self.reads_raw_lines:
+            return text.words
+        return list(map(tokenizer(self.lang).words, map(" ".join, text.words)))
 
     @collecting_seldom()
     def segment(self, sentences: Words, first_line: int = 1) -> Segmented:
@@ -158,7 +177,7 @@ class Preprocessor:
         if not (self.reversible and self.word_aligned):
             return self.apply(lines, first_line)
         split: list[tuple[list[str], list[bool] | None]]
-        if self.tokenized:
+        if self.tokenized or self.reads_raw_lines:
             split = [(line.split(), None) for line in lines]
         else:
             split = list(map(tokenizer(self.lang, self.letters or "").words_and_spaces, lines))
@@ -185,6 +204,8 @@ class Preprocessor:
         """Against a chain's own spelling rules, or those that `desegment` has for the language."""
         if not (self.reversible and self.word_aligned):
             return None
+        if self.reads_raw_lines:
+            return None
         if self._speller:
             return CutGuard(self._spelled, is_chain=True) if len(self.runners) > 1 else None
         rules = self._registry.join_for(self.lang)
@@ -203,6 +224,11 @@ class Preprocessor:
         if self.name == "tok":
             return _unescaped(tokens)
         return join_tokens(tokens, self._spelled)
+
+    def join_all(self, sentences: Words) -> list[list[str]] | None:
+        """Each sentence's words, if the segmenter wants to join many sentences at once."""
+        joined = self.runners[-1].join_all(sentences)
+        return None if joined is None else list(map(_unescaped, joined))
 
     def _spelled(self, tokens: Sequence[str]) -> list[str]:
         words = (self._speller or self.runners[0]).join(tokens)

@@ -24,6 +24,7 @@ from segkit.segmentation.contract import Segmenter
 from segkit.segmentation.marks import Join
 from segkit.segmentation.plugin_files import PluginFile, forget_helper_modules
 from segkit.segmentation.printing import printing_to_stderr
+from segkit.segmentation.translators import Translator
 from segkit.text.paths import is_path
 
 Plugin = str | os.PathLike[str] | PluginFile | type[Segmenter] | type[Metric]
@@ -32,7 +33,7 @@ PluginFiles = Plugin | Iterable[Plugin] | None
 BUILT_IN = "segkit-mt"
 """The origin of the plugins that come with segkit."""
 NAME = re.compile(r"\w[\w.-]*")
-_LISTING_HOOKS = {"segkit_segmenters", "segkit_metrics", "segkit_hookspecs"}
+_LISTING_HOOKS = {"segkit_segmenters", "segkit_metrics", "segkit_translators", "segkit_hookspecs"}
 _RESULT_KEYS = {
     "p",
     "p_corrected",
@@ -51,7 +52,7 @@ _RESULT_KEYS = {
 }
 """They stand beside the metrics' names in a system's results."""
 
-Offered = TypeVar("Offered", Segmenter, Metric)
+Offered = TypeVar("Offered", Segmenter, Metric, Translator)
 
 
 class Registration(NamedTuple):
@@ -70,6 +71,7 @@ class Registry:
         self.manager.add_hookspecs(hooks)
         self.entries: dict[str, list[Registration]] = {}
         self._metrics: list[tuple[type[Metric], str]] = []
+        self._translators: list[type[Translator]] = []
         self.broken: list[str] = []
         self.has_outside_hooks = False
         """Whether an outside plugin may change what the built-in segmenters do."""
@@ -106,7 +108,7 @@ class Registry:
             self.manager.register(plugin, f"{origin} {len(others)}")
             if from_file and not self.manager.get_hookcallers(plugin):
                 raise TypeError(
-                    "it needs a function segkit_segmenters or segkit_metrics, "
+                    "it needs a function segkit_segmenters, segkit_metrics or segkit_translators, "
                     "marked @segkit.hookimpl"
                 )
             for namespace in self._call_alone("segkit_hookspecs", others):
@@ -115,6 +117,8 @@ class Registry:
                 _checked(one, Segmenter) for one in self._call_alone("segkit_segmenters", others)
             ]
             metrics = [_checked(one, Metric) for one in self._call_alone("segkit_metrics", others)]
+            offered = self._call_alone("segkit_translators", others)
+            translators = [_checked(one, Translator) for one in offered]
         except BaseException:
             if plugin not in others:
                 self.manager.unregister(plugin)
@@ -122,6 +126,7 @@ class Registry:
         implemented = {hook.name for hook in self.manager.get_hookcallers(plugin) or ()}
         if origin != BUILT_IN and implemented - _LISTING_HOOKS:
             self.has_outside_hooks = True
+        self._translators += translators
         self._metrics += [(metric, origin) for metric in metrics]
         for segmenter in classes:
             self.entries.setdefault(segmenter.name, []).append(
@@ -150,6 +155,16 @@ class Registry:
                     f"{origin} has a metric {name!r}, but that name is taken. Rename it."
                 )
         return found
+
+    def translator(self, name: str) -> type[Translator]:
+        found = [one for one in self._translators if one.name == name]
+        if len(found) != 1:
+            known = ", ".join(sorted(one.name for one in self._translators))
+            raise SegkitError(
+                f"There must be one translator named {name!r}, but the translators are {known}. "
+                "Install its package, or name its file under plugins."
+            )
+        return found[0]
 
     def find(self, name: str) -> Registration:
         entries = self.entries.get(name, [])

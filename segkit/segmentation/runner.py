@@ -14,9 +14,10 @@ import pydantic
 
 from segkit.errors import SegkitError
 from segkit.segmentation.arguments import are_tokens
-from segkit.segmentation.contract import Segmenter, TrainingData, WordSegmenter
+from segkit.segmentation.contract import Segmenter, TrainingData
 from segkit.segmentation.printing import printing_to_stderr
 from segkit.segmentation.registry import BUILT_IN, Registry, describe_error
+from segkit.segmentation.translators import Translator
 from segkit.storage.checksums import files_checksum
 from segkit.storage.drafts import files_under
 from segkit.text.language import is_same_language
@@ -188,13 +189,17 @@ class Runner:
             raise SegkitError(f"a token must be text without spaces, but is {token!r:.60}.")
         return (
             _with_protected_whole(sentences, segmented)
-            if self.segmenter.word_aligned
+            if self.segmenter.word_aligned and not self.segmenter.reads_raw_lines
             else segmented
         )
 
     def join(self, tokens: Sequence[str]) -> list[str]:
         with self.blamed("to join tokens"):
             return self.described().join(tokens)
+
+    def join_all(self, sentences: Words) -> list[list[str]] | None:
+        with self.blamed("to join tokens"):
+            return self.described().join_all(sentences)
 
     def options(self) -> dict[str, Any]:
         return self.segmenter.model_dump(mode="json")
@@ -209,17 +214,21 @@ class Runner:
         }
 
     def source_hash(self) -> str:
-        """Of the file that defines the segmenter, or of all code in its package."""
-        files: set[Path] = set()
-        for base in self.entry.segmenter.__mro__:
-            if issubclass(base, Segmenter) and base not in (Segmenter, WordSegmenter):
-                package = sys.modules[base.__module__.partition(".")[0]]
-                for folder in getattr(package, "__path__", ()):
-                    files.update(Path(folder).rglob("*.py"))
-                files.update(map(Path, filter(None, [getattr(package, "__file__", None)])))
-        sources = (file.read_bytes() for file in sorted(files) if file.is_file())
-        digests = (hashlib.sha256(source).digest() for source in sources)
-        return hashlib.sha256(b"".join(digests)).hexdigest()[:20]
+        return source_hash(self.entry.segmenter)
+
+
+def source_hash(plugin: type) -> str:
+    """Of the file that defines a plugin's class, or of all code in its package."""
+    files: set[Path] = set()
+    for base in plugin.__mro__:
+        if issubclass(base, Segmenter | Translator) and not base.__module__.startswith("segkit."):
+            package = sys.modules[base.__module__.partition(".")[0]]
+            for folder in getattr(package, "__path__", ()):
+                files.update(Path(folder).rglob("*.py"))
+            files.update(map(Path, filter(None, [getattr(package, "__file__", None)])))
+    sources = (file.read_bytes() for file in sorted(files) if file.is_file())
+    digests = (hashlib.sha256(source).digest() for source in sources)
+    return hashlib.sha256(b"".join(digests)).hexdigest()[:20]
 
 
 def _with_protected_whole(sentences: Words, segmented: Segmented) -> Segmented:

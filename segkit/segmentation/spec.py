@@ -24,6 +24,9 @@ Spec = _LinkSpec | Sequence[_LinkSpec] | type[Segmenter]
 CHAIN_SIGN, LATTICE_SIGN = "+", ","
 """They join names, as in `tok,crf+bpe`."""
 
+_IMPORTED, _HUB = "tokenizer", "hf:"
+"""The plugin that reads a tokenizer's file, and what starts a name on the Hugging Face Hub."""
+
 _log = logging.getLogger("segkit")
 
 
@@ -108,8 +111,10 @@ def _resolve(registry: Registry, link: _LinkSpec, root: Path) -> list[_Resolved]
         raise SegkitError(
             f"{link} is a plugin's file. Give the segmenter's name here, and add --plugin {link}."
         )
+    if str(link).startswith(_HUB):
+        return [_Resolved(name=_IMPORTED, given={"hub": str(link).removeprefix(_HUB)})]
     if folder.is_file():
-        raise SegkitError(f"{link} is a file, where a segmenter's name or folder must come first.")
+        return [_Resolved(name=_IMPORTED, given={"file": os.fspath(link)})]
     if (folder / "pyproject.toml").is_file():
         raise SegkitError(
             f"{link} is a package. Run `pip install -e {link}`, and name its segmenter."
@@ -162,7 +167,7 @@ def _runner(registry: Registry, plan: _Resolved, common: CommonFields) -> Runner
             f"{common.lang!r}. Fit it again, or set the language."
         )
     for key in segmenter.program_options:
-        if key in plan.options and key not in plan.given:
+        if plan.options.get(key) and key not in plan.given:
             raise SegkitError(
                 f"The saved segmenter {plan.name!r} runs {plan.options[key]!r}, and segkit runs "
                 f"only what you name yourself. If you trust it, pass it with --set {key}=..."

@@ -148,3 +148,31 @@ def _word_pattern(lang: str | None, letters: str) -> regex.Pattern[str]:
         r"\.{2,}|-{2,}|—+|/{2,}|#{2,}|\S\p{M}*",
     ]
     return regex.compile("|".join(patterns))
+
+
+def seam_pattern(lang: str | None, letters: str) -> str:
+    """Matches the empty places where two words touch, for a library that cannot find the words.
+
+    It follows `_word_pattern` as far as looking one or two characters around can.
+    """
+    own = f"(?![{regex.escape(letters, special_only=False)}])" if letters else ""
+    sign, letter = f"{own}[{_PUNCTUATION}]", rf"[^\s{_PUNCTUATION}]"
+    is_english = lang in ("en", None)
+    apostrophe = rf"(?!{CLITIC})['’]" if is_english else "['’]"
+    inside = [
+        (r"\d", "[.,:–/]", r"\d"),
+        (_ASCII, "[.:?%$]", _ASCII),
+        (r"\p{Hebrew}", '"', r'\p{Hebrew}{1,3}(?![\w"])'),
+    ]
+    kept = [
+        f"(?<={before}){mark}{after}|(?<={before}{mark}){after}" for before, mark, after in inside
+    ]
+    kept.append(rf"(?<={letter}){apostrophe}\p{{L}}")
+    if lang not in ELIDING:
+        kept.append(rf"(?<={letter}['’])\p{{L}}")
+    kept += [rf"(?<={run}){run}" for run in (r"\.", "-", "—", "/", "#")]
+    kept += [rf"(?<=\s[-.]){letter}", rf"(?<={letter})-(?!\S)", r"(?<=#)\d", r"\p{M}"]
+    seam = rf"(?<=\S)(?={sign})|(?<=[{_PUNCTUATION}])(?=\S)"
+    if letters:
+        kept.append(rf"(?<=[{regex.escape(letters, special_only=False)}]){letter}")
+    return rf"(?:{seam})(?!{'|'.join(kept)})"

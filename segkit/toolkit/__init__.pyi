@@ -14,6 +14,7 @@ from .arrays import ranges as ranges
 from .arrays import spread as spread
 from .hash_table import HashTable as HashTable
 from .hash_table import find_rows as find_rows
+from .hugging_face import pieces_function as pieces_function
 from .kernels import Aligner as Aligner
 from .kernels import advance as advance
 from .kernels import compile_model as compile_model

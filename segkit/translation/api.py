@@ -20,6 +20,7 @@ from segkit.text.paths import FilePath, source_name
 from segkit.text.reader import Source, read_lines, read_sides
 from segkit.text.scripts import lacks_scripts
 from segkit.text.structured.fields import in_role
+from segkit.translation.base import Model
 from segkit.translation.model import TranslationModel
 from segkit.translation.settings import (
     WEIGHTS_FILE,
@@ -27,7 +28,6 @@ from segkit.translation.settings import (
     TuningSettings,
     check_token_counts,
 )
-from segkit.translation.translator import Translator
 
 
 @takes(TrainingSettings)
@@ -75,7 +75,7 @@ def train(
     sources = [Preprocessor(segmenter, lang, options=options, **shared)]
     sources += [Preprocessor(further, lang, **shared) for further in lattice]
     for preprocessor in sources:
-        preprocessor.check(aligned_for="a lattice" if lattice else "")
+        preprocessor.check(in_lattice=bool(lattice))
     lang = language_of(target, target_lang)
     speller = Preprocessor(target_segmenter, lang, options=target_options, **shared)
     speller.check(target=True)
@@ -166,12 +166,12 @@ def tune(
 
 
 def open_system(
-    model: FilePath | Translator, plugins: PluginFiles, options: Mapping[str, Any] | None
+    model: FilePath | Model, plugins: PluginFiles, options: Mapping[str, Any] | None
 ) -> TranslationModel:
     """A single system, from its folder unless it is open already."""
     if isinstance(model, TranslationModel):
         return model
-    if isinstance(model, Translator):
+    if isinstance(model, Model):
         raise SegkitError("This needs a single system, not a combination or a cascade.")
     return TranslationModel.load(model, plugins, options)
 

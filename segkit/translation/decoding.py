@@ -114,12 +114,10 @@ class Job:
                     tokens, lines, self._phrases(batch, paths, chunk), strict=True
                 )
             ]
-        return [
-            Translation(
-                self._speller.finish(own, self._given.words[line], self._given.names[line]), score
-            )
-            for own, line, score in zip(tokens, lines, paths.score.tolist(), strict=True)
-        ]
+        sources = [self._given.words[line] for line in lines]
+        names = [self._given.names[line] for line in lines]
+        texts = self._speller.finish_all(tokens, sources, names)
+        return list(map(Translation, texts, paths.score.tolist()))
 
     def _phrases(self, batch: Batch, paths: Paths, chunk: range) -> list[list[Phrase]]:
         """In a lattice, places count tokens only roughly, and the first segmenter spells them."""

@@ -16,7 +16,7 @@ from segkit_decoder.sentences import Bytes, Sentences, respell
 
 def attachments_of(tokens: Sequence[str], preprocessor: Preprocessor) -> Bytes:
     """All are 0 where the segmenter sets no marks."""
-    if preprocessor.name == "tok":
+    if preprocessor.name == "tok" or not preprocessor.word_aligned:
         return np.zeros(len(tokens), np.uint8)
     marks = map(split_marks, map(plainly_marked, tokens))
     return np.array(

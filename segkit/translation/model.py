@@ -22,6 +22,7 @@ from segkit.text.paths import source_name
 from segkit.text.reader import Source, read_batches
 from segkit.text.structured.fields import Role, in_role
 from segkit.text.vocabulary import Vocabulary
+from segkit.translation.base import Model
 from segkit.translation.decoding import Job, Translation
 from segkit.translation.kinds import MODEL_KINDS, Weights
 from segkit.translation.settings import (
@@ -35,7 +36,6 @@ from segkit.translation.source import SourceSide
 from segkit.translation.source_words import SourceWords
 from segkit.translation.speller import Speller
 from segkit.translation.training_record import TrainingRecord
-from segkit.translation.translator import Translator
 from segkit.translation.weights import arranged, read_weights, sizes_of
 from segkit_decoder.checks import first_fault
 from segkit_decoder.engine import Engine, Stream
@@ -45,6 +45,8 @@ from segkit_decoder.search.joined import JoinedWords
 from segkit_decoder.search.problem import NgramModels
 from segkit_decoder.sentences import Slices
 
+_TARGET = "target."
+"""Stands before the options of the target's segmenter."""
 _BATCH_LINES = 4096
 _BEAM = 100
 _MONOTONE_BEAM = 25
@@ -67,7 +69,7 @@ class _Details(pydantic.BaseModel):
 
 
 @dataclass(repr=False, eq=False)
-class TranslationModel(Translator):
+class TranslationModel(Model):
     """Translates text, with the preprocessing that it was trained with."""
 
     source: SourceSide
@@ -176,11 +178,17 @@ class TranslationModel(Translator):
         """Open a model's folder. Plugin files and outside programs must be named again."""
         path, plugins = Path(folder), plugin_list(plugins)
         details = _details(path, open_folder(folder, formats.TRANSLATION_MODEL))
+        given = (options or {}).items()
+        for_target = {
+            key.removeprefix(_TARGET): own for key, own in given if key.startswith(_TARGET)
+        }
+        for_source = {key: own for key, own in given if not key.startswith(_TARGET)}
+        target = Preprocessor.load(path / TARGET_FOLDER, plugins, options=for_target)
         sources = [
-            Preprocessor.load(path / name, plugins, options=options)
+            Preprocessor.load(path / name, plugins, options=for_source)
             for name in source_folders(len(details.segmenters))
         ]
-        model = cls.with_segmenters(path, sources, Preprocessor.load(path / TARGET_FOLDER, plugins))
+        model = cls.with_segmenters(path, sources, target)
         for name, preprocessor in model._preprocessors_by_folder().items():
             if sample := model.record.samples.get(name):
                 check_sample(sample, preprocessor, path)

@@ -101,9 +101,10 @@ class SourceWords:
         return *trie.users(path, place, word.variants), *steps
 
     def _copy(self, word: SourceWord, trie: Trie, path: tuple[str, ...], is_free: bool) -> Arc:
-        """Of the whole word, but for its marked prefixes and an ending after an apostrophe."""
+        """Of the whole word, but for an ending after an apostrophe and, unless it is a name, its
+        marked prefixes."""
         first = next((place for place, token in enumerate(path) if not split_marks(token)[2]), 0)
-        end = len(path)
+        first, end = 0 if word.is_name else first, len(path)
         for place in reversed(range(first + 1, len(path))):
             if path[place].startswith("+'") or path[place - 1].endswith("'"):
                 end = place

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from segkit.segmentation.marks import MARK, split_marks
+from segkit.segmentation.marks import MARK, Join, split_marks
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.spacing_marks import join_spaced
 from segkit.text.casing import Copies, Truecaser
 from segkit.text.normalize import fold
 from segkit.text.protected import OWN_PLUS
 from segkit.text.spacing import detokenize
+from segkit.text.tokenize import tokenizer
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.names import with_spellings
 
@@ -25,13 +28,29 @@ class Speller:
     truecaser: Truecaser | None
     """None where tokens are taken as they are."""
 
-    def finish(self, tokens: Sequence[str], source: Copies, names: Sequence[Sequence[str]]) -> str:
+    def finish_all(
+        self,
+        sentences: Sequence[Sequence[str]],
+        sources: Sequence[Copies],
+        names: Sequence[Sequence[Sequence[str]]],
+    ) -> list[str]:
+        join: Join = self.preprocessor.join
+        if (joined := self.preprocessor.join_all(sentences)) is not None:
+            sentences, join = joined, list
+        return list(map(partial(self._finish, join), sentences, sources, names))
+
+    def _finish(
+        self, join: Join, tokens: Sequence[str], source: Copies, names: Sequence[Sequence[str]]
+    ) -> str:
         if self.truecaser is None:
-            return " ".join(self.preprocessor.join(tokens))
+            return " ".join(join(tokens))
         if MARK in "".join(tokens):
             tokens = self._without_source_marks(tokens, source)
         lang = self.preprocessor.lang
-        words, exceptions = join_spaced(tokens, self.preprocessor.join)
+        words, exceptions = join_spaced(tokens, join)
+        if self.preprocessor.reads_raw_lines:  # Its words have their punctuation on them.
+            words, spaces = tokenizer(lang).words_and_spaces(" ".join(words))
+            exceptions = dict(islice(enumerate(spaces or ()), 1, None))
         words = self.truecaser.apply(words, lang, source)
         return detokenize(with_spellings(words, names) if names else words, lang, exceptions)
 

@@ -107,7 +107,8 @@ def prepare_target(
         joined = learn_joined_words(concatenate([own, extra]), attachments, _JOINED_ORDER)
     truecaser = None
     if not preprocessor.tokenized:
-        truecaser = Truecaser.fit(chain((lm_text or text).words, further.words), preprocessor.lang)
+        cased = chain.from_iterable(map(preprocessor.usual_words, (lm_text or text, further)))
+        truecaser = Truecaser.fit(cased, preprocessor.lang)
     record = TrainingRecord.of(text, preprocessor, TARGET_FOLDER).with_sentences(text, further)
     speller = Speller(preprocessor, vocabulary, truecaser)
     return TargetSide(speller, sentences, classes, models, record, joined)

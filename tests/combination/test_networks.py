@@ -43,7 +43,15 @@ def slots_of(networks, network):
 
 
 def task_of(hypotheses, vocabulary, alignment, text_lm=None):
-    return CombinationTask(hypotheses, vocabulary.spellings(), alignment, None, text_lm, 1)
+    return CombinationTask(
+        hypotheses,
+        vocabulary.spellings(),
+        np.zeros(len(vocabulary), np.int32),
+        alignment,
+        None,
+        text_lm,
+        1,
+    )
 
 
 def networks_of(hypotheses, vocabulary, alignment):

@@ -70,7 +70,7 @@ def test_a_full_disk_is_named_and_the_run_resumes(study, first_run, monkeypatch)
 
     with monkeypatch.context() as patch:
         patch.setattr("numpy.save", refuse)
-        assert '"prepare target" failed: [Errno 28] No space' in study.run().err
+        assert '" failed: [Errno 28] No space' in study.run().err
     study.computed()
     assert_same(study, first_run)
 

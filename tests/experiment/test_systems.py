@@ -31,7 +31,9 @@ def test_an_example_needs_only_a_corpus(file, tmp_path):
         for lang in ("ar", "hr", "en", "es", "zh"):
             (tmp_path / f"{stem}.{lang}").write_text("a\n")
     loaded = load_experiment(file, {"data.root": tmp_path})
-    report = Plan(loaded, Context(1, loaded.folder, [])).report()
+    report = Plan(
+        loaded, Context(1, loaded.folder, [*loaded.folder.glob("segkit-transformer/*.py")])
+    ).report()
     assert list(report.findings.rows) == [
         *loaded.experiment.systems,
         *loaded.experiment.combinations,

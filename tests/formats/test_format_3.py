@@ -1,4 +1,4 @@
-"""Models that know the words of their pieces, and taggers and lemmatizers for any language.
+"""Models on pieces of words, models made of models, and taggers and lemmatizers for any language.
 
 Never make format-3.tar.xz again. It was trained on model-written text, and `expected/` in it holds
 the outputs of the release that wrote each folder. The folders `earlier-…` are from 0.3.0.
@@ -15,7 +15,7 @@ FITTED = [f"fitted-{name}" for name in ("crf", "svm", "hmm", "fst", "lemma")]
 @pytest.mark.parametrize(
     "line",
     [
-        "translate pieces test.ar",
+        *(f"translate {folder} test.ar" for folder in ["pieces", "combined", "cascade"]),
         *(f"segment {folder} test.tr" for folder in [*FITTED, "earlier-crf", "earlier-lemma"]),
     ],
 )

@@ -84,7 +84,8 @@ def stock(tmp_path_factory):
 
 @pytest.fixture
 def readers_folder(stock, tmp_path, monkeypatch):
-    """A fresh copy of the stock, as the working folder."""
+    """A fresh copy of the stock, as the working folder. `auto` gets a short budget there."""
+    monkeypatch.setattr("segkit.experiment.auto.budget._CORE_SECONDS_PER_MINUTE", 1)
     folder = shutil.copytree(stock, tmp_path / "reader")
     monkeypatch.chdir(folder)
     return folder

@@ -7,7 +7,7 @@ import segkit
 from segkit.corpus.statistics import describe
 from segkit.evaluation.scoring import compare
 from segkit.report.agreement import agreement
-from segkit.report.content import Evaluation, Report, System
+from segkit.report.content import Evaluation, Report, Side, System
 from segkit.report.page import write_page
 from segkit.report.plots import Axis
 
@@ -34,9 +34,15 @@ def evaluation(size):
         references=[REFERENCE[:size]],
         outputs=outputs,
         source=SOURCE[:size],
-        statistics=dict.fromkeys(OUTPUTS, describe(WORDS[:size], WORDS[1:])),
-        words=WORDS[:size],
-        segmentations={"tok": WHOLE[:size], SCRIPT: SPLIT[:size]},
+        sides={
+            "source": Side(
+                train=dict.fromkeys(OUTPUTS, describe(WORDS)),
+                test=dict.fromkeys(OUTPUTS, describe(WORDS[:size], WORDS[1:])),
+                words=WORDS[:size],
+                segmentations={"tok": WHOLE[:size], SCRIPT: SPLIT[:size]},
+            ),
+            "target": Side(),
+        },
         networks={"chars": {1: NETWORK}},
     )
 
@@ -44,7 +50,7 @@ def evaluation(size):
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     systems = {
-        name: System(train=describe(WORDS), accuracy=accuracy, figures={"fit": {SCRIPT: [0.5]}})
+        name: System(accuracy=accuracy, figures={"fit": {SCRIPT: [0.5]}})
         for name, accuracy in zip(OUTPUTS, (80, 99, 90), strict=True)
     }
     content = Report(

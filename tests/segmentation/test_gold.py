@@ -75,9 +75,8 @@ def test_what_is_no_gold_is_refused(lines, message):
         segkit.accuracy("tok", lines)
 
 
-def test_segment_refuses_conllu():
-    with pytest.raises(segkit.SegkitError, match="is CoNLL-U"):
-        segkit.segment("tok", ["# text = a b", *conllu(("a", "_"), ("b", "_"))])
+def test_segment_reads_the_words_of_conllu():
+    assert segkit.segment("tok", ["# text = a b", *conllu(("a", "_"), ("b", "_"))]) == ["a b"]
 
 
 def test_the_common_subsequence_equals_a_slow_one():

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from segkit_decoder.numbering import number, pair_keys, row_codes
 from segkit_decoder.phrases.ranking import best_rows
 from segkit_decoder.phrases.table import Table
-from segkit_decoder.phrases.trie import ROOT, find_phrases
 from segkit_decoder.search.problem import DISCONTINUOUS, MONOTONE, ORIENTATIONS, SWAP
 from segkit_decoder.sentences import Floats, Ints, Longs, Slices, chunks_of, offsets_of, ranges
+from segkit_decoder.trie import ROOT, find_phrases
 
 OPTIONS_KEPT = 40
 PROBABILITIES = 4

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from segkit_decoder.numbering import pair_keys
 from segkit_decoder.phrases.ranking import best_rows
-from segkit_decoder.phrases.trie import ROOT, build_trie, descend, spell_nodes
 from segkit_decoder.search.problem import WINDOW, Lattices, Spans
 from segkit_decoder.sentences import Floats, Longs, Sentences, Slices, offsets_of, ranges
+from segkit_decoder.trie import ROOT, build_trie, descend, spell_nodes
 
 
 class Table(NamedTuple):

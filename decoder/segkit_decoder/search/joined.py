@@ -12,9 +12,9 @@ from segkit_decoder.kernel import inline, kernel, step, widen
 from segkit_decoder.lm.automaton import ROOT, advance, compile_model, start_state
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.numbering import number
-from segkit_decoder.phrases.trie import build_trie
 from segkit_decoder.pieces import Attachment, group_pieces, row_keys
 from segkit_decoder.sentences import END, RESERVED, UNKNOWN, Bytes, Doubles, Floats, Ints, Sentences
+from segkit_decoder.trie import build_trie
 
 LOG_PROBABILITY, NON_WORDS, WORDS, JOINED_FEATURES = range(4)
 """The last two are negative counts."""

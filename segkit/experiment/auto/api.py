@@ -136,7 +136,11 @@ def _data_table(corpus: Path, langs: list[str], encoding: str) -> dict[str, Any]
             )
         [name] = stems
     if corpus.is_file() and TextFiles.model_validate(name).file:
-        pairs = len(read_pairs(corpus, langs, {}, encoding)[0])
+        try:
+            pairs = len(read_pairs(corpus, langs, {}, encoding)[0])
+        except SegkitError as error:
+            hint = f"For auto, a table needs a first row with the headings {' and '.join(langs)}."
+            raise SegkitError(f"{error} {hint}") from error
     else:
         name = next((stem for stem in _stems(root, langs) if name.startswith(f"{stem}.")), name)
         if name not in _stems(root, langs):

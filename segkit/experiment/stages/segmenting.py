@@ -87,6 +87,12 @@ class Fit(Stage):
             root=context.root,
         )
 
+    def desegment(self, lines: list[str], context: Context) -> list[str]:
+        from segkit.segmentation.api import desegment
+
+        folder = context.folder(self) / SEGMENTER
+        return desegment(lines, segmenter=folder, options=self.programs, plugins=context.plugins)
+
     def segment(self, text: TextStage) -> "Segment":
         title = f"segment {Path(text.name).name} by {self.options[0]['name']}"
         return Segment(title=title, segmenter=self, text=text)
@@ -132,11 +138,7 @@ class Join(_UsingSegmenter, TextStage):
     text: TextStage
 
     def run(self, folder: Path, context: Context) -> None:
-        from segkit.segmentation.api import desegment
-
-        segmenter = context.folder(self.segmenter) / SEGMENTER
-        lines = desegment(self.text.lines(context), segmenter=segmenter, plugins=context.plugins)
-        write_text(folder, lines)
+        write_text(folder, self.segmenter.desegment(self.text.lines(context), context))
 
 
 @stage
@@ -176,18 +178,19 @@ class Describe(Stage):
 
         preprocessor = self.segmenter.open(context)
 
-        def tokens(text: Segment) -> list[list[str]]:
-            sentences = preprocessor.engine_tokens(text.load(context))
+        def tokens(text: SegmentedText) -> list[list[str]]:
+            sentences = preprocessor.engine_tokens(text)
             return list(map(mask_digits, sentences)) if self.masked else sentences
 
-        known = tokens(self.train)
+        train, tests = self.train.load(context), {}
+        known = tokens(train)
+        for name, segmented in self.tests.items():
+            text = segmented.load(context)
+            tests[name] = describe(tokens(text), known, preprocessor.usual_words(text)).model_dump()
         description = {
-            "train": describe(known).model_dump(),
+            "train": describe(known, None, preprocessor.usual_words(train)).model_dump(),
             "figures": preprocessor.figures,
-            "tests": {
-                name: describe(tokens(text), known).model_dump()
-                for name, text in self.tests.items()
-            },
+            "tests": tests,
         }
         write_json(folder / _DESCRIPTION, description)
 

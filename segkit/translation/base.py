@@ -7,7 +7,7 @@ from segkit.text.reader import Source
 from segkit.translation.decoding import Translation
 
 
-class Translator:
+class Model:
     def translate(self, text: Source, **options: Any) -> list[str]:
         """A line of translation for each line of `text`. The options are those of `stream`."""
         return [best.text for [best] in self.n_best(text, 1, **options)]

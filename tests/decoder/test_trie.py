@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from segkit_decoder.phrases.trie import ROOT, build_trie, find_phrases, spell_nodes
 from segkit_decoder.sentences import from_rows
+from segkit_decoder.trie import ROOT, build_trie, find_phrases, spell_nodes
 
 
 @pytest.mark.parametrize("size", [0, 1, 30])
