@@ -26,7 +26,6 @@ from .segmentation.analysis import Word as Word
 from .segmentation.analyzer import Analyzer as Analyzer
 from .segmentation.api import analyze as analyze
 from .segmentation.api import desegment as desegment
-from .segmentation.api import fit as fit
 from .segmentation.api import load_segmenter as load_segmenter
 from .segmentation.api import segment as segment
 from .segmentation.checking import plugins_check as plugins_check
@@ -37,6 +36,7 @@ from .segmentation.contract import Segmenter as Segmenter
 from .segmentation.contract import TrainingData as TrainingData
 from .segmentation.contract import WordSegmenter as WordSegmenter
 from .segmentation.exporting import export as export
+from .segmentation.fitting import fit as fit
 from .segmentation.hooks import hookimpl as hookimpl
 from .segmentation.hooks import hookspec as hookspec
 from .segmentation.marks import join_marked as join_marked

@@ -166,9 +166,11 @@ def _resample(
         scores = [one.score(sums[..., columns[name]]) for name, one in counted.items()]
         return np.stack(scores, axis=-1)
 
-    drawn = significance.bootstrap_scores(score_all, by_run, trials, seed, threads)
+    draws = trials if test == "bootstrap" else min(trials, significance.USUAL_TRIALS)
+    drawn = significance.bootstrap_scores(score_all, by_run, draws, seed, threads)
     if test == "randomization" and len(runs) > 1:
-        halves = significance.random_halves(by_system, trials, seed, threads)
+        metrics = [(one.score, columns[name]) for name, one in counted.items()]
+        randomized = significance.randomization(metrics, by_system, trials, seed, threads)
 
     def judge(name: str) -> tuple[list[Score], list[float]]:
         score, own = counted[name].score, columns[name]
@@ -179,8 +181,7 @@ def _resample(
         if test == "bootstrap" or len(runs) == 1:
             means = (_mean_by_system(by_run, runs) for by_run in (values, resampled))
             return scores, significance.paired_bootstrap(*means)
-        totals = by_system[..., own].sum(axis=1)
-        return scores, significance.randomization(score, totals, halves[..., own])
+        return scores, randomized[list(counted).index(name)].tolist()
 
     scores, p = zip(*map_threads(judge, counted, threads), strict=True)
     return dict(zip(counted, scores, strict=True)), dict(zip(counted, p, strict=True))

@@ -7,15 +7,23 @@ others (2011), outputs change places only within a sentence, and here all its ru
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from segkit_decoder.parallel import map_threads, one_blas_thread
-from segkit_decoder.sentences import Doubles
+from segkit_decoder.sentences import Doubles, Flags
 
 ScoreOfTotals = Callable[[Doubles], Doubles]
+Result = TypeVar("Result")
 
+USUAL_TRIALS = 10_000
+_FIRST_TRIALS = 1000
+_ENOUGH_EXTREME = 20
+"""With so many among the first trials, no p-value survives the correction for many pairs."""
+_CLEAR_DEVIATIONS = 5.0
+"""Chance gives a difference of so many standard deviations once in 1.7 million trials."""
 _BLOCK_CELLS = 1 << 21
 _MAX_BLOCK = 1000
 # Differences closer than this are rounding, and count as ties.
@@ -31,48 +39,78 @@ def bootstrap_scores(
         drawn = rng.integers(size, size=(rows, size)) + size * np.arange(rows)[:, None]
         return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(rows, size)
 
-    return _run_trials(times_drawn, score, statistics, trials, seed, threads)
-
-
-def random_halves(statistics: Doubles, trials: int, seed: int, threads: int | None) -> Doubles:
-    """Sum `statistics[output, sentence]` over the sentences that a coin's toss picks."""
-
-    def tosses(rng: np.random.Generator, rows: int, size: int) -> ArrayLike:
-        return rng.integers(2, size=(rows, size), dtype=np.bool_)
-
-    return _run_trials(tosses, np.asarray, statistics, trials, seed, threads)
+    blocks = _run_trials(times_drawn, score, statistics, range(trials), seed, threads)
+    return np.concatenate(blocks, axis=1)
 
 
 @one_blas_thread()
 def _run_trials(
     weigh: Callable[[np.random.Generator, int, int], ArrayLike],
-    keep: ScoreOfTotals,
+    keep: Callable[[Doubles], Result],
+    statistics: Doubles,
+    trials: range,
+    seed: int,
+    threads: int | None,
+) -> list[Result]:
+    """For each block of trials, what `keep` makes of the weighted sums by output and trial."""
+    outputs, size, _ = statistics.shape
+    by_sentence = statistics.transpose(1, 0, 2).reshape(size, -1)
+    block = min(max(_BLOCK_CELLS // size, 1), _MAX_BLOCK)
+
+    def run_block(start: int) -> Result:
+        rows = min(block, trials.stop - start)
+        weights = np.asarray(weigh(np.random.default_rng([seed, start]), rows, size), np.float64)
+        return keep((weights @ by_sentence).reshape(rows, outputs, -1).transpose(1, 0, 2))
+
+    return map_threads(run_block, trials[::block], threads)
+
+
+def randomization(
+    metrics: Sequence[tuple[ScoreOfTotals, slice]],
     statistics: Doubles,
     trials: int,
     seed: int,
     threads: int | None,
 ) -> Doubles:
-    """What `keep` makes of the weighted sums, indexed by output and then by trial."""
-    outputs, size, _ = statistics.shape
-    by_sentence = statistics.transpose(1, 0, 2).reshape(size, -1)
-    block = min(max(_BLOCK_CELLS // size, 1), _MAX_BLOCK)
+    """Approximate randomization, by metric and pair: two systems trade half of their lines.
 
-    def run_block(start: int) -> Doubles:
-        rows = min(block, trials - start)
-        weights = np.asarray(weigh(np.random.default_rng([seed, start]), rows, size), np.float64)
-        return keep((weights @ by_sentence).reshape(rows, outputs, -1).transpose(1, 0, 2))
+    Each metric scores its own columns of `statistics[system, sentence]`. Beyond the usual number of
+    trials, a pair gets only the first few if those leave no doubt (after Besag and Clifford, 1991).
+    """
+    totals, pairs = statistics.sum(axis=1), list(combinations(range(len(statistics)), 2))
+    values = np.array([score(totals[:, own]) for score, own in metrics])
+    observed = np.abs(np.column_stack([values[:, one] - values[:, other] for one, other in pairs]))
 
-    return np.concatenate(map_threads(run_block, range(0, trials, block), threads), axis=1)
+    def tally(wanted: Flags, numbers: range) -> Doubles:
+        """The trials that are as extreme as the observation, and the sum of their squares."""
+
+        def of_block(halves: Doubles) -> Doubles:
+            counts = np.zeros((2, *observed.shape))
+            for metric, (score, own) in enumerate(metrics):
+                sums = np.ascontiguousarray(halves[..., own].transpose(0, 2, 1)).transpose(0, 2, 1)
+                for pair in np.flatnonzero(wanted[metric]).tolist():
+                    first, second = pairs[pair]
+                    traded = sums[second] - sums[first]
+                    by_chance = score(totals[first, own] + traded) - score(
+                        totals[second, own] - traded
+                    )
+                    extreme = np.count_nonzero(np.abs(by_chance) >= observed[metric, pair] - _TIE)
+                    counts[:, metric, pair] = extreme, by_chance @ by_chance
+            return counts
+
+        return np.asarray(sum(_run_trials(_tosses, of_block, statistics, numbers, seed, threads)))
+
+    first_trials = trials if trials <= USUAL_TRIALS else _FIRST_TRIALS
+    extreme, squares = tally(np.ones(observed.shape, bool), range(first_trials))
+    is_large = extreme >= _ENOUGH_EXTREME
+    is_tiny = (extreme == 0) & (observed > _CLEAR_DEVIATIONS * np.sqrt(squares / first_trials))
+    if first_trials < trials:
+        extreme += tally(~(is_large | is_tiny), range(first_trials, trials))[0]
+    return np.asarray((extreme + 1) / (np.where(is_large, first_trials, trials) + 1))
 
 
-def randomization(score: ScoreOfTotals, totals: Doubles, halves: Doubles) -> list[float]:
-    """Approximate randomization for all pairs: two systems trade a random half of their lines."""
-    values = []
-    for first, second in combinations(range(len(totals)), 2):
-        traded = halves[second] - halves[first]
-        by_chance = score(totals[first] + traded) - score(totals[second] - traded)
-        values.append(_tail(by_chance, score(totals[first]) - score(totals[second])))
-    return values
+def _tosses(rng: np.random.Generator, rows: int, size: int) -> ArrayLike:
+    return rng.integers(2, size=(rows, size), dtype=np.bool_)
 
 
 def paired_bootstrap(scores: Doubles, resampled: Doubles) -> list[float]:

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from segkit.evaluation.comparison import TEST_NAMES, Comparison
+from segkit.evaluation.comparison import ALPHA, TEST_NAMES, Comparison
 
 _USUAL_LENGTHS = 0.8, 1.2
 _STANDINGS = {"better": "Better than", "worse": "Worse than", "level": "Not told apart from"}
 
 
 def format_p(p: float) -> str:
-    return "<0.001" if p < 0.001 else f"{p:.3f}"
+    """With as many decimals as it takes to show on which side of ALPHA it is."""
+    if p < 0.001:
+        return "<0.001"
+    shown = (f"{p:.{decimals}f}" for decimals in range(3, 18))
+    return next(text for text in shown if float(text) != ALPHA or p == ALPHA)
 
 
 def verdict(comparison: Comparison) -> list[str]:

@@ -10,12 +10,10 @@ from segkit.experiment.corpus import Corpora
 from segkit.experiment.data_config import DEV
 from segkit.experiment.model_parts import ModelParts
 from segkit.experiment.stages.combining import Combine, LearnText, TuneCombination, WriteManifest
-from segkit.experiment.stages.scoring import PickExamples
 from segkit.experiment.stages.texts import TextStage
 from segkit.experiment.systems import PlannedSystem
 from segkit.experiment.training import part_of, run_name, run_seed
 from segkit.storage import formats
-from segkit.text.language import plain_code
 
 Item = TypeVar("Item")
 
@@ -98,21 +96,13 @@ class Combiner:
         return [self._combined(split, run) for run in range(self._experiment.repeats)]
 
     def _combined(self, split: str, run: int) -> Combine:
-        voters, examples = self._voters(split, run), None
-        if split in self._experiment.data.test:
-            examples = PickExamples(
-                title=f"score the members of {self._title(run)}, {split}",
-                outputs={member: voters[member] for member in self._members},
-                references=self._corpus[split].references,
-                lang=plain_code(self._experiment.target),
-            )
         return Combine(
             title=f"combine {self._title(run)}, {split}",
             name=f"the output of {self._name}",
-            voters=voters,
+            voters=self._voters(split, run),
             n_best=self._table.n_best,
             text_model=self._text_model,
             settings=self._settings,
             tuning=self._tunings[run] if self._tunings else None,
-            examples=examples,
+            keeps_networks=split in self._experiment.data.test,
         )

@@ -11,6 +11,7 @@ from segkit.experiment.context import Context
 from segkit.experiment.findings import Findings, Row
 from segkit.experiment.overlap import Overlap
 from segkit.experiment.stages.combining import Combine, TuneCombination
+from segkit.experiment.stages.texts import Concatenate, TextStage
 from segkit.experiment.store import seconds_of
 from segkit.report import tables
 from segkit.report.content import SOURCE, TARGET, Evaluation, Report, Side, System
@@ -68,11 +69,21 @@ def _evaluation(name: str, findings: Findings, context: Context) -> Evaluation:
         source=source,
         sides={side: _side(side, name, findings.rows, context) for side in (SOURCE, TARGET)},
         networks={
-            system: {line: view for line, view in run.networks(context).items() if line in shown}
+            system: {line: view for line, view in _networks(run, context).items() if line in shown}
             for system, run in best.items()
-            if isinstance(run, Combine)
+            if findings.rows[system].members
         },
     )
+
+
+def _networks(run: TextStage, context: Context) -> dict[int, dict[str, Any]]:
+    """By line, from 0, also where the test set is several that were joined."""
+    networks, before = {}, 0
+    for part in run.texts if isinstance(run, Concatenate) else [run]:
+        for line, view in part.networks(context).items() if isinstance(part, Combine) else ():
+            networks[before + line] = view | {"line": before + line + 1}
+        before += len(part.lines(context))
+    return networks
 
 
 def _side(side: str, test: str, rows: Mapping[str, Row], context: Context) -> Side:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,6 +19,7 @@ from segkit.experiment.stages.texts import TEXT
 from segkit.experiment.store import Store
 from segkit.segmentation.segmented_text import WORDS_FILE
 
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _MEMORY_PER_TEXT_BYTE = 200
 """Training's peak over the size of its source text. No other stage needs more."""
 
@@ -27,7 +28,7 @@ def compute_here(
     stages: list[Stage], store: Store, context: Context, progress: StageProgress
 ) -> None:
     """Compute `stages`, whose other needs are finished, on `context.threads` threads in all."""
-    machine = _Machine(stages, context.threads, psutil.virtual_memory().available)
+    machine = _Machine(stages, context.threads, _free_memory())
     with progress:
 
         def run(stage: Stage, *_needs: None) -> None:
@@ -50,6 +51,15 @@ def compute_here(
             pool.shutdown()  # The stages beside a failed one finish, and are kept.
             raise
         pool.shutdown()
+
+
+def _free_memory() -> int:
+    """The machine's, or what a container's limit leaves this process if that is less."""
+    free = int(psutil.virtual_memory().available)
+    for file in map(Path, _CONTAINER_LIMITS):
+        with suppress(OSError, ValueError):  # Without a limit, the file is missing or says "max".
+            free = min(free, int(file.read_text()) - psutil.Process().memory_info().rss)
+    return free
 
 
 def _memory(stage: Stage, context: Context) -> int:

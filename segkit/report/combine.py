@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from segkit.combining.consensus import (
+    Combined,
     apply_combination,
     default_weights,
-    tune_combination,
 )
 from segkit.combining.guide import Guide
 from segkit.combining.inputs import (
@@ -21,6 +21,7 @@ from segkit.combining.inputs import (
 )
 from segkit.combining.settings import CombinationSettings
 from segkit.combining.text_model import TextModel
+from segkit.combining.tuning import tune_combination
 from segkit.combining.weights import CombinationWeights
 from segkit.errors import SegkitError
 from segkit.evaluation.plugin_metric import count_by_plugin
@@ -28,12 +29,11 @@ from segkit.metrics.built_in import TUNABLE
 from segkit.metrics.texts import ScoredTexts
 from segkit.segmentation.registry import PluginFiles, load_registry, plugin_list
 from segkit.settings import takes, validated
-from segkit.storage.drafts import new_file
 from segkit.storage.text_output import check_output, write_lines
 from segkit.text.language import language_of
 from segkit.text.paths import (
     FilePath,
-    check_own_page,
+    check_own_file,
 )
 from segkit.text.reader import Source, read_lines
 from segkit_decoder.sentences import Doubles
@@ -117,7 +117,7 @@ def combine(
         threads=threads,
     )
     if view is not None:
-        _write_view(view, combined.views)
+        _write_view(view, combined)
     pairs = zip(combined.lines, given.as_written, strict=True)
     lines = [own.get(line, line) for line, own in pairs]
     if output is not None:
@@ -158,18 +158,17 @@ def _lines_to_view(view: FilePath | None, lines: Sequence[int], size: int) -> li
     if view is None and lines:
         raise SegkitError("--view-line needs a page to write to. Add --view FILE.")
     if view is not None:
-        check_own_page(view, "page")
+        check_own_file(view, b'content="segkit networks"', "view of networks")
     for line in lines:
         if not 1 <= line <= size:
             raise SegkitError(f"--view-line {line}: the files have the lines 1 to {size}.")
     return [] if view is None else [line - 1 for line in lines] or list(range(MAX_VIEWS))
 
 
-def _write_view(path: FilePath, views: Sequence[Mapping[str, object]]) -> None:
-    from segkit.report.networks import render_page
+def _write_view(path: FilePath, combined: Combined) -> None:
+    from segkit.report.page import write_networks
 
-    if not views:
+    if combined.views:
+        write_networks(combined.views, combined.lines, path)
+    else:
         _LOG.warning(f"{path} is not written: none of these lines went through a network.")
-        return
-    with new_file(path) as draft:
-        draft.write_text(render_page(views), "utf-8")

@@ -1,9 +1,9 @@
-"""The report as one HTML file that needs nothing else."""
+"""The report and the view of networks, each as one HTML file that needs nothing else."""
 
 import html
 import os
 import platform
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -14,7 +14,6 @@ from segkit.evaluation.verdict import format_p, method, verdict
 from segkit.report import plots, tables
 from segkit.report.agreement import agreement
 from segkit.report.content import Report
-from segkit.report.networks import NETWORK_CSS, render_network
 from segkit.report.sentences import differing_sentences
 from segkit.segmentation.marks import split_marks
 from segkit.storage.drafts import new_file
@@ -33,6 +32,15 @@ def write_page(report: Report, path: str | os.PathLike[str]) -> None:
         draft.write_text(page, "utf-8", newline="\n")
 
 
+def write_networks(
+    views: Sequence[Mapping[str, Any]], lines: Sequence[str], path: str | os.PathLike[str]
+) -> None:
+    """The direction of writing is that of all the combined `lines`."""
+    template = _environment().get_template("networks.html")
+    with new_file(path) as draft:
+        draft.write_text(template.render(views=views, writing=direction(lines)), "utf-8")
+
+
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("segkit.report"),
@@ -48,14 +56,12 @@ def _environment() -> jinja2.Environment:
         token=_token,
     )
     environment.globals.update(
-        NETWORK_CSS=NETWORK_CSS,
         agreement=agreement,
         differing_sentences=differing_sentences,
         direction=direction,
         flattened=_flattened,
         method=method,
         plots=plots,
-        render_network=render_network,
         stages_by_kind=_stages_by_kind,
         tables=tables,
         verdict=_marked_verdict,

@@ -55,5 +55,5 @@ def check_own_file(path: FilePath, mark: bytes, kind: str) -> None:
     raise SegkitError(f"{path} exists and is not a segkit {kind}. Choose another name.")
 
 
-def check_own_page(path: FilePath, kind: str = "report") -> None:
-    check_own_file(path, b'<meta name="generator" content="segkit">', kind)
+def check_own_page(path: FilePath) -> None:
+    check_own_file(path, b'<meta name="generator" content="segkit">', "report")

@@ -44,7 +44,7 @@ _OF_SOURCE_WORDS: Weights = {
     "Familiar0": [0.1, 0.0, 0.25],
     "Null0": [-3.2, -3.9, 0.45, 0.35],
     "Copy0": [-0.3, -3.0],
-    "Scatter0": [0.4],
+    "Scatter0": [0.1],
 }
 _OF_JOINED_WORDS: Weights = {
     "WordPenalty0": [-0.7],

@@ -53,8 +53,7 @@ def test_randomization_approaches_the_exact_test():
     statistics = np.stack([rng.integers(6, size=(2, 10)), np.full((2, 10), 8.0)], axis=2)
     gaps = statistics[0, :, 0] - statistics[1, :, 0]
     exact = np.mean([abs(gaps @ signs) >= abs(gaps.sum()) for signs in product((1, -1), repeat=10)])
-    halves = significance.random_halves(statistics, 40_000, 0, 1)
-    (p,) = significance.randomization(Wer.score, statistics.sum(axis=1), halves)
+    [[p]] = significance.randomization([(Wer.score, slice(None))], statistics, 10_000, 0, 1)
     assert 0.05 < exact < 0.95
     assert p == pytest.approx(exact, abs=0.01)
 
@@ -103,3 +102,19 @@ def test_a_combination_is_set_against_the_best_single_system():
     gain = result.value("b", "wer") - result.value("all", "wer")
     expected = f"Combination all gains {gain:.2f} on the best single system, b (significant)."
     assert expected in verdict(result)
+
+
+def test_stopping_early_changes_no_finding(monkeypatch):
+    random = np.random.default_rng(0)
+    errors = random.poisson(np.linspace(2, 4, 8)[:, None], (8, 200))
+    statistics = np.stack([errors, np.full_like(errors, 10)], axis=-1).astype(float)
+
+    def p_values():
+        return significance.randomization([(Wer.score, slice(None))], statistics, 20_000, 0, 2)[0]
+
+    early = p_values()
+    monkeypatch.setattr(significance, "USUAL_TRIALS", 20_000)
+    whole = p_values()
+    is_small = whole < 0.01
+    assert 5 < is_small.sum() < len(whole) and early[is_small].tolist() == whole[is_small].tolist()
+    assert early == pytest.approx(whole, abs=0.05)

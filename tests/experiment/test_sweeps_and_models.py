@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import segkit
+from segkit.experiment import schedule
 
 UNTUNED = "tuning.runs=0"
 
@@ -70,3 +71,30 @@ def test_a_chain_and_a_lattice_have_names(study, cli):
         ["crf", "chars"], ["وبيت"], lang="ar"
     )
     assert "names a lattice" in cli("segment", "tok,crf", stdin="a").err
+
+
+def test_smaller_copies_stay_out_of_the_correlation_and_the_agreement(study):
+    study.write("gold.txt", ["كتا +به جد +يد", "قلم"])
+    study.computed(
+        UNTUNED, "data.gold=gold.txt", "systems.tail.sizes=[100]", "systems.cut.segmenter=chars"
+    )
+    page = (study.out / "report.html").read_text("utf-8")
+    assert "over 3 systems" in page
+    assert "tail@100" not in page.partition("segmenters agree")[2].partition("</section>")[0]
+
+
+def test_every_shown_sentence_has_its_network(study):
+    sets = 'data.test={a="test", b="dev"}', "data.join_tests=true"
+    study.computed(UNTUNED, *sets, "systems.outside.segmenter=truncate")
+    page = (study.out / "report.html").read_text("utf-8")
+    assert page.count("<article") == page.count('class="network"') > 50
+    assert 'download="joined.csv"' in page
+
+
+def test_a_containers_memory_limit_is_seen(tmp_path, monkeypatch):
+    (tmp_path / "none").write_text("max\n")
+    (tmp_path / "limit").write_text("1000\n")
+    monkeypatch.setattr(schedule, "_CONTAINER_LIMITS", [tmp_path / "none", tmp_path / "missing"])
+    assert schedule._free_memory() > 1000
+    monkeypatch.setattr(schedule, "_CONTAINER_LIMITS", [tmp_path / "limit"])
+    assert schedule._free_memory() < 1000

@@ -1,4 +1,5 @@
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -6,8 +7,9 @@ import pytest
 import segkit
 from segkit.corpus.statistics import describe
 from segkit.evaluation.scoring import compare
+from segkit.evaluation.verdict import format_p
 from segkit.report.agreement import agreement
-from segkit.report.content import Evaluation, Report, Side, System
+from segkit.report.content import Evaluation, Report, Side, Sweep, System
 from segkit.report.page import write_page
 from segkit.report.plots import Axis
 
@@ -73,13 +75,77 @@ def test_the_page_has_every_part_and_text_stays_text(report):
     assert page.count("<script>") == 1
 
 
-def test_the_page_in_a_browser(report):
+@contextmanager
+def opened_browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("Chromium is not installed")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+LAYOUT_FAULTS = """() => {
+  const boxes = [...document.querySelectorAll(".label, .rules span")]
+    .map((one) => [one.textContent, one.getBoundingClientRect()]).filter(([, box]) => box.width);
+  const overlap = (a, b) =>
+    a.left < b.right && b.left < a.right && a.top < b.bottom - 2 && b.top < a.bottom - 2;
+  const faults = boxes.filter(([, box]) =>
+    box.right > innerWidth || boxes.some(([, other]) => other !== box && overlap(box, other)));
+  const name = document.querySelector(".scores tbody th").getBoundingClientRect();
+  return [...faults.map(([text]) => text), ...(name.width > 0.7 * innerWidth ? ["names"] : [])];
+}"""
+
+
+def test_forty_long_names_leave_labels_and_scores_readable(tmp_path):
+    names = [f"{'a-long-name-' * 5}@{size}" for size in range(100_000, 4_100_000, 100_000)]
+    outputs = {
+        name: [REFERENCE[: number % 9] + ["x"] * (10 - number % 9)]
+        for number, name in enumerate(names)
+    }
+    test = Evaluation(
+        comparison=compare(outputs, [REFERENCE], "en", metrics=["bleu", "chrf"], test="sign"),
+        references=[REFERENCE],
+        outputs={name: runs[0] for name, runs in outputs.items()},
+    )
+    by_size = {name.partition("@")[2]: name for name in names}
+    content = Report(
+        title="Forty",
+        tests={"test": test},
+        systems={name: System(accuracy=number) for number, name in enumerate(names)},
+        sweeps=[Sweep(option="size", curves={"bpe": by_size})],
+        curves={"bpe@600": by_size},
+    )
+    write_page(content, tmp_path / "page.html")
+    with opened_browser() as browser:
+        for width in (390, 700, 1200):
+            page = browser.new_page(viewport={"width": width, "height": 800})
+            page.goto((tmp_path / "page.html").as_uri())
+            assert page.evaluate(LAYOUT_FAULTS) == []
+
+
+def test_the_view_and_the_report_do_not_replace_each_other(tmp_path):
+    lines = [["كتاب is a book on the table"], ["كتاب is one book on the table"]]
+    segkit.combine(lines, view=tmp_path / "view.html")
+    segkit.score(lines, lines[:1], report=tmp_path / "report.html")
+    assert '<dd dir="ltr">كتاب is one book' in (tmp_path / "view.html").read_text("utf-8")
+    with pytest.raises(segkit.SegkitError, match="not a segkit view"):
+        segkit.combine(lines, view=tmp_path / "report.html")
+    with pytest.raises(segkit.SegkitError, match="not a segkit report"):
+        segkit.score(lines, lines[:1], report=tmp_path / "view.html")
+
+
+def test_a_p_value_shows_its_side():
+    assert list(map(format_p, (0.04996, 0.05, 0.0504, 0.2))) == [
+        "0.04996",
+        "0.050",
+        "0.0504",
+        "0.200",
+    ]
+
+
+def test_the_page_in_a_browser(report):
+    with opened_browser() as browser:
         page = browser.new_page(viewport={"width": 380, "height": 800}, offline=True)
         requests, errors = [], []
         page.on("request", lambda request: requests.append(request.url))
@@ -93,6 +159,7 @@ def test_the_page_in_a_browser(report):
 
         assert found("WROTE lesson") == found("وكتب الدَّرس") == ["1"]
         assert found("房子") == found("<script>") == found("#2") == found("+هم") == ["2"]
+        assert page.evaluate("CSS.highlights.get('found').size") > 0
         assert page.locator(".source:visible").get_attribute("dir") == "rtl"
         page.locator("article:visible summary").click()
         assert "75%" in page.locator(".arc:visible").inner_text()
@@ -100,10 +167,14 @@ def test_the_page_in_a_browser(report):
         assert len(found("")) == 5
         page.get_by_role("button", name="Show more").click()
         assert page.locator("article:visible").count() == 10
+        assert page.evaluate("document.activeElement.tagName") == "ARTICLE"
+        assert found("title=’ran’") == ["2"] and found("1")[0] in ("1", "4")
         assert page.evaluate("document.documentElement.scrollWidth") == 380
-        page.get_by_role("button", name="start").click()
-        assert len(found("")) == 2
         page.get_by_role("button", name="TER", exact=True).click()
+        found("house")
+        page.get_by_role("button", name="start").click()
+        assert page.locator("article:visible").count() == 1
+        assert len(found("")) == 2
         assert page.get_by_role("heading", name="TER ↓ with").is_visible()
         assert (page.title(), requests, errors) == (f"A {SCRIPT} · segkit", [report.as_uri()], [])
 

@@ -59,6 +59,15 @@ class Candidate(NamedTuple):
         return " ".join(parts + [self.model] * (self.model != "phrase"))[:150]
 
     @property
+    def in_words(self) -> str:
+        *others, last = (" followed by ".join(one.label for one in own) for own in self.sources)
+        source = f"a lattice of {', '.join(others)} and {last}" if others else last
+        target = f" and {_chain_label(self.target)} on the target" * (self.target != TOK)
+        return f"{source} on the source{target}" + f", with the {self.model} model" * (
+            self.model != "phrase"
+        )
+
+    @property
     def table(self) -> dict[str, Any]:
         """As it stands in an experiment file."""
         chains = list(map(_written, self.sources))

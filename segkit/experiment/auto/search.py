@@ -228,7 +228,7 @@ class Searcher:
         sample = f" on {budget.trial_pairs:,} of the training pairs" if budget.trial_pairs else ""
         summary = [
             f"segkit tried {len(self._tried)} systems{sample}, and fully tuned {len(self._tuned)}.",
-            f"The system called best is {described(best)}.",
+            f"The system called best uses {best.in_words}.",
             f"On dev it has {best_score:.2f} {label}, and tok has {baseline:.2f}.",
             f"The combination has {len(members)} members. All choices were made on dev.",
         ]

@@ -7,7 +7,6 @@ from segkit.combining.recipe import Recipe
 from segkit.combining.settings import CombinationSettings
 from segkit.experiment.context import Context
 from segkit.experiment.stage import ENGINE_CODE, Stage, stage
-from segkit.experiment.stages.scoring import PickExamples
 from segkit.experiment.stages.texts import TextStage, write_text
 from segkit.experiment.stages.translating import MODEL, N_BEST
 from segkit.storage.files import read_json, write_json
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from segkit.combining.weights import CombinationWeights
 
 _NETWORKS = "networks.json"
+_MOST_NETWORKS = 10_000
 
 
 _COMBINING_CODE = (*ENGINE_CODE, "segkit.combining", "segkit_combination")
@@ -84,7 +84,7 @@ class TuneCombination(_Combining):
     seed: int
 
     def run(self, folder: Path, context: Context) -> None:
-        from segkit.combining.consensus import tune_combination
+        from segkit.combining.tuning import tune_combination
 
         weights = tune_combination(
             self.outputs(context),
@@ -106,8 +106,8 @@ class TuneCombination(_Combining):
 @stage
 class Combine(_Combining, TextStage):
     tuning: TuneCombination | None
-    examples: PickExamples | None
-    """The lines whose networks it keeps, for the report."""
+    keeps_networks: bool
+    """For the report, which chooses its sentences later."""
 
     def run(self, folder: Path, context: Context) -> None:
         from segkit.combining.consensus import apply_combination
@@ -117,7 +117,7 @@ class Combine(_Combining, TextStage):
             self.tuning.weights(context) if self.tuning else self.settings,
             n_best=self.n_best_lists(context),
             text_model=self.load_text_model(context),
-            views=self.examples.examples(context) if self.examples else (),
+            views=range(_MOST_NETWORKS if self.keeps_networks else 0),
             threads=context.threads,
         )
         write_text(folder, combined.lines)

@@ -15,7 +15,7 @@ from segkit.storage.files import read_json, write_json
 Run = TypeVar("Run")
 
 SCORING_CODE = (*ENGINE_CODE, "segkit.evaluation")
-_RANKING, _EXAMPLES, _COMPARISON = "ranking.json", "examples.json", "comparison.json"
+_RANKING, _COMPARISON = "ranking.json", "comparison.json"
 
 
 @stage
@@ -52,24 +52,6 @@ class Rank(_Scoring):
 
 def best_first(runs: Sequence[Run], rank: Rank | None, context: Context) -> list[Run]:
     return [runs[run] for run in rank.ranking(context)["order"]] if rank else list(runs)
-
-
-@stage
-class PickExamples(_Scoring):
-    """The lines on which a combination's members differ most, by the report's own measure."""
-
-    outputs: dict[str, TextStage]
-
-    def run(self, folder: Path, context: Context) -> None:
-        from segkit.evaluation.scoring import compare
-
-        systems = {name: [output.lines(context)] for name, output in self.outputs.items()}
-        references = self.reference_lines(context)
-        found = compare(systems, references, self.lang, metrics=["chrf"], threads=context.threads)
-        write_json(folder / _EXAMPLES, [example.index for example in found.examples])
-
-    def examples(self, context: Context) -> list[int]:
-        return list(read_json(context.folder(self) / _EXAMPLES))
 
 
 @stage
