@@ -78,6 +78,16 @@ def test_the_test_set_decides_nothing(study):
     assert chosen("second") == first
 
 
+def test_a_source_without_spaces_gets_the_first_trials(study):
+    def unspaced(line):
+        return "".join(chr(0x4E00 + sum(map(ord, word)) % 50) for word in line.split()[:1])
+
+    for part in ("train", "dev", "test"):
+        study.write(f"data/{part}.zh", map(unspaced, study.lines(f"data/{part}.en")))
+    segkit.auto(study.data, study.out, source_lang="zh", target_lang="en", minutes=0.01)
+    assert tried(study.out)["crf"]["trial"] is not None
+
+
 def test_one_text_is_split(study, cli):
     pairs = zip(study.lines("data/train.ar"), study.lines("data/train.en"), strict=True)
     study.write("pairs.tsv", ["ar\ten", *map("\t".join, pairs)])

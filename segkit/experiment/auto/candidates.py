@@ -14,7 +14,7 @@ from segkit.segmentation.registry import BUILT_IN, load_registry
 
 Chain = tuple["Choice", ...]
 
-_FIRST = ("bilingual", "crf", "morfessor", "unigram", "stem", "truncate", "hmm", "bpe", "lemma")
+_FIRST = ("crf", "bilingual", "morfessor", "unigram", "stem", "truncate", "hmm", "bpe", "lemma")
 """These built-in segmenters win or help most often. Outside ones come before them all."""
 _REFINERS = ("bilingual", "stem", "morfessor", "bpe")
 """They may follow another segmenter in a chain."""

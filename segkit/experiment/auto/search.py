@@ -1,6 +1,7 @@
 """Tries many candidates briefly, and fully tunes the few that are best alone or together."""
 
 import logging
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 from pathlib import Path
@@ -24,6 +25,7 @@ from segkit.metrics.built_in import METRICS
 from segkit.report.content import Search, Trial
 from segkit.text.language import plain_code
 from segkit.text.reader import read_lines
+from segkit.text.scripts import has_unspaced
 from segkit.translation.settings import TuningSettings
 
 BASELINE, BEST, COMBINED = "tok", "best", "combined"
@@ -34,6 +36,13 @@ _POORER_SIDE = 0.75
 """A side with less than this share of the other's word types gets few trials."""
 
 _log = logging.getLogger("segkit")
+
+
+def _word_types(lines: Sequence[str]) -> float:
+    """Text without spaces needs a segmenter most, however few its words seem."""
+    if sum(map(has_unspaced, lines)) > len(lines) / 2:
+        return math.inf
+    return len(set(" ".join(lines).split()))
 
 
 class Searcher:
@@ -101,7 +110,7 @@ class Searcher:
 
     def _in_turn(self, sources: list[Candidate], targets: list[Candidate]) -> list[Candidate]:
         """The side with more word types gets more of the first places."""
-        source, target = (len(set(" ".join(side).split())) for side in self._sets[TRAIN])
+        source, target = map(_word_types, self._sets[TRAIN])
         rich, poor = (sources, targets) if source >= target else (targets, sources)
         step = 6 if min(source, target) < _POORER_SIDE * max(source, target) else 1
         turns = zip_longest(*(rich[first::step] for first in range(step)), poor)
