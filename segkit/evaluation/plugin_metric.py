@@ -1,7 +1,6 @@
 """Runs a plugin's metric, and checks what it returns."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -10,13 +9,13 @@ from segkit.errors import SegkitError
 from segkit.metrics.contract import Metric, ScoredLine
 from segkit.metrics.record import HIGHER_IS_BETTER, LOWER_IS_BETTER, Counted, MetricStyle
 from segkit.metrics.texts import ScoredTexts
-from segkit.segmentation.printing import printing_to_stderr
-from segkit.segmentation.registry import describe_error
+from segkit.segmentation.registry import blaming
 from segkit_decoder.sentences import Doubles
 
 
 def count_by_plugin(kind: type[Metric], texts: ScoredTexts) -> Counted:
-    with _reporting_errors(kind), printing_to_stderr():
+    failure = f"The metric {kind.name} failed"
+    with blaming(failure):
         metric = kind()
         statistics = _statistics(metric, texts)
     is_mean = kind.score is Metric.score
@@ -26,7 +25,7 @@ def count_by_plugin(kind: type[Metric], texts: ScoredTexts) -> Counted:
     def score(totals: Doubles) -> Doubles:
         if is_mean:
             return np.asarray(totals[..., 0] / statistics.shape[1])
-        with _reporting_errors(kind):
+        with blaming(failure):
             scores: Doubles = np.vectorize(metric.score, [float])(*np.moveaxis(totals, -1, 0))
         if not np.isfinite(scores).all():
             raise SegkitError(f"The metric {kind.name} gave a score that is no number. Mend it.")
@@ -61,13 +60,3 @@ def _statistics(metric: Metric, texts: ScoredTexts) -> Doubles:
             "Its method statistics must give finite numbers, also for an empty line."
         )
     return statistics
-
-
-@contextmanager
-def _reporting_errors(kind: type[Metric]) -> Iterator[None]:
-    try:
-        yield
-    except SegkitError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise SegkitError(f"The metric {kind.name} failed: {describe_error(error)}") from error

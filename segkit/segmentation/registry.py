@@ -232,6 +232,18 @@ def _checked(offered: Any, base: type[Offered]) -> type[Offered]:
     return offered
 
 
+@contextmanager
+def blaming(failure: str) -> Iterator[None]:
+    """Runs a plugin's code, and turns whatever it raises into a message that starts so."""
+    try:
+        with printing_to_stderr():
+            yield
+    except SegkitError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise SegkitError(f"{failure}: {describe_error(error)}") from error
+
+
 def describe_error(error: BaseException) -> str:
     """An error in a plugin's code on one line, with the place where it was raised."""
     text = f"{type(error).__name__}: {error}"

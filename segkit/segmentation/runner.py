@@ -3,8 +3,8 @@
 import hashlib
 import json
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from importlib.util import find_spec
 from itertools import chain, filterfalse
 from pathlib import Path
@@ -16,7 +16,7 @@ from segkit.errors import SegkitError
 from segkit.segmentation.arguments import are_tokens
 from segkit.segmentation.contract import Segmenter, TrainingData
 from segkit.segmentation.printing import printing_to_stderr
-from segkit.segmentation.registry import BUILT_IN, Registry, describe_error
+from segkit.segmentation.registry import BUILT_IN, Registry, blaming, describe_error
 from segkit.segmentation.translators import Translator
 from segkit.storage.checksums import files_checksum
 from segkit.storage.drafts import files_under
@@ -74,17 +74,8 @@ class Runner:
     def learns_from(self) -> tuple[str, ...]:
         return self.segmenter.usable_data() if learns_from(self.entry.segmenter) else ()
 
-    @contextmanager
-    def blamed(self, doing: str) -> Iterator[None]:
-        """Turns whatever the plugin raises into a message that names it."""
-        try:
-            with printing_to_stderr():
-                yield
-        except SegkitError:
-            raise
-        except (Exception, SystemExit) as error:
-            message = f"Segmenter {self.name!r} failed {doing}: {describe_error(error)}"
-            raise SegkitError(message) from error
+    def blamed(self, doing: str) -> AbstractContextManager[None]:
+        return blaming(f"Segmenter {self.name!r} failed {doing}")
 
     def model_folder(self) -> Path | None:
         with self.blamed("to find its model"):

@@ -1,7 +1,7 @@
 """Stages that train another toolkit, and translate with it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +13,7 @@ from segkit.experiment.stage import PLUGIN_CODE, TEXT_CODE, Stage, stage
 from segkit.experiment.stages.segmenting import Fit
 from segkit.experiment.stages.texts import TextStage, write_text
 from segkit.experiment.stages.translating import MODEL, N_BEST
-from segkit.segmentation.printing import printing_to_stderr
-from segkit.segmentation.registry import describe_error, load_registry
+from segkit.segmentation.registry import blaming, load_registry
 from segkit.segmentation.spec import Link
 from segkit.segmentation.translators import TrainingFiles, Translator
 from segkit.storage.files import read_json, write_json
@@ -31,15 +30,8 @@ def build_translator(link: Link, context: Context, seed: int) -> Translator:
         raise SegkitError(f"Translator {link.name!r}{option}: {why}.") from error
 
 
-@contextmanager
-def _blamed(link: Link) -> Iterator[None]:
-    try:
-        with printing_to_stderr():
-            yield
-    except SegkitError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise SegkitError(f"Translator {link.name!r} failed: {describe_error(error)}") from error
+def _blamed(link: Link) -> AbstractContextManager[None]:
+    return blaming(f"Translator {link.name!r} failed")
 
 
 @stage
