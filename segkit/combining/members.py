@@ -49,8 +49,9 @@ class MemberChoice:
 def _inner_products(texts: Sequence[Sentences], order: int) -> Doubles:
     """[text, text], of the n-grams that each has in each line."""
     rows, lines = concatenate(texts), texts[0].size
-    row = np.repeat(np.arange(rows.size), np.maximum(rows.lengths - order + 1, 0))
-    starts = ranges(rows.offsets[:-1], np.maximum(rows.lengths - order + 1, 0))
+    ngram_counts = np.maximum(rows.lengths - order + 1, 0)
+    row = np.repeat(np.arange(rows.size), ngram_counts)
+    starts = ranges(rows.offsets[:-1], ngram_counts)
     kind = (row % lines).astype(np.int32)
     for place in range(order):
         kind = number(pair_keys(kind, rows.tokens[starts + place]))[0]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from segkit.segmentation.marks import split_marks
 from segkit.storage.files import save_arrays
@@ -18,7 +19,7 @@ from segkit.toolkit.saved import load_checked, require
 from segkit.translation.lattice import FREE, LAST_RESORT, NEVER, Arc, Trie, Variants, WordGraph
 from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.search.problem import WINDOW
-from segkit_decoder.sentences import RESERVED, UNKNOWN, Floats, Ints
+from segkit_decoder.sentences import RESERVED, UNKNOWN, Doubles, Floats, Ints
 
 _OFTEN_UNLINKED = np.log(0.2)
 """A token without a mark may translate to nothing if it has no link in this share of cases."""
@@ -53,11 +54,13 @@ class SourceWords:
         has_own_link = np.zeros(len(source.link_counts), bool)
         has_own_link[source.linked[target.link_counts[target.linked] == 1]] = True
         seen = np.bincount(source.sentences.tokens, minlength=tokens) + _PRIOR_COUNT
-        shares = [
-            (np.bincount(source.sentences.tokens, is_silent, tokens) + _PRIOR_COUNT * prior) / seen
-            for is_silent in (source.link_counts == 0, ~has_own_link)
-            for prior in [(is_silent.sum() + 1) / (len(is_silent) + 2)]
-        ]
+
+        def smoothed_share(is_silent: NDArray[np.bool_]) -> Doubles:
+            overall = (is_silent.sum() + 1) / (len(is_silent) + 2)
+            silent = np.bincount(source.sentences.tokens, is_silent, tokens)
+            return np.asarray((silent + _PRIOR_COUNT * overall) / seen)
+
+        shares = [smoothed_share(source.link_counts == 0), smoothed_share(~has_own_link)]
         return cls(
             Vocabulary(counts),
             np.array([0] * RESERVED + list(counts.values()), np.int32),

@@ -124,8 +124,8 @@ def _data_table(corpus: Path, langs: list[str], encoding: str) -> dict[str, Any]
 
     root, name = (corpus, TRAIN) if corpus.is_dir() else (corpus.parent, corpus.name)
     table: dict[str, Any] = {"root": str(root), "encoding": encoding}
+    stems = _stems(root, langs)
     if corpus.is_dir():
-        stems = _stems(root, langs)
         if stems >= {TRAIN, DEV, TEST}:
             return table
         if len(stems) != 1:
@@ -142,8 +142,8 @@ def _data_table(corpus: Path, langs: list[str], encoding: str) -> dict[str, Any]
             hint = f"For auto, a table needs a first row with the headings {' and '.join(langs)}."
             raise SegkitError(f"{error} {hint}") from error
     else:
-        name = next((stem for stem in _stems(root, langs) if name.startswith(f"{stem}.")), name)
-        if name not in _stems(root, langs):
+        name = next((stem for stem in stems if name.startswith(f"{stem}.")), name)
+        if name not in stems:
             raise SegkitError(
                 f"{corpus} is no corpus. Name a folder, a file with both languages, or the start "
                 f"of two files such as {name}.{langs[0]} and {name}.{langs[1]}."

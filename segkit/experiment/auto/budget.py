@@ -14,11 +14,13 @@ _LONG_LINE = 150
 """In characters. For lines of this length, the search of each character costs twice as much."""
 _PER_CANDIDATE = 0.8
 _PER_GOLD_LINE = 1e-3
+_MOST_FOR_GOLD = 120
 _TUNING, _LISTS = 6.0, 5.0
 """As multiples of a trial's search: all tuning, and n-best lists with their combination."""
 _SHARE_OF_TRIALS = 0.4
 _WANTED_TRIALS, _MOST_TRIALS = 14, 40
 _MOST_FINALISTS = 16
+_LEAST_SYSTEMS = 3
 _LEAST_PAIRS = 5000
 
 
@@ -42,17 +44,23 @@ class Budget(NamedTuple):
     def of(
         cls, minutes: float, train: TextSize, dev: TextSize, test: TextSize, gold_lines: int
     ) -> "Budget":
-        seconds = _CORE_SECONDS_PER_MINUTE * minutes - min(_PER_GOLD_LINE * gold_lines, 120)
-        training = _TRAINING * train.characters
-        for_trials, beside_training = (
-            _SHARE_OF_TRIALS * seconds,
-            _PER_CANDIDATE + 2 * dev.search_seconds,
-        )
-        share = (for_trials / _WANTED_TRIALS - beside_training) / training
-        share = min(max(share, _LEAST_PAIRS / train.pairs), 1)
-        trial = beside_training + share * training
-        trials = min(max(int(for_trials / trial), 3), _MOST_TRIALS)
-        finalist = _PER_CANDIDATE + training + _TUNING * dev.search_seconds
-        finalist += _LISTS * (dev.search_seconds + test.search_seconds)
-        finalists = min(max(int((seconds - trials * trial) / finalist), 3), _MOST_FINALISTS)
+        fitting_seconds = min(_PER_GOLD_LINE * gold_lines, _MOST_FOR_GOLD)
+        seconds = _CORE_SECONDS_PER_MINUTE * minutes - fitting_seconds
+        seconds_for_trials = _SHARE_OF_TRIALS * seconds
+        training_seconds = _TRAINING * train.characters
+        trial_overhead = _PER_CANDIDATE + 2 * dev.search_seconds
+
+        # A trial trains on as much of the text as leaves time for the wanted number of trials.
+        affordable = (seconds_for_trials / _WANTED_TRIALS - trial_overhead) / training_seconds
+        share = min(max(affordable, _LEAST_PAIRS / train.pairs), 1)
+        trial_seconds = trial_overhead + share * training_seconds
+        trials = _count(seconds_for_trials / trial_seconds, _MOST_TRIALS)
+
+        finalist_seconds = _PER_CANDIDATE + training_seconds + _TUNING * dev.search_seconds
+        finalist_seconds += _LISTS * (dev.search_seconds + test.search_seconds)
+        finalists = _count((seconds - trials * trial_seconds) / finalist_seconds, _MOST_FINALISTS)
         return cls(trials, round(share * train.pairs) if share < 1 else None, finalists)
+
+
+def _count(affordable: float, most: int) -> int:
+    return min(max(int(affordable), _LEAST_SYSTEMS), most)

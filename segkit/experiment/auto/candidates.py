@@ -62,10 +62,12 @@ class Candidate(NamedTuple):
     def in_words(self) -> str:
         *others, last = (" followed by ".join(one.label for one in own) for own in self.sources)
         source = f"a lattice of {', '.join(others)} and {last}" if others else last
-        target = f" and {_chain_label(self.target)} on the target" * (self.target != TOK)
-        return f"{source} on the source{target}" + f", with the {self.model} model" * (
-            self.model != "phrase"
-        )
+        words = f"{source} on the source"
+        if self.target != TOK:
+            words += f" and {_chain_label(self.target)} on the target"
+        if self.model != "phrase":
+            words += f", with the {self.model} model"
+        return words
 
     @property
     def table(self) -> dict[str, Any]:
