@@ -12,8 +12,9 @@ from measuring import DATA, timed
 import segkit
 from segkit.segmentation.gold import read_gold
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.text.casing import Truecaser
+from segkit.text.casing_training import learn_casing
 from segkit.text.normalize import normalize, target_folding, without_invisible
+from segkit.text.vocabulary import Vocabulary
 
 BIBLE = DATA / "parallel/bible-hr-en/train.hr"
 
@@ -35,7 +36,8 @@ def text(_):
             for split in ("train", "test")
         )
         seconds, sentences = timed(tokenized, train, lang)
-        truecaser, words = Truecaser.fit(sentences, lang), tokenized(test, lang)
+        known, words = Vocabulary(), tokenized(test, lang)
+        truecaser = learn_casing(known.encode(sentences, grow=True), known, lang)
         cased = (truecaser.apply(list(map(target_folding(lang), own)), lang) for own in words)
         print(
             f"{corpus} {lang}: {sum(map(len, sentences)) / seconds:,.0f} tokens/s, "

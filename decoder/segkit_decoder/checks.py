@@ -9,7 +9,7 @@ from segkit_decoder.engine import Engine
 from segkit_decoder.forms import have_forms
 from segkit_decoder.lm.checks import is_automaton
 from segkit_decoder.search.joined import FIRST_NODE, JoinedWords
-from segkit_decoder.search.problem import REORDERING_FEATURES, NgramModels
+from segkit_decoder.search.problem import REORDERING_FEATURES
 from segkit_decoder.sentences import Slices
 
 _LARGEST_SCORE = 60_000
@@ -35,7 +35,7 @@ def first_fault(engine: Engine, target_words: int) -> str | None:
         return "the bilingual units"
     if not _are_classes(classes, needed="classes" in streams):
         return "the word classes"
-    if streams[:1] != ("words",) or not _are_models(models, len(streams)):
+    if streams[:1] != ("words",) or not all(map(is_automaton, models.automata)):
         return "the n-gram models"
     if any(array.size for array in joined) and not _are_joined_words(joined):
         return "the model of joined words"
@@ -63,6 +63,8 @@ def _are_offsets(offsets: NDArray[np.int64], rows: int, total: int) -> bool:
 
 def _are_scores(scores: NDArray[Any]) -> bool:
     """Compares bit patterns, which order as magnitudes do: half floats are slow in numpy."""
+    if scores.ndim == 2 and scores.dtype == np.uint8:
+        return True
     if scores.ndim != 2 or scores.dtype not in (np.float16, np.float32):
         return False
     signed, unsigned = (np.dtype(f"{kind}{scores.itemsize}") for kind in "iu")
@@ -84,12 +86,3 @@ def _are_slices(rows: Slices, count: int, words: int) -> bool:
 def _are_classes(classes: NDArray[Any], needed: bool) -> bool:
     is_missing = needed and not classes.size
     return have_forms([classes], "int32 word") and not is_missing and bool((classes >= 0).all())
-
-
-def _are_models(models: NgramModels, count: int) -> bool:
-    cells, offsets = models
-    return (
-        have_forms(models, "int32 cell", "int64 bound")
-        and _are_offsets(offsets, count, len(cells))
-        and all(map(is_automaton, np.split(cells, offsets[1:-1])))
-    )

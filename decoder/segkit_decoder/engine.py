@@ -1,11 +1,11 @@
 """A table and its n-gram models: all that turns lattices into a batch for the search."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from segkit_decoder.phrases.levels import as_scores
 from segkit_decoder.phrases.table import Table, join_spans, look_up, select_spans
 from segkit_decoder.search.decode import Batch
 from segkit_decoder.search.joined import JOINED_FEATURES, JoinedWords
@@ -79,9 +79,5 @@ class Engine(NamedTuple):
         return concatenate([self.table.units.select(rows), unknown])
 
 
-def join_models(models: Sequence[Ints]) -> NgramModels:
-    return NgramModels(np.concatenate(models), offsets_of([len(model) for model in models]))
-
-
-def _padded(values: NDArray[np.floating], rows: int) -> Floats:
-    return np.vstack([values, np.zeros((rows, values.shape[1]), np.float32)])
+def _padded(stored: NDArray[Any], rows: int) -> Floats:
+    return np.vstack([as_scores(stored), np.zeros((rows, stored.shape[1]), np.float32)])

@@ -1,10 +1,10 @@
 """Dense numbers for 64-bit keys: how n-grams and phrases are counted without sorting them."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from segkit_decoder.kernel import inline, kernel, widen
-from segkit_decoder.sentences import Ints, Longs, Sentences, offsets_of, ranges
+from segkit_decoder.sentences import Doubles, Ints, Longs, Sentences, offsets_of, ranges
 
 _EMPTY = -1
 
@@ -59,11 +59,35 @@ class Numbering:
         self.size = _number(keys, self._slots, self._keys, before, numbers, firsts)
         return numbers, firsts[: self.size - before]
 
+    def find(self, keys: Longs, missing: int) -> Ints:
+        """Each key's number, or `missing`. Threads may do this at the same time."""
+        numbers = np.empty(len(keys), np.int32)
+        _find(keys, self._slots, self._keys, missing, numbers)
+        return numbers
+
     def _allocate(self, needed: int) -> None:
         capacity = 1 << needed.bit_length()
         self._keys = np.empty(capacity, np.int64)
         self._slots = np.full(2 * capacity, _EMPTY, np.int32)
         self.size = 0
+
+
+class Tally(Numbering):
+    """Also sums an amount for each key."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._sums = np.zeros(0)
+
+    @property
+    def sums(self) -> Doubles:
+        return self._sums[: self.size]
+
+    def count(self, keys: Longs, amounts: ArrayLike = 1.0) -> None:
+        numbers, _ = self.add(keys)
+        if len(self._sums) < self.size:
+            self._sums = np.pad(self._sums, (0, self.size + self.size // 2 - len(self._sums)))
+        np.add.at(self._sums, numbers, np.asarray(amounts, np.float64))
 
 
 def number(keys: Longs) -> tuple[Ints, Ints]:
@@ -74,6 +98,11 @@ def number(keys: Longs) -> tuple[Ints, Ints]:
 def pair_keys(left: Ints, right: Ints) -> Longs:
     """One key for each pair of ids; keys sort as their pairs do. `right` must not be negative."""
     return left.astype(np.int64) << 32 | right
+
+
+def pairs_of(keys: Longs) -> tuple[Ints, Ints]:
+    """The way back from `pair_keys`."""
+    return (keys >> 32).astype(np.int32), keys.astype(np.int32)
 
 
 @kernel
@@ -91,3 +120,19 @@ def _number(keys: Longs, slots: Ints, known: Longs, size: int, numbers: Ints, fi
             size += 1
         numbers[index] = slots[slot]
     return size
+
+
+@kernel
+def _find(keys: Longs, slots: Ints, known: Longs, missing: int, numbers: Ints) -> None:
+    """The first loop has no branch, so the processor waits for many slots at a time."""
+    mask = len(slots) - 1
+    for index in range(len(keys)):
+        numbers[index] = slots[mix(widen(0), keys[index]) & mask]
+    for index in range(len(keys)):
+        found = numbers[index]
+        if found != _EMPTY and known[found] != keys[index]:
+            slot = mix(widen(0), keys[index]) & mask
+            while found != _EMPTY and known[found] != keys[index]:
+                slot = (slot + 1) & mask
+                found = slots[slot]
+        numbers[index] = missing if found == _EMPTY else found

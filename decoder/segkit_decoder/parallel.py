@@ -2,9 +2,11 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -31,6 +33,34 @@ def map_threads(
         return [function(item) for item in work]
     with ThreadPoolExecutor(workers) as pool:
         return list(pool.map(function, work))
+
+
+def stream_threads(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int | None
+) -> Iterator[Result]:
+    """As `map_threads`, for items and results that do not all fit in memory at once."""
+    workers, remaining = thread_count(threads), iter(items)
+    first = list(islice(remaining, 2))
+    if workers == 1 or len(first) < 2:
+        yield from map(function, chain(first, remaining))
+        return
+    with ThreadPoolExecutor(workers) as pool:
+        yield from in_order(
+            lambda item: pool.submit(function, item), chain(first, remaining), workers
+        )
+
+
+def in_order(
+    submit: Callable[[Item], "Future[Result]"], items: Iterable[Item], workers: int
+) -> Iterator[Result]:
+    """The items' results. One item more than there are workers is under way at a time."""
+    running: deque[Future[Result]] = deque()
+    for item in items:
+        running.append(submit(item))
+        if len(running) > workers:
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """The array types that all parts of the engine exchange."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple, TypeVar
 
@@ -19,6 +19,8 @@ Item = TypeVar("Item")
 UNKNOWN, START, END = 0, 1, 2
 RESERVED = 3
 
+TOKENS_AT_ONCE = 1 << 20
+
 
 class Sentences(NamedTuple):
     """Rows of token ids: row `i` is `tokens[offsets[i]:offsets[i + 1]]`."""
@@ -36,6 +38,15 @@ class Sentences(NamedTuple):
 
     def rows(self) -> list[list[int]]:
         return cut_rows(self.tokens.tolist(), self.offsets)
+
+    def part(self, rows: range) -> "Sentences":
+        """Neighbouring rows, which share their tokens' memory with these."""
+        offsets = self.offsets[rows.start : rows.stop + 1]
+        return Sentences(self.tokens[offsets[0] : offsets[-1]], offsets - offsets[0])
+
+    def parts(self) -> Iterator["Sentences"]:
+        """All rows, in parts that are small enough for any temporary array."""
+        return map(self.part, chunks_of(self.offsets, TOKENS_AT_ONCE))
 
     def select(self, rows: ArrayLike) -> "Sentences":
         """The rows that an index array or a mask picks."""
@@ -65,6 +76,10 @@ class Links(NamedTuple):
     target: Ints
     offsets: Longs
 
+    def part(self, rows: range) -> "Links":
+        source, target = (Sentences(side, self.offsets).part(rows) for side in self[:2])
+        return Links(source.tokens, target.tokens, source.offsets)
+
 
 def offsets_of(lengths: ArrayLike) -> Longs:
     """Where rows of these lengths start, and where the last one ends."""
@@ -81,7 +96,21 @@ def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Longs:
 
 def slices(tokens: Ints, starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Sentences:
     """The rows `tokens[start : start + length]`."""
-    return Sentences(tokens[ranges(starts, lengths)], offsets_of(lengths))
+    offsets = offsets_of(lengths)
+    if offsets[-1] <= TOKENS_AT_ONCE:
+        return Sentences(tokens[ranges(starts, lengths)], offsets)
+    chosen = np.empty(offsets[-1], tokens.dtype)
+    for rows in chunks_of(offsets, TOKENS_AT_ONCE):
+        positions = ranges(starts[rows.start : rows.stop], lengths[rows.start : rows.stop])
+        chosen[offsets[rows.start] : offsets[rows.stop]] = tokens[positions]
+    return Sentences(chosen, offsets)
+
+
+def frequencies_of(tokens: Ints, least_size: int = 0) -> Longs:
+    """How often each id occurs. Unlike `np.bincount`, it makes no wide copy of the tokens."""
+    counts = np.zeros(max(least_size, tokens.max(initial=-1) + 1), np.int64)
+    np.add.at(counts, tokens, 1)
+    return counts
 
 
 def from_rows(rows: Sequence[Iterable[int]]) -> Sentences:

@@ -56,3 +56,11 @@ def spell_nodes(trie: Longs, nodes: Longs) -> Sentences:
     row = np.concatenate(rows[::-1])
     tokens = np.concatenate(words[::-1])[np.argsort(row, kind="stable")].astype(np.int32)
     return Sentences(tokens, offsets_of(np.bincount(row, minlength=len(nodes))))
+
+
+def level_starts(trie: Longs, levels: int) -> Longs:
+    """The first node of each of so many levels, and the end of the last."""
+    starts = [0]
+    for _ in range(levels):
+        starts.append(int(np.searchsorted(trie, starts[-1] << 32)))
+    return np.array(starts)

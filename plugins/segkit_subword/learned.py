@@ -16,6 +16,9 @@ from segkit_tagging.readings import folded_analyses, usual_analyses
 
 _USUAL_SIZE = 8000
 _LONGEST_WORD = 100  # Longer ones are not learned from: Morfessor's time grows with their square.
+_MOST_CHARACTERS = 2_000_000
+_THINNING = 0.9
+_SAMPLE_THREADS = 4
 
 
 class _Subwords(segkit.WordSegmenter):
@@ -42,6 +45,23 @@ def _word_counts(data: segkit.TrainingData, lang: str | None) -> Counter[str]:
     return counts
 
 
+def _sampled(counts: Counter[str], seed: int) -> Counter[str]:
+    """Where the different words are too long in all, as the clauses of Japanese are, the counts in
+    a random share of the text. Every character stays."""
+    import numpy as np
+
+    words = list(counts)
+    lengths, seen = np.array(list(map(len, words))), np.array(list(counts.values()))
+    if lengths.sum() <= _MOST_CHARACTERS:
+        return counts
+    random = np.random.default_rng(seed)
+    while lengths[seen > 0].sum() > _MOST_CHARACTERS:
+        seen = random.binomial(seen, _THINNING)
+    sample = Counter({words[row]: int(seen[row]) for row in np.flatnonzero(seen)})
+    sample.update(sorted(set().union(*counts) - set().union(*sample)))
+    return sample
+
+
 class _SentencePiece(_Subwords):
     requires = ("sentencepiece",)
     fit_options = ("size",)
@@ -64,8 +84,9 @@ class _SentencePiece(_Subwords):
                 f"The text has {characters} different characters, so {self.name} needs a size of "
                 f"at least {characters + 2}, not {self.size}."
             )
+        sample = _sampled(counts, data.seed)
         sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=(f"{word}\t{count}" for word, count in counts.items()),
+            sentence_iterator=(f"{word}\t{count}" for word, count in sample.items()),
             input_format="tsv",
             model_writer=model,
             model_type=self.name,
@@ -75,7 +96,8 @@ class _SentencePiece(_Subwords):
             normalization_rule_name="identity",
             bos_id=-1,
             eos_id=-1,
-            num_threads=1,  # Its result depends on their number.
+            # Its result depends on their number, which must not follow the machine.
+            num_threads=1 if sample is counts else _SAMPLE_THREADS,
             minloglevel=2,
         )
         self._model = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())

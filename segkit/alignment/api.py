@@ -19,6 +19,7 @@ from segkit.text.tokenize import plain_tokens
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.align.aligner import Aligner, Learned
 from segkit_decoder.align.symmetrize import HEURISTICS
+from segkit_decoder.resources import Resources
 from segkit_decoder.sentences import Links, Sentences
 
 _SIDES = ("source", "target")
@@ -66,7 +67,7 @@ def align(
     _check_options(symmetrize, threshold, save, model)
     langs = [language_of(source, source_lang), language_of(target, target_lang)]
     known = _load(Path(model), langs, tokenized) if model else AlignerModel(tokenized, langs)
-    aligner = _aligner(_read(source, target, known, encoding), known, threads)
+    aligner = _aligner(_read(source, target, known, encoding), known, Resources(threads))
     if not model:
         aligner.train()
     if save:
@@ -80,13 +81,13 @@ def align_tokens(
     source_vocabulary: Vocabulary,
     target_vocabulary: Vocabulary,
     *,
-    heuristic: str = "grow-diag-final-and",
-    threads: int | None = None,
+    heuristic: str,
+    resources: Resources,
 ) -> Links:
     """The links from which translation models learn best, sorted by source, then target."""
     untrained = AlignerModel(True, [None, None], [source_vocabulary, target_vocabulary])
     # Fewer passes and a lower threshold leave more links, which is worse by error rate only.
-    aligner = _aligner([source, target], untrained, threads)
+    aligner = _aligner([source, target], untrained, resources)
     return aligner.train(model_one_passes=3, hmm_passes=3).links(heuristic, threshold=0.3)
 
 
@@ -100,7 +101,7 @@ def learn_pairs(
 ) -> tuple[AlignerModel, Learned]:
     """Each side's words, and how often `align` expects each pair of them to be linked."""
     model = AlignerModel(tokenized, langs)
-    aligner = _aligner(_read(source, target, model, encoding), model, threads)
+    aligner = _aligner(_read(source, target, model, encoding), model, Resources(threads))
     return model, aligner.train().learned()
 
 
@@ -114,7 +115,7 @@ def _read(source: Source, target: Source, model: AlignerModel, encoding: str) ->
     ]
 
 
-def _aligner(sides: list[Sentences], model: AlignerModel, threads: int | None) -> Aligner:
+def _aligner(sides: list[Sentences], model: AlignerModel, resources: Resources) -> Aligner:
     model.prefixes = model.prefixes or list(map(productive_prefixes, model.vocabularies))
     source_classes, target_classes = map(stem_classes, model.vocabularies, model.prefixes)
     return Aligner(
@@ -122,7 +123,7 @@ def _aligner(sides: list[Sentences], model: AlignerModel, threads: int | None) -
         source_classes=source_classes,
         target_classes=target_classes,
         learned=model.learned,
-        threads=threads,
+        resources=resources,
     )
 
 

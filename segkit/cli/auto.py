@@ -29,7 +29,7 @@ def auto(
         Path | None, typer.Option(metavar="FILE", help="Annotated source words, to learn from.")
     ] = None,
     target_gold: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The same for the target.")
+        Path | None, typer.Option(metavar="FILE", help="Annotated target words, to learn from.")
     ] = None,
     lm_text: Annotated[
         list[Path] | None,
@@ -38,12 +38,16 @@ def auto(
     minutes: Annotated[
         float, typer.Option(metavar="N", help="About how long to take on two cores.")
     ] = 5.0,
-    metric: Annotated[str, typer.Option(metavar="M", help="bleu, chrf, chrf++ or ter.")] = "bleu",
+    metric: Annotated[
+        str,
+        typer.Option(metavar="M", help="What to choose and tune for: bleu, chrf, chrf++ or ter."),
+    ] = "bleu",
     scheduler: shared.Scheduler = None,
     plugins: shared.Plugins = None,
     encoding: shared.Encoding = "utf-8",
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
+    memory: shared.Memory = None,
 ) -> None:
     show_results(
         lambda: segkit.auto(
@@ -61,5 +65,6 @@ def auto(
             encoding=encoding,
             seed=seed,
             threads=threads,
+            memory=memory,
         )
     )

@@ -39,6 +39,7 @@ def run(
     encoding: Encoding = None,
     seed: Seed = None,
     threads: shared.Threads = None,
+    memory: shared.Memory = None,
 ) -> None:
     show_results(
         lambda: segkit.run(
@@ -53,6 +54,7 @@ def run(
             encoding=encoding,
             seed=seed,
             threads=threads,
+            memory=memory,
         ),
     )
 

@@ -21,10 +21,16 @@ def train(
     source_lang: shared.Lang = None,
     target_lang: shared.Lang = None,
     segmenter: Annotated[
-        str, typer.Option(metavar="S", help="For the source. a+b is a chain, and a,b a lattice.")
+        str,
+        typer.Option(
+            metavar="S", help="The source's segmenter. crf+bpe is a chain, and tok,crf a lattice."
+        ),
     ] = "tok",
     target_segmenter: Annotated[
-        str, typer.Option(metavar="S", help="For the target; --set target.KEY=VALUE.")
+        str,
+        typer.Option(
+            metavar="S", help="The target's segmenter. Its options are --set target.KEY=VALUE."
+        ),
     ] = "tok",
     lattice: Annotated[
         list[str] | None,
@@ -39,6 +45,7 @@ def train(
     encoding: shared.Encoding = "utf-8",
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
+    memory: shared.Memory = None,
     **chosen: Any,
 ) -> None:
     given = shared.parse_settings(settings)
@@ -60,5 +67,6 @@ def train(
         encoding=encoding,
         seed=seed,
         threads=threads,
+        memory=memory,
         **chosen,
     )

@@ -17,8 +17,9 @@ from segkit.experiment.publishing import result_files, text_file
 from segkit.experiment.runner import Runner
 from segkit.experiment.stage import Stage, with_needs
 from segkit.experiment.stages.texts import Read, ReadSide
-from segkit.experiment.stages.translating import Translate, Tune
+from segkit.experiment.stages.translating import Train, Translate, Tune
 from segkit.experiment.store import Store
+from segkit.memory import Memory, allowed_memory
 from segkit.report.content import Search
 from segkit.segmentation.registry import PluginFiles, by_name, plugin_list
 from segkit.storage.drafts import new_file
@@ -69,13 +70,14 @@ def run(
     encoding: str | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    memory: Memory = None,
 ) -> dict[str, Any]:
     """Run what the folder `output` lacks of an experiment, and return its `results.json`.
 
     `settings` replace the file's values by dotted keys, as in `{"tuning.runs": 3}`. With
     `prepare_only`, nothing is trained, and the result lists the segmented files as "prepared".
     With `dry_run`, nothing is written, and it lists the stages to compute as "missing".
-    `scheduler` is the address of a dask cluster.
+    `scheduler` is the address of a dask cluster. `memory` is a size such as "3G".
     """
     given = {}
     for key, value in (settings or {}).items():
@@ -85,8 +87,8 @@ def run(
     loaded = load_experiment(file, given)
     out = Output(output)
     files = plugin_list([*loaded.experiment.plugins, *plugin_list(plugins)])
-    context = Context(thread_count(threads), loaded.folder, files)
-    runner = Runner(out.store, context, scheduler, threads)
+    context = Context(thread_count(threads), loaded.folder, files, memory=allowed_memory(memory))
+    runner = Runner(out.store, context, scheduler, threads, memory)
     if not (prepare_only or dry_run):
         return run_experiment(loaded, out, runner)
     plan = Plan(loaded, context)
@@ -134,10 +136,25 @@ def _check_long_lines(stages: list[Stage], runner: Runner) -> None:
             check_token_counts(source.load(runner.context).tokens, source.text.name)
 
 
+def _check_needs(stages: list[Stage], runner: Runner) -> None:
+    """Refuse now a training that cannot fit, if its text is chosen already. The workers of a
+    cluster have memory of their own."""
+    context = runner.context
+    for stage in stages:
+        if isinstance(stage, Train) and not runner.scheduler:
+            texts = stage.sources[0].text, stage.target.text.text
+            if all(context.has(need) for text in texts for need in text.needs):
+                for text in texts:
+                    runner.fetch_at_once(text)
+                stage.guessed_needs(context).resources(context.memory, 1, runner.store.root)
+
+
 def _compute(plan: Plan, goals: list[Stage], runner: Runner, purpose: str) -> None:
     with runner.marking(purpose):
         _check_texts(plan, goals, runner)
-        _check_long_lines(runner.missing(goals), runner)
+        missing = runner.missing(goals)
+        _check_long_lines(missing, runner)
+        _check_needs(missing, runner)
         runner.compute(with_needs(goals, skip=runner.context.has))
 
 

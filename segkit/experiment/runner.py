@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from segkit.experiment.context import Context
 from segkit.experiment.stage import Stage, with_needs
 from segkit.experiment.store import Store
+from segkit.memory import Memory
 
 
 @dataclass
@@ -15,7 +16,8 @@ class Runner:
     context: Context
     scheduler: str | None = None
     threads: int | None = None
-    """As the user gave them. Without, a cluster's workers use their own cores."""
+    memory: Memory = None
+    """Both as the user gave them. Without, a cluster's workers use what they have."""
     computed_at_once: list[Stage] = field(default_factory=list)
 
     @contextmanager
@@ -63,14 +65,13 @@ class Runner:
         """dask is imported only now, so that a finished run need not wait for it."""
         if not stages:
             return
-        from segkit.experiment.cluster import compute_on_cluster
+        from segkit.experiment.cluster import WorkerLimits, compute_on_cluster
         from segkit.experiment.progress import StageProgress
         from segkit.experiment.schedule import compute_here
 
         progress = StageProgress(len(stages), quiet=quietly)
         if self.scheduler:
-            compute_on_cluster(
-                self.scheduler, stages, self.store, self.context, self.threads, progress
-            )
+            limits = WorkerLimits(self.threads, self.memory)
+            compute_on_cluster(self.scheduler, stages, self.store, self.context, limits, progress)
         else:
             compute_here(stages, self.store, self.context, progress)

@@ -1,43 +1,44 @@
-"""Runs stages as a dask graph in this process, within the threads and the machine's memory."""
+"""Runs stages as a dask graph in this process, within the threads and the memory."""
 
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import dask.threaded
-import psutil
 
 from segkit.experiment.context import Context
 from segkit.experiment.progress import StageProgress, named_failure
 from segkit.experiment.stage import Stage
-from segkit.experiment.stages.texts import TEXT
 from segkit.experiment.store import Store
-from segkit.segmentation.segmented_text import WORDS_FILE
+from segkit.memory import PROGRAM_BYTES
 
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-_MEMORY_PER_TEXT_BYTE = 200
-"""Training's peak over the size of its source text. No other stage needs more."""
+
+class _Share(NamedTuple):
+    threads: int
+    memory: int
 
 
 def compute_here(
     stages: list[Stage], store: Store, context: Context, progress: StageProgress
 ) -> None:
     """Compute `stages`, whose other needs are finished, on `context.threads` threads in all."""
-    machine = _Machine(stages, context.threads, _free_memory())
+    machine = _Machine(stages, context.threads, context.memory - PROGRAM_BYTES)
     with progress:
 
         def run(stage: Stage, *_needs: None) -> None:
             with (
-                machine.share(stage, _memory(stage, context)) as threads,
+                machine.share(stage, stage.memory(context)) as share,
                 progress.running(stage.title),
                 named_failure(stage.title),
             ):
-                finished, seconds = store.fetch(stage, replace(context, threads=threads))
+                finished, seconds = store.fetch(
+                    stage,
+                    replace(context, threads=share.threads, memory=PROGRAM_BYTES + share.memory),
+                )
             context.finished[stage.id] = finished
             progress.report(stage.title, seconds)
 
@@ -51,21 +52,6 @@ def compute_here(
             pool.shutdown()  # The stages beside a failed one finish, and are kept.
             raise
         pool.shutdown()
-
-
-def _free_memory() -> int:
-    """The machine's, or what a container's limit leaves this process if that is less."""
-    free = int(psutil.virtual_memory().available)
-    for file in map(Path, _CONTAINER_LIMITS):
-        with suppress(OSError, ValueError):  # Without a limit, the file is missing or says "max".
-            free = min(free, int(file.read_text()) - psutil.Process().memory_info().rss)
-    return free
-
-
-def _memory(stage: Stage, context: Context) -> int:
-    texts = (context.folder(need) / name for need in stage.needs for name in (TEXT, WORDS_FILE))
-    files = [*filter(Path.exists, texts), *stage.files]
-    return _MEMORY_PER_TEXT_BYTE * sum(file.stat().st_size for file in files)
 
 
 class _Machine:
@@ -88,17 +74,19 @@ class _Machine:
         return none_runs or (self._threads > 0 and memory <= self._memory)
 
     @contextmanager
-    def share(self, stage: Stage, memory: int) -> Iterator[int]:
+    def share(self, stage: Stage, memory: int) -> Iterator[_Share]:
         with self._changed:
             self._changed.wait_for(lambda: self._can_start(memory))
             ready = sum(not self.unfinished_needs(other) for other in self._waiting.values())
             fitting = max(1, self._memory // max(memory, 1))
             threads = max(1, self._threads // min(ready, fitting))
+            # A stage gets its threads' share of the memory, or what it needs if that is more.
+            memory = min(max(memory, self._memory * threads // self._threads), self._memory)
             self._threads -= threads
             self._memory -= memory
             del self._waiting[stage.id]
         try:
-            yield threads
+            yield _Share(threads, memory)
         finally:
             with self._changed:
                 self._threads += threads

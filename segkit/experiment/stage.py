@@ -35,6 +35,9 @@ _LIBRARIES = (
     *("subword-nmt", "tokenizers"),
 )
 """Those of which another release may give other results."""
+_MEMORY_PER_BYTE = 5
+_CACHES_PER_BYTE, _MOST_FOR_CACHES = 100, 1_000_000_000
+"""Caches of words, batches and a segmenter's training sample stop growing with the text."""
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(field,))
@@ -61,6 +64,12 @@ class Stage:
     def run(self, folder: Path, context: Context) -> None:
         """Write the output into the empty `folder`."""
         raise NotImplementedError
+
+    def memory(self, context: Context) -> int:
+        """The bytes that `run` is expected to take, once the stage's needs are finished."""
+        texts = (file for need in self.needs for file in context.folder(need).glob("*.txt"))
+        size = sum(file.stat().st_size for file in (*texts, *self.files))
+        return _MEMORY_PER_BYTE * size + min(_CACHES_PER_BYTE * size, _MOST_FOR_CACHES)
 
     @property
     def always_runs(self) -> bool:

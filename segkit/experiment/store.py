@@ -79,6 +79,7 @@ class Store:
             _check_files_unchanged(stage)
             (draft / MANIFEST).unlink()
             checksums = folder_checksums(draft, formats.STAGE)
+            _share_arrays(draft, checksums, context)
             seconds = round(time.perf_counter() - start, 3)
             write_manifest(draft, formats.STAGE, seconds=seconds, checksums=checksums)
             name = f"{key}-{json_checksum(checksums)[:20]}" if stage.always_runs else key
@@ -117,6 +118,21 @@ def _key(stage: Stage, context: Context) -> str:
         return finished.key if is_rerun else json_checksum(finished.checksums)
 
     return stage.key(map(version, stage.needs))
+
+
+def _share_arrays(draft: Path, checksums: dict[str, str], context: Context) -> None:
+    """An array that another stage holds too, such as a language model, becomes a link to it."""
+    twins = {
+        checksum: other.folder / name
+        for other in list(context.finished.values())
+        for name, checksum in other.checksums.items()
+    }
+    for name, checksum in checksums.items():
+        if name.endswith(".npy") and checksum in twins:
+            # Some file systems have no hard links.
+            with suppress(OSError), draft_beside(draft / name) as link:
+                link.hardlink_to(twins[checksum])
+                link.replace(draft / name)
 
 
 def _check_files_unchanged(stage: Stage) -> None:

@@ -15,7 +15,6 @@ from segkit.text.reader import Source, read_lines
 from segkit.text.spacing import detokenize
 from segkit.text.tokenize import tokenizer
 from segkit.text.vocabulary import Vocabulary
-from segkit_decoder.engine import join_models
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.parallel import map_threads
 from segkit_decoder.search.decode import Batch, Search
@@ -60,7 +59,7 @@ def lm_unscramble(
                 f"{source_name(text)}, line {number}: up to {MAX_WORDS} words can be ordered, and "
                 f"it has {len(bag)}. Put each sentence on a line of its own."
             )
-    models = join_models([compile_model(stored.ngrams)])
+    models = NgramModels.of([compile_model(stored.ngrams)])
 
     def order(first: int) -> list[list[str]]:
         part = bags[first : first + _BAGS_AT_ONCE]

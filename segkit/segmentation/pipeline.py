@@ -1,6 +1,8 @@
 """The way from lines to the engine's tokens and back, through one segmenter or a chain."""
 
+import math
 import os
+import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, islice
@@ -25,7 +27,11 @@ from segkit.text.letters import find_letters
 from segkit.text.memo import Memo
 from segkit.text.normalize import source_folding, target_folding
 from segkit.text.protected import OWN_PLUS, SPACING_MARKS
+from segkit.text.reader import byte_size
 from segkit.text.tokenize import plain_tokens, tokenizer
+
+_MOST_TRAINING_BYTES = 16_000_000
+"""Segmenters learn from a sample of a longer text."""
 
 
 class Preprocessor:
@@ -119,6 +125,8 @@ class Preprocessor:
         is not a fitted folder."""
         if self.letters is None and not self.tokenized:
             self.letters = find_letters(lines)
+        if (size := byte_size(lines)) > _MOST_TRAINING_BYTES:
+            lines, translation = _sampled(lines, translation, _MOST_TRAINING_BYTES / size, seed)
         text: Words | None = None
         gold = _escaped_gold(gold)
         given = {"text", "gold"} if gold else {"text"}
@@ -308,6 +316,13 @@ class Preprocessor:
 
 def join_tokens(tokens: Sequence[str], rules: Join) -> list[str]:
     return _unescaped(rules(close_firm_cuts(tokens)))
+
+
+def _sampled(
+    lines: Sequence[str], translation: Sequence[str], share: float, seed: int
+) -> tuple[list[str], list[str]]:
+    rows = sorted(random.Random(seed).sample(range(len(lines)), math.ceil(share * len(lines))))
+    return [lines[row] for row in rows], [translation[row] for row in rows] if translation else []
 
 
 def _escaped(sentences: Words) -> Words:

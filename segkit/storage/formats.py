@@ -24,7 +24,7 @@ class Format(NamedTuple):
 
 FIRST_WITH_CHECKSUMS = 2
 
-TRANSLATION_MODEL = Format("translation model", 3, ("weights.json", "source-[0-9]*", "target"))
+TRANSLATION_MODEL = Format("translation model", 4, ("weights.json", "source-[0-9]*", "target"))
 COMBINED_MODEL = Format("combined model", 1)
 CASCADE = Format("cascade", 1)
 SEGMENTER = Format("segmenter", 2)

@@ -1,10 +1,9 @@
 """Gives words from `target_folding` their case and their form of apostrophe back."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -12,11 +11,10 @@ import pydantic
 
 from segkit.errors import SegkitError
 from segkit.storage.files import read_json, write_json
-from segkit.text.normalize import capitalized, source_folding, target_folding, with_ascii_numerals
+from segkit.text.normalize import capitalized, source_folding, with_ascii_numerals
 from segkit.text.protected import is_protected
 
-_LINE_START = "\n"
-_SENTENCE_ENDS = frozenset('.!?:"“‘„«»¿¡' + _LINE_START)
+LINE_START = "\n"
 _NUMBER_STOP = "0 ."
 _LEAST_VOTES = 2
 _LEAST_PART = 3
@@ -60,46 +58,12 @@ class Truecaser:
     a number perhaps the word after it too.
     """
 
-    @classmethod
-    def fit(cls, sentences: Iterable[Sequence[str]], lang: str | None = None) -> Self:
-        """Learn from tokenized sentences in their own case."""
-        fold_case = target_folding(lang)
-        contexts = Counter(chain.from_iterable(map(_in_context, sentences)))
-        forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        pairs: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for (before, marks, _, word), count in contexts.items():
-            # A capital at the start of a sentence says little about the word.
-            initial = not _SENTENCE_ENDS.isdisjoint(marks)
-            forms[fold_case(word)][word] += 0 if initial else count
-            if not initial:
-                pairs[f"{fold_case(before)} {fold_case(word)}"][word] += count
-        usual = {key: max(seen, key=seen.__getitem__) for key, seen in forms.items()}
-        after_word = {
-            key: word
-            for key, seen in pairs.items()
-            for word, count in seen.items()
-            if count > seen[usual[fold_case(word)]] + 1 and 2 * count > seen.total()
-        }
-        votes: Counter[str] = Counter()
-        for (_, marks, _, word), count in contexts.items():
-            if marks and usual[fold_case(word)].islower():
-                for ending in dict.fromkeys([marks, marks[-1]]):
-                    votes[ending] += count if word[0].isupper() else -count
-        votes.setdefault(_LINE_START, sum(n for (*_, w), n in contexts.items() if w.istitle()))
-        truecaser = cls(usual, after_word, {marks: vote > 0 for marks, vote in votes.items()})
-        truecaser._learn_stops(contexts, fold_case)
-        return truecaser
+    def learn_stops(self, votes_by_words: Iterable[tuple[str, str, int]]) -> None:
+        """Note the words, and then the words after numbers, whose stop is unlike the usual one.
 
-    def _learn_stops(self, contexts: Counter[_Context], fold_case: Callable[[str], str]) -> None:
-        """Note the words, and then the words after numbers, whose stop is unlike the usual one."""
-        after_stop = [
-            (
-                _stop_keys(fold_case(stopped), fold_case(word)),
-                count if word[0].isupper() else -count,
-            )
-            for (_, _, stopped, word), count in contexts.items()
-            if stopped and self.spellings[fold_case(word)].islower() and word[0].isalpha()
-        ]
+        Given are the folded words around a stop, with the votes for a capital after it.
+        """
+        after_stop = [(_stop_keys(before, word), vote) for before, word, vote in votes_by_words]
         for depth in (0, 1):
             votes: Counter[tuple[str, ...]] = Counter()
             for keys, vote in after_stop:
@@ -139,7 +103,7 @@ class Truecaser:
         return next(known, self._wants_capital("."))
 
     def _wants_capital(self, marks: str) -> bool:
-        fallback = marks[0] if marks[0] == _LINE_START else marks[-1]
+        fallback = marks[0] if marks[0] == LINE_START else marks[-1]
         return self.capital_after.get(marks, self.capital_after.get(fallback, False))
 
     def save(self, path: Path) -> None:
@@ -159,10 +123,14 @@ def _stop_keys(before: str, word: str) -> tuple[str, ...]:
     return (_NUMBER_STOP, f"{_NUMBER_STOP} {word}") if before[-1:].isdigit() else (f"{before} .",)
 
 
+def is_mark(word: str) -> bool:
+    return len(word) == 1 and not word.isalnum()
+
+
 def _in_context(words: Sequence[str]) -> Iterator[_Context]:
-    earlier, before, marks = "", "", _LINE_START
+    earlier, before, marks = "", "", LINE_START
     for word in words:
-        if len(word) == 1 and not word.isalnum():
+        if is_mark(word):
             yield before, "", "", word
             marks = marks[-1:] + word
         else:

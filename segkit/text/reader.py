@@ -37,10 +37,18 @@ def clean_line(line: str) -> str:
 
 
 def read_lines(
-    source: Source, encoding: str = "utf-8", *, raw: bool = False, clean: bool = True
+    source: Source,
+    encoding: str = "utf-8",
+    *,
+    raw: bool = False,
+    clean: bool = True,
+    limit: float | None = None,
 ) -> list[str]:
-    """All sentences of `source`, cleaned unless `clean` is false. With `raw`, its very lines."""
-    limit = size_limit()
+    """All sentences of `source`, cleaned unless `clean` is false. With `raw`, its very lines.
+
+    `limit` is in bytes, and replaces the usual one for a file that is read whole.
+    """
+    limit = limit or size_limit()
     if is_path(source) and os.path.isfile(source):  # noqa: PTH113
         # Measure first, so that a refusal takes no memory. A pipe is measured as it is read.
         for _ in read_bytes(source, limit):
@@ -76,6 +84,11 @@ def read_batches(
         )
 
 
+def byte_size(lines: Iterable[str]) -> int:
+    """In UTF-8, which measures text of all scripts more alike than characters do."""
+    return sum(len(line.encode(errors="replace")) for line in lines)
+
+
 def _lines_of(block: str) -> list[str]:
     return block[:-1].split("\n")
 
@@ -92,19 +105,27 @@ def _sentence_batches(source: FilePath, encoding: str, limit: float) -> Iterator
     return map(_lines_of, blocks)
 
 
-def read_parallel(*sources: Source, encoding: str = "utf-8") -> list[list[str]]:
+def read_parallel(
+    *sources: Source, encoding: str = "utf-8", limit: float | None = None
+) -> list[list[str]]:
     """The lines of files that belong together line by line."""
-    texts = [read_lines(source, encoding) for source in sources]
+    texts = [read_lines(source, encoding, limit=limit) for source in sources]
     check_line_counts(list(zip(map(source_name, sources), map(len, texts), strict=True)))
     return texts
 
 
 def read_sides(
-    source: Source, references: Sequence[Source], langs: Sequence[str | None], encoding: str
+    source: Source,
+    references: Sequence[Source],
+    langs: Sequence[str | None],
+    encoding: str,
+    limit: float | None = None,
 ) -> list[list[str]]:
     """The lines of a source and of its translations. One structured file may hold them all."""
     wanted = [in_role(reference, Role.REFERENCE, langs[1]) for reference in references]
-    return read_parallel(in_role(source, Role.SOURCE, langs[0]), *wanted, encoding=encoding)
+    return read_parallel(
+        in_role(source, Role.SOURCE, langs[0]), *wanted, encoding=encoding, limit=limit
+    )
 
 
 def check_line_counts(counts: Sequence[tuple[str, int]]) -> None:

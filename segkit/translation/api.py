@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from segkit.corpus.belonging import NamedText, check_belonging
 from segkit.errors import SegkitError
+from segkit.memory import Memory, allowed_memory
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import PluginFiles, plugin_list
 from segkit.segmentation.spec import Spec, lattice_members
@@ -49,16 +49,15 @@ def train(
     encoding: str = "utf-8",
     seed: int = 0,
     threads: int | None = None,
+    memory: Memory = None,
     **settings: Any,
 ) -> TranslationModel:
     """Train a model on parallel text, and save it to `output` if that is given.
 
     `options` go to the source segmenter. `lattice` names further source segmenters, whose
-    segmentations are searched together with its own.
+    segmentations are searched together with its own. `memory` is a size such as "3G".
     """
-    from segkit.alignment.links import Side, read_links
-    from segkit.translation.target import prepare_target
-    from segkit.translation.training import train_model
+    from segkit.translation.training_job import TrainingJob
 
     training = validated(TrainingSettings, settings)
     segmenter, *lattice = [*lattice_members(segmenter), *lattice]
@@ -80,33 +79,35 @@ def train(
     speller = Preprocessor(target_segmenter, lang, options=target_options, **shared)
     speller.check(target=True)
     codes = written_code(source, source_lang), written_code(target, target_lang)
-    source_lines, target_lines = _read_checked(source, [target], codes, encoding)
-    further = [read_lines(in_role(path, None, lang), encoding) for path in training.lm.text]
-    texts = []
-    for own in sources:
-        own.letters = sources[0].letters  # The paths of a lattice go through the same words.
-        texts.append(own.fit(source_lines, translation=target_lines, seed=seed).apply(source_lines))
-    speller.fit(target_lines, translation=source_lines, seed=seed)
-    target_text = speller.apply_reversibly(target_lines)
-    links = None
-    if alignment is not None:
-        linked = Side(source_lines, texts[0], sources[0]), Side(target_lines, target_text, speller)
-        links = read_links(alignment, encoding, *linked)
-    further_text = speller.apply_reversibly(chain.from_iterable(further))
-    side = prepare_target(
-        target_text, speller, training.target_settings, further=further_text, threads=threads
-    )
-    trained = train_model(texts, sources, side, training, links=links, threads=threads)
+    folder = None if output is None else _existing_parent(Path(output))
+    job = TrainingJob(sources, speller, training, allowed_memory(memory), threads, folder)
+    further = [in_role(path, None, lang) for path in training.lm.text]
+    job.check_sizes(source, [target, *further])
+    source_lines, target_lines = _read_checked(source, [target], codes, encoding, job.largest_text)
+    further_lines = [
+        line for path in further for line in read_lines(path, encoding, limit=job.largest_text)
+    ]
+    job.encode(source_lines, target_lines, further_lines, alignment, encoding, seed)
+    del source_lines, target_lines, further_lines
+    trained = job.train()
     if output is not None:
         trained.save(output)
     return trained
 
 
+def _existing_parent(path: Path) -> Path:
+    return next(parent for parent in path.resolve().parents if parent.is_dir())
+
+
 def _read_checked(
-    source: Source, references: Sequence[Source], codes: Sequence[str | None], encoding: str
+    source: Source,
+    references: Sequence[Source],
+    codes: Sequence[str | None],
+    encoding: str,
+    limit: float | None = None,
 ) -> list[list[str]]:
     """The lines of a source and its references, if they belong together and to these languages."""
-    lines, *translations = read_sides(source, references, codes, encoding)
+    lines, *translations = read_sides(source, references, codes, encoding, limit)
     check_belonging(
         sources=[NamedText(source_name(source), lines, codes[0])],
         references=[

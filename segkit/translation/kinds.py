@@ -11,9 +11,11 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from segkit.translation.pruning import Pruning
     from segkit_decoder.align.lexicon import WordTranslations
     from segkit_decoder.phrases.bitext import Bitext
     from segkit_decoder.phrases.table import Table
+    from segkit_decoder.resources import Resources
     from segkit_decoder.sentences import Flags, Sentences
 
 Weights = dict[str, list[float]]
@@ -29,15 +31,16 @@ class AlignedText(NamedTuple):
     copies: int
     """How many segmentations each pair stands in."""
     phrase_length: int
+    pruning: Pruning
     distortion_limit: int
-    threads: int | None
+    resources: Resources
 
     def lexicon(self, hmm_passes: int) -> WordTranslations:
         from segkit_decoder.align.aligner import Aligner
         from segkit_decoder.align.lexicon import WordTranslations
 
         source, target = self.bitext.source.sentences, self.bitext.target.sentences
-        aligner = Aligner(source, target, threads=self.threads)
+        aligner = Aligner(source, target, resources=self.resources)
         return WordTranslations.of(aligner.train(hmm_passes=hmm_passes).learned())
 
 
@@ -46,6 +49,7 @@ class Built(NamedTuple):
     units: Sentences | None = None
     """The training text as bilingual units, for an n-gram model of them."""
     unit_order: int = 3
+    pruned_units: tuple[int, ...] = (0,)
 
 
 class Preset(NamedTuple):
@@ -57,24 +61,27 @@ class Preset(NamedTuple):
     """Whether numbers and foreign names are learned only from pairs that copy them."""
     knows_words: bool = True
     """Whether the search knows which tokens make up a word, on both sides."""
+    may_prune: bool = True
 
 
 class ModelKind(NamedTuple):
     presets: Mapping[str, Preset]
     lm_order: int
     symmetrization: str = "grow-diag-final-and"
+    table_bytes: int = 0
+    """The memory that building takes for each token, unless it works bucket by bucket."""
 
 
 def _phrases(text: AlignedText, *, standard: bool) -> Built:
-    from segkit_decoder.phrases.count import count_phrases, without_loose_pairs
-    from segkit_decoder.phrases.score import build_table
+    from segkit_decoder.phrases.building import TableRecipe, build_table
 
-    bitext = text.bitext
-    counts = count_phrases(bitext, text.barred, text.phrase_length, text.copies, text.threads)
+    recipe = TableRecipe(text.phrase_length, standard, text.copies, text.pruning.longest_singleton)
+    table = build_table(text.bitext, text.barred, recipe, text.resources)
     if standard:
-        return Built(build_table(bitext, counts, standard=True))
-    counts = without_loose_pairs(bitext, counts)
-    return Built(build_table(bitext, counts, standard=False), bitext.bilingual)
+        return Built(table)
+    units = text.bitext.bilingual()
+    table = table._replace(units=table.targets._replace(tokens=units.tokens))
+    return Built(table, units, pruned_units=text.pruning.units)
 
 
 def _tuples(text: AlignedText, *, standard: bool) -> Built:
@@ -148,7 +155,11 @@ MODEL_KINDS = {
         {
             "default": Preset(partial(_phrases, standard=False), _PHRASE),
             "standard": Preset(
-                partial(_phrases, standard=True), _MOSES, keeps_names=False, knows_words=False
+                partial(_phrases, standard=True),
+                _MOSES,
+                keeps_names=False,
+                knows_words=False,
+                may_prune=False,
             ),
         },
         lm_order=5,
@@ -162,16 +173,21 @@ MODEL_KINDS = {
                 distortion_limit=0,
                 keeps_names=False,
                 knows_words=False,
+                may_prune=False,
             ),
         },
         lm_order=4,
         symmetrization="union",
+        table_bytes=450,
     ),
     "word": ModelKind(
         {
             "default": Preset(_words, _WORD, knows_words=False),
-            "standard": Preset(_words, _WORD, keeps_names=False, knows_words=False),
+            "standard": Preset(
+                _words, _WORD, keeps_names=False, knows_words=False, may_prune=False
+            ),
         },
         lm_order=3,
+        table_bytes=200,
     ),
 }

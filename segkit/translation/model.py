@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -39,11 +40,12 @@ from segkit.translation.training_record import TrainingRecord
 from segkit.translation.weights import arranged, read_weights, sizes_of
 from segkit_decoder.checks import first_fault
 from segkit_decoder.engine import Engine, Stream
+from segkit_decoder.forms import have_forms
 from segkit_decoder.phrases.table import Table, translatable_tokens
 from segkit_decoder.search.decode import Search
 from segkit_decoder.search.joined import JoinedWords
 from segkit_decoder.search.problem import NgramModels
-from segkit_decoder.sentences import Slices
+from segkit_decoder.sentences import Ints, Slices
 
 _TARGET = "target."
 """Stands before the options of the target's segmenter."""
@@ -53,11 +55,14 @@ _MONOTONE_BEAM = 25
 """All of a monotone search's stack covers the same words, so it needs less room."""
 
 _TABLE_ARRAYS = ("trie", "groups", "features", "reordering")
+_FIRST_WITH_NGRAM_FILES = 4
+"""Earlier formats hold all n-gram models in one array."""
 
 
 class _Details(pydantic.BaseModel):
     """What the manifest says of a model."""
 
+    format: int
     model: Annotated[str, one_of(MODEL_KINDS)]
     features: dict[str, int]
     streams: tuple[Stream, ...]
@@ -224,17 +229,19 @@ class TranslationModel(Model):
 
 
 def _save_engine(engine: Engine, folder: Path) -> None:
-    arrays = {name: getattr(engine.table, name) for name in _TABLE_ARRAYS}
-    parts: dict[str, Any] = {
-        "target": engine.table.targets,
-        "unit": engine.table.units,
-        "ngram": engine.models,
-    }
+    table = engine.table
+    arrays = {name: getattr(table, name) for name in _TABLE_ARRAYS} | {"classes": engine.classes}
+    arrays |= {f"ngram-{number}": own for number, own in enumerate(engine.models.automata, 1)}
+    parts: dict[str, Any] = {"target": table.targets}
+    if table.units.starts is table.targets.starts:
+        arrays["unit-tokens"] = table.units.tokens
+    else:
+        parts["unit"] = table.units
     if engine.joined.words.size:
         parts["joined"] = engine.joined
     for prefix, part in parts.items():
         arrays |= {f"{prefix}-{name}": array for name, array in part._asdict().items()}
-    save_arrays(folder, arrays | {"classes": engine.classes})
+    save_arrays(folder, arrays)
 
 
 def _load_engine(folder: Path, details: _Details) -> Engine:
@@ -242,9 +249,25 @@ def _load_engine(folder: Path, details: _Details) -> Engine:
         return kind(*load_arrays(folder, *(f"{prefix}-{name}" for name in kind._fields)))
 
     trie, groups, features, reordering, classes = load_arrays(folder, *_TABLE_ARRAYS, "classes")
-    table = Table(trie, groups, features, reordering, part("target", Slices), part("unit", Slices))
+    targets = part("target", Slices)
+    if (folder / "unit-starts.npy").exists():
+        units = part("unit", Slices)
+    else:
+        units = targets._replace(tokens=load_arrays(folder, "unit-tokens")[0])
+    table = Table(trie, groups, features, reordering, targets, units)
     joined = part("joined", JoinedWords) if "WordLM0" in details.features else JoinedWords.none()
-    return Engine(table, part("ngram", NgramModels), details.streams, classes, joined)
+    models = NgramModels.of(_load_automata(folder, details))
+    return Engine(table, models, details.streams, classes, joined)
+
+
+def _load_automata(folder: Path, details: _Details) -> list[Ints]:
+    numbers = range(1, len(details.streams) + 1)
+    if details.format >= _FIRST_WITH_NGRAM_FILES:
+        return load_arrays(folder, *(f"ngram-{number}" for number in numbers))
+    cells, offsets = load_arrays(folder, "ngram-cells", "ngram-offsets")
+    if not have_forms([cells, offsets], "int32 cell", "int64 bound", bound=len(numbers) + 1):
+        raise _damaged(folder, "the n-gram models")
+    return [cells[start:end] for start, end in pairwise(offsets)]
 
 
 def _details(folder: Path, manifest: Manifest) -> _Details:

@@ -46,11 +46,16 @@ _Optimizer = Literal["expected", "mert", "mira", "simplex"]
 
 
 class LanguageModelSettings(Settings):
-    order: int = Field(default=5, ge=1, le=10, description=f"Default: {_ORDERS}.")
-    text: list[Path] = Field(
-        default=[], description="Files of further target-language text, for a second model."
+    order: int = Field(
+        default=5, ge=1, le=10, description=f"The language model's order. Default: {_ORDERS}."
     )
-    file: Path | None = Field(default=None, description="A ready ARPA language model.")
+    text: list[Path] = Field(
+        default=[], description="More target-language text, for a second language model."
+    )
+    file: Path | None = Field(
+        default=None,
+        description="A ready language model, in place of the one from the target side.",
+    )
 
     @pydantic.field_validator("text", mode="before")
     @classmethod
@@ -65,20 +70,30 @@ class TargetSettings(Settings):
     mask_digits: bool
     class_lm: bool
     joined_words: bool
+    prune: bool
 
 
 class TrainingSettings(Settings):
     model: Annotated[str, one_of(MODEL_KINDS)] = Field(
-        default="phrase", description=_listed(MODEL_KINDS)
+        default="phrase", description=f"The kind of model: {_listed(MODEL_KINDS)}"
     )
     preset: Annotated[str, one_of(_PRESETS)] = Field(
-        default="default", description="default, or standard for the papers' own features."
+        default="default",
+        description="default, or standard for only the features of the model's paper.",
     )
     lm: LanguageModelSettings = LanguageModelSettings()
     mask_digits: bool = Field(default=False, description="Treat all numbers of one shape alike.")
-    phrase_length: int = Field(default=7, ge=1, le=20, description="Default: 7.")
+    phrase_length: int = Field(
+        default=7, ge=1, le=20, description="The most words in a phrase. Default: 7."
+    )
     distortion_limit: int = Field(
-        default=6, ge=0, le=60, description="0 for monotone search. Default: 6 in most presets."
+        default=6,
+        ge=0,
+        le=60,
+        description="The longest jump; 0 makes the search monotone. Default: 6 in most presets.",
+    )
+    keep_rare: bool = Field(
+        default=False, description="Do not prune the rare phrases and n-grams of a large text."
     )
 
     @pydantic.model_validator(mode="after")
@@ -102,6 +117,10 @@ class TrainingSettings(Settings):
         return self.kind.presets[self.preset]
 
     @property
+    def prunes(self) -> bool:
+        return self.preset_record.may_prune and not self.keep_rare
+
+    @property
     def target_settings(self) -> TargetSettings:
         class_lm = "ClassLM0" in self.preset_record.weights
         return TargetSettings(
@@ -109,13 +128,20 @@ class TrainingSettings(Settings):
             mask_digits=self.mask_digits,
             class_lm=class_lm,
             joined_words=self.preset_record.knows_words,
+            prune=self.prunes,
         )
 
 
 class TuningSettings(Settings):
-    method: _Optimizer = Field(default="expected", description=_listed(get_args(_Optimizer)))
-    metric: Annotated[str, one_of(TUNABLE)] = Field(default="bleu", description=_listed(TUNABLE))
-    rounds: int = Field(default=3, ge=1, le=50, description="Rounds of decoding and optimizing.")
+    method: _Optimizer = Field(
+        default="expected", description=f"The optimizer: {_listed(get_args(_Optimizer))}"
+    )
+    metric: Annotated[str, one_of(TUNABLE)] = Field(
+        default="bleu", description=f"What to tune for: {_listed(TUNABLE)}"
+    )
+    rounds: int = Field(
+        default=3, ge=1, le=50, description="Rounds of decoding and optimizing. Default: 3."
+    )
 
 
 class SearchSettings(BeamSettings):

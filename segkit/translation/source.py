@@ -23,7 +23,7 @@ from segkit.translation.names import find_names, has_names, with_whole_numbers
 from segkit.translation.source_words import SourceWord, SourceWords, word_features
 from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.search.problem import Lattices
-from segkit_decoder.sentences import UNKNOWN
+from segkit_decoder.sentences import RESERVED, UNKNOWN, Sentences, frequencies_of
 
 _HIDDEN_BY_CAPITALS = re.compile("[ßςı\u0307]")
 
@@ -60,11 +60,11 @@ class SourceSide:
     def masked(self, tokens: Iterable[str]) -> list[str]:
         return mask_digits(tokens) if self.masks_digits else list(tokens)
 
-    def knowing_words(self, text: SegmentedText, bitext: Bitext) -> Self:
+    def knowing_words(self, text: Sentences, written: Vocabulary, bitext: Bitext) -> Self:
         """With what the training text tells of its words."""
-        written, counts = Counter(chain.from_iterable(text.words)), Counter[str]()
-        folded = self.masked(self.preprocessors[0].folded(written))
-        for word, times in zip(folded, written.values(), strict=True):
+        folded = self.masked(self.preprocessors[0].folded(written.ids))
+        seen, counts = frequencies_of(text.tokens, len(written))[RESERVED:], Counter[str]()
+        for word, times in zip(folded, seen.tolist(), strict=True):
             counts[word] += times
         return replace(self, words=SourceWords.learn(counts, bitext, len(self.vocabulary)))
 

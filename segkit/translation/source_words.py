@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from segkit.segmentation.marks import split_marks
 from segkit.storage.files import save_arrays
@@ -19,7 +18,7 @@ from segkit.toolkit.saved import load_checked, require
 from segkit.translation.lattice import FREE, LAST_RESORT, NEVER, Arc, Trie, Variants, WordGraph
 from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.search.problem import WINDOW
-from segkit_decoder.sentences import RESERVED, UNKNOWN, Doubles, Floats, Ints
+from segkit_decoder.sentences import RESERVED, UNKNOWN, Floats, Ints
 
 _OFTEN_UNLINKED = np.log(0.2)
 """A token without a mark may translate to nothing if it has no link in this share of cases."""
@@ -50,21 +49,20 @@ class SourceWords:
 
     @classmethod
     def learn(cls, counts: Mapping[str, int], bitext: Bitext, tokens: int) -> Self:
-        source, target = bitext.source, bitext.target
-        has_own_link = np.zeros(len(source.link_counts), bool)
-        has_own_link[source.linked[target.link_counts[target.linked] == 1]] = True
-        seen = np.bincount(source.sentences.tokens, minlength=tokens) + _PRIOR_COUNT
-
-        def smoothed_share(is_silent: NDArray[np.bool_]) -> Doubles:
-            overall = (is_silent.sum() + 1) / (len(is_silent) + 2)
-            silent = np.bincount(source.sentences.tokens, is_silent, tokens)
-            return np.asarray((silent + _PRIOR_COUNT * overall) / seen)
-
-        shares = [smoothed_share(source.link_counts == 0), smoothed_share(~has_own_link)]
+        seen, silent = np.zeros((tokens, 1)), np.zeros((tokens, 2))
+        for part in bitext.parts():
+            source, target = part.source, part.target
+            lacks_own_link = np.ones(len(source.link_counts), bool)
+            lacks_own_link[source.linked[target.link_counts[target.linked] == 1]] = False
+            seen[:, 0] += np.bincount(source.sentences.tokens, minlength=tokens)
+            silent[:, 0] += np.bincount(source.sentences.tokens, source.link_counts == 0, tokens)
+            silent[:, 1] += np.bincount(source.sentences.tokens, lacks_own_link, tokens)
+        overall = (silent.sum(axis=0) + 1) / (seen.sum() + 2)
+        shares = (silent + _PRIOR_COUNT * overall) / (seen + _PRIOR_COUNT)
         return cls(
             Vocabulary(counts),
             np.array([0] * RESERVED + list(counts.values()), np.int32),
-            np.log(np.column_stack(shares), dtype=np.float32),
+            np.log(shares, dtype=np.float32),
         )
 
     def graph(

@@ -2,27 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from segkit.lm.files import read_language_model
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.segmented_text import SegmentedText
 from segkit.storage.files import load_arrays, read_json, save_arrays, write_json
 from segkit.text.casing import Truecaser
-from segkit.text.masking import mask_digits
-from segkit.text.vocabulary import Vocabulary
+from segkit.text.casing_training import learn_casing
+from segkit.translation.encoded_text import EncodedText
 from segkit.translation.joined_words import attachments_of
+from segkit.translation.pruning import pruning_of
 from segkit.translation.settings import TARGET_FOLDER, TargetSettings
 from segkit.translation.speller import Speller
 from segkit.translation.training_record import TrainingRecord
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.classes import cluster
-from segkit_decoder.lm.estimate import estimate
+from segkit_decoder.lm.estimate import learn_model
 from segkit_decoder.parallel import map_threads
+from segkit_decoder.resources import Resources
 from segkit_decoder.search.joined import JoinedWords, learn_joined_words
 from segkit_decoder.sentences import Ints, Sentences, concatenate
 
@@ -64,51 +64,55 @@ class TargetSide:
 
 
 def prepare_target(
-    text: SegmentedText,
+    text: EncodedText,
     preprocessor: Preprocessor,
     settings: TargetSettings,
+    resources: Resources,
     *,
-    lm_text: SegmentedText | None = None,
-    further: SegmentedText | None = None,
-    threads: int | None = None,
+    lm_text: EncodedText | None = None,
+    further: EncodedText | None = None,
 ) -> TargetSide:
     """The n-gram models and casing are learned from `lm_text`, by default from `text`.
 
-    `further` text gets an n-gram model of its own.
+    `further` text gets an n-gram model of its own. The texts' vocabularies grow.
     """
-    vocabulary, further = Vocabulary(), further or SegmentedText([], [])
-
-    def encode(segmented: SegmentedText) -> Sentences:
-        tokens = preprocessor.engine_tokens(segmented, target=True)
-        masked = list(map(mask_digits, tokens)) if settings.mask_digits else tokens
-        return vocabulary.encode(masked, grow=True)
-
-    sentences, extra = encode(text), encode(further)
-    own = sentences if lm_text is None else encode(lm_text)
+    sentences, vocabulary = text.tokens
+    extra = further.tokens.added_to(vocabulary) if further else None
+    own = lm_text.tokens.added_to(vocabulary) if lm_text else sentences
+    both = concatenate([own, extra]) if extra else own
     ready = read_language_model(settings.lm.file, vocabulary).ngrams if settings.lm.file else None
-    classes = np.zeros(0, np.int32)
 
-    def class_model() -> Ints:
-        nonlocal classes
-        both = concatenate([own, extra])
-        classes = cluster(both, len(vocabulary), _CLASSES)
-        return compile_model(estimate(both._replace(tokens=classes[both.tokens]), _CLASS_ORDER))
+    def word_model(text: Sentences) -> Ints:
+        pruned = pruning_of(len(text.tokens), settings.prune).words
+        return learn_model(text, settings.lm.order, pruned, resources)
 
-    jobs: dict[str, Callable[[], Ints]] = {
-        "LM0": lambda: compile_model(ready or estimate(own, settings.lm.order))
-    }
+    def word_classes() -> Ints:
+        return (
+            cluster(both, len(vocabulary), _CLASSES) if settings.class_lm else np.zeros(0, np.int32)
+        )
+
+    def casing() -> Truecaser | None:
+        if preprocessor.tokenized:
+            return None
+        cased, words = (lm_text or text).words
+        if further:
+            cased = concatenate([cased, further.words.added_to(words)])
+        return learn_casing(cased, words, preprocessor.lang)
+
+    jobs: list[Callable[[], Any]] = [word_classes, casing]
+    classes, truecaser = map_threads(lambda job: job(), jobs, resources.threads)
+    models = {"LM0": compile_model(ready) if ready else word_model(own)}
+    pruning = pruning_of(len(both.tokens), settings.prune)
     if settings.class_lm:
-        jobs["ClassLM0"] = class_model
-    if further.words:
-        jobs["LM1"] = lambda: compile_model(estimate(extra, settings.lm.order))
-    models = dict(zip(jobs, map_threads(lambda job: job(), jobs.values(), threads), strict=True))
+        in_classes = both._replace(tokens=classes[both.tokens])
+        models["ClassLM0"] = learn_model(in_classes, _CLASS_ORDER, pruning.classes, resources)
+    if extra and extra.size:
+        models["LM1"] = word_model(extra)
     attachments, joined = attachments_of(vocabulary.tokens, preprocessor), JoinedWords.none()
     if settings.joined_words and attachments.any():
-        joined = learn_joined_words(concatenate([own, extra]), attachments, _JOINED_ORDER)
-    truecaser = None
-    if not preprocessor.tokenized:
-        cased = chain.from_iterable(map(preprocessor.usual_words, (lm_text or text, further)))
-        truecaser = Truecaser.fit(cased, preprocessor.lang)
-    record = TrainingRecord.of(text, preprocessor, TARGET_FOLDER).with_sentences(text, further)
+        joined = learn_joined_words(both, attachments, _JOINED_ORDER, pruning.words, resources)
+    record = TrainingRecord({TARGET_FOLDER: text.sample}, np.unique(text.hashes))
+    if further:
+        record += TrainingRecord({}, further.hashes)
     speller = Speller(preprocessor, vocabulary, truecaser)
     return TargetSide(speller, sentences, classes, models, record, joined)

@@ -9,8 +9,7 @@ import pydantic
 from numpy.typing import NDArray
 
 from segkit.corpus.overlap import sentence_hashes
-from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.sample import Sample, draw_sample
+from segkit.segmentation.sample import Sample
 from segkit.segmentation.segmented_text import SegmentedText
 from segkit.storage.files import damaged, load_arrays, save_arrays
 from segkit_decoder.sentences import Flags
@@ -28,16 +27,8 @@ class TrainingRecord:
     sentences: NDArray[np.uint64] = field(default_factory=lambda: np.zeros(0, np.uint64))
     """Hashes of the sentences of both sides."""
 
-    @classmethod
-    def of(cls, text: SegmentedText, preprocessor: Preprocessor, folder: str) -> Self:
-        return cls({folder: draw_sample(text, preprocessor)})
-
-    def with_sentences(self, *texts: SegmentedText) -> "TrainingRecord":
-        hashes = sentence_hashes(words for text in texts for words in text.words if words)
-        return self + TrainingRecord({}, np.array(hashes, np.uint64))
-
     def __add__(self, other: "TrainingRecord") -> "TrainingRecord":
-        sentences = np.unique(np.concatenate([self.sentences, other.sentences]))
+        sentences = np.union1d(self.sentences, other.sentences)
         return TrainingRecord(self.samples | other.samples, sentences)
 
     def knows(self, text: SegmentedText) -> Flags:

@@ -4,7 +4,6 @@ import random
 import threading
 import time
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -12,9 +11,10 @@ from segkit.experiment.context import Context
 from segkit.experiment.runner import Runner
 from segkit.experiment.stage import Stage, stage
 from segkit.experiment.store import Store
+from segkit.memory import PROGRAM_BYTES
 
 
-def compute(work, inputs, store, threads):
+def compute(work, inputs, store, threads, memory=10**10):
     """Each of `inputs` is a stage's file and the numbers of the stages that it needs."""
 
     @stage
@@ -31,7 +31,7 @@ def compute(work, inputs, store, threads):
     for number, (file, needs) in enumerate(inputs):
         earlier = [stages[need] for need in needs]
         stages.append(Work(title=f"train {number}", number=number, file=file, earlier=earlier))
-    runner = Runner(Store(store), Context(threads, store, []))
+    runner = Runner(Store(store), Context(threads, store, [], memory=memory))
     runner.compute(runner.missing(stages))
 
 
@@ -63,9 +63,9 @@ def test_an_unexpected_error_names_its_stage_and_leaves_nothing(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_stages_that_would_not_fit_in_memory_together_take_turns(tmp_path, monkeypatch):
+def test_stages_that_would_not_fit_in_memory_together_take_turns(tmp_path):
     given, large = [], tmp_path / "large"
-    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1000))
     large.write_bytes(b"x" * 1000)
-    compute(lambda _, context: given.append(context.threads), [(large, [])] * 4, tmp_path / "s", 4)
+    inputs, memory = [(large, [])] * 4, PROGRAM_BYTES + 150_000
+    compute(lambda _, context: given.append(context.threads), inputs, tmp_path / "s", 4, memory)
     assert given == [4] * 4

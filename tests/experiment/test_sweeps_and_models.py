@@ -6,7 +6,6 @@ import sys
 import pytest
 
 import segkit
-from segkit.experiment import schedule
 
 UNTUNED = "tuning.runs=0"
 
@@ -89,12 +88,3 @@ def test_every_shown_sentence_has_its_network(study):
     page = (study.out / "report.html").read_text("utf-8")
     assert page.count("<article") == page.count('class="network"') > 50
     assert 'download="joined.csv"' in page
-
-
-def test_a_containers_memory_limit_is_seen(tmp_path, monkeypatch):
-    (tmp_path / "none").write_text("max\n")
-    (tmp_path / "limit").write_text("1000\n")
-    monkeypatch.setattr(schedule, "_CONTAINER_LIMITS", [tmp_path / "none", tmp_path / "missing"])
-    assert schedule._free_memory() > 1000
-    monkeypatch.setattr(schedule, "_CONTAINER_LIMITS", [tmp_path / "limit"])
-    assert schedule._free_memory() < 1000

@@ -1,6 +1,8 @@
 import pytest
 
 from segkit.text.casing import Copies, Truecaser
+from segkit.text.casing_training import learn_casing
+from segkit.text.vocabulary import Vocabulary
 
 TEXT = [
     "The house in New York is new .",
@@ -8,6 +10,11 @@ TEXT = [
     "He said : “ The iPhone is new . ”",
     "I don ’t see no new house in New York , I said .",
 ]
+
+
+def fitted(sentences):
+    words = Vocabulary()
+    return learn_casing(words.encode(list(sentences), grow=True), words)
 
 
 @pytest.mark.parametrize(
@@ -20,11 +27,11 @@ TEXT = [
     ],
 )
 def test_spelling_survives_saving(tmp_path, words, source, expected):
-    Truecaser.fit(map(str.split, TEXT)).save(tmp_path / "casing.json")
+    fitted(map(str.split, TEXT)).save(tmp_path / "casing.json")
     loaded = Truecaser.load(tmp_path / "casing.json")
     assert loaded.apply(words.split(), "en", Copies(source.split(), "es")) == expected.split()
 
 
 def test_lower_case_text_stays_so():
-    truecaser = Truecaser.fit(line.lower().split() for line in TEXT)
+    truecaser = fitted(line.lower().split() for line in TEXT)
     assert truecaser.apply(["the", "house"]) == ["the", "house"]

@@ -7,14 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from segkit_decoder.kernel import kernel
-from segkit_decoder.numbering import Numbering
 from segkit_decoder.sentences import Ints, Links, Longs, Sentences, offsets_of, ranges
 
 CORE, MARGIN = 150, 75
 """A long pair is cut along its diagonal into windows of CORE words with a MARGIN on each side."""
-
-_CHUNK_CELLS = 1 << 18
-_KEPT_CELLS = 1 << 25
 
 
 class Windows(NamedTuple):
@@ -39,6 +35,8 @@ class Chunk:
         self.windows = Windows(*self._spans(source), *self._spans(target))
         self.first_cells = offsets_of(self.windows.source_length * self.windows.target_length)
         self.size = int(self.first_cells[-1])
+        self.kept_numbers: Ints | None = None
+        """In a small text, the numbers of the cells' word pairs need no look-up."""
 
     def keys(self) -> Longs:
         """The two words of each cell, packed as by `pair_keys`."""
@@ -70,35 +68,14 @@ class Chunk:
         return side.offsets[self.pair] + start, end - start
 
 
-class Cells:
-    """A corpus in chunks, with a number for each pair of words that share a cell.
-
-    The first chunks keep their cells' numbers. The rest look them up anew, which bounds memory.
-    """
-
-    def __init__(self, source: Sentences, target: Sentences, pairs: Numbering) -> None:
-        self.chunks, self._pairs = list(_chunks(source, target)), pairs
-        self._kept: dict[Chunk, Ints] = {}
-        seen = 0
-        for chunk in self.chunks:
-            numbers, seen = self.numbers(chunk), seen + chunk.size
-            if seen <= _KEPT_CELLS:
-                self._kept[chunk] = numbers
-        if seen <= _KEPT_CELLS:
-            del self._pairs
-        else:  # The table makes room for each call. It must do so now, before threads share it.
-            pairs.add(max(self.chunks, key=lambda chunk: chunk.size).keys())
-
-    def numbers(self, chunk: Chunk) -> Ints:
-        return self._kept[chunk] if chunk in self._kept else self._pairs.add(chunk.keys())[0]
-
-
-def _chunks(source: Sentences, target: Sentences) -> Iterator[Chunk]:
+def cut_by_cells(
+    source: Sentences, target: Sentences, cells: int
+) -> Iterator[tuple[Sentences, Sentences]]:
+    """The text in parts of about so many cells."""
     whole = Chunk(source, target)
-    cuts = whole.pair[1:][np.diff(whole.first_cells[:-1] // _CHUNK_CELLS) > 0]
-    for first, last in pairwise([0, *np.unique(cuts), source.size]):
-        rows = np.arange(first, last)
-        yield Chunk(source.select(rows), target.select(rows))
+    cuts = whole.pair[1:][np.diff(whole.first_cells[:-1] // cells) > 0]
+    for first, end in pairwise([0, *np.unique(cuts), source.size]):
+        yield source.part(range(first, end)), target.part(range(first, end))
 
 
 @kernel

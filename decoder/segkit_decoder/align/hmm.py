@@ -19,6 +19,9 @@ FAR, EMPTY = NEAR, NEAR + 1
 MOVES = NEAR + 2
 """Move `m < NEAR` comes from `m - REACH` positions further right; then a far jump, and no link."""
 
+BLOCK = 8
+"""The floats that a processor handles at once."""
+
 _NEGLIGIBLE = np.float32(1e-4)
 _ZERO, _ONE = np.float32(0), np.float32(1)
 
@@ -45,11 +48,20 @@ class Trellis(NamedTuple):
     later: Floats
     earlier: Floats
     near: Floats
+    """The near jumps' probabilities, and a zero that makes them two whole blocks."""
 
 
 def new_trellis(rows: int, states: int) -> Trellis:
-    width = states + NEAR + 1
-    shapes = [(rows, states), (rows + 1, width), (rows, states), rows, width, width, NEAR]
+    width = states + NEAR + 1 + BLOCK
+    shapes = [
+        (rows, states),
+        (rows + 1, width),
+        (rows, states + BLOCK),
+        rows,
+        width,
+        width,
+        NEAR + 1,
+    ]
     return Trellis(*(np.zeros(shape, np.float32) for shape in shapes))
 
 
@@ -76,11 +88,7 @@ def forward(words: Ints, states: int, model: Direction, trellis: Trellis) -> Non
     for row in range(len(words)):
         before = words[row - 1] if row else START
         far = _split_moves(model.moves, before, states, near)
-        for state in range(states):
-            arriving = far
-            for move in range(NEAR):
-                arriving += near[move] * position[row, state + 1 + move]
-            reach[row, state] = arriving
+        _jump(position[row, 1:], near, far, states, reach[row])
         empty = model.moves[before, EMPTY] * model.unlinked[words[row]]
         total = empty
         for state in range(states):
@@ -108,7 +116,7 @@ def backward(
         empty = model.moves[before, EMPTY] * model.unlinked[words[row]] * scale
         for column in range(states + NEAR + 1):
             earlier[column] = later[column] * empty
-        linked, anywhere = _ZERO, _ZERO
+        linked, anywhere, jumps = _ZERO, _ZERO, counts.moves[before]
         for state in range(states):
             posterior = links[row, state] * scale * later[REACH + 1 + state]
             links[row, state] = posterior
@@ -116,15 +124,34 @@ def backward(
             if posterior > _NEGLIGIBLE:
                 flow = posterior / trellis.reach[row, state]
                 anywhere += flow * far
-                for move in range(NEAR):
-                    share = flow * near[move]
-                    earlier[state + 1 + move] += share
-                    counts.moves[before, move] += share * position[row, state + 1 + move]
+                _follow_back(flow, near, position[row, state + 1 :], earlier[state + 1 :], jumps)
         for column in range(states + NEAR + 1):
             later[column] = earlier[column] + anywhere
         counts.moves[before, FAR] += anywhere
         counts.moves[before, EMPTY] += max(_ONE - linked, _ZERO)
         counts.unlinked[words[row]] += max(_ONE - linked, _ZERO)
+
+
+@inline
+def _jump(position: Floats, near: Floats, far: np.float32, states: int, reach: Floats) -> None:
+    """Each state's probability of being jumped to. It fills whole blocks, which the compiler
+    computes at once."""
+    for state in range((states + BLOCK - 1) & -BLOCK):
+        arriving = far
+        for move in range(NEAR):
+            arriving += near[move] * position[np.uint64(state + move)]
+        reach[state] = arriving
+
+
+@inline
+def _follow_back(
+    flow: np.float32, near: Floats, position: Floats, earlier: Floats, jumps: Floats
+) -> None:
+    """Share one link's posterior among the near jumps that lead to it."""
+    for move in range(len(near)):
+        share = flow * near[move]
+        earlier[move] += share
+        jumps[move] += share * position[move]
 
 
 @inline

@@ -21,7 +21,6 @@ from segkit_decoder.sentences import (
     Ints,
     Longs,
     Sentences,
-    offsets_of,
 )
 
 ROOT = 0
@@ -35,9 +34,14 @@ LARGEST_LOG = 1000.0
 
 
 def compile_model(ngrams: Ngrams) -> Ints:
-    logs = ngrams.log_probability, ngrams.log_backoff
-    probabilities, backoffs = (np.clip(own, -LARGEST_LOG, LARGEST_LOG) for own in logs)
+    probabilities, backoffs = map(_clipped, (ngrams.log_probability, ngrams.log_backoff))
     return _compile(ngrams, probabilities.view(np.int32), backoffs)
+
+
+def _clipped(logs: Floats) -> Floats:
+    """Only a model from a file can need the copy."""
+    is_within = logs.min() >= -LARGEST_LOG and logs.max() <= LARGEST_LOG
+    return logs if is_within else np.clip(logs, -LARGEST_LOG, LARGEST_LOG)
 
 
 def compile_index(ngrams: Ngrams) -> Ints:
@@ -47,20 +51,11 @@ def compile_index(ngrams: Ngrams) -> Ints:
 
 
 def _compile(ngrams: Ngrams, values: Ints, backoffs: Floats) -> Ints:
-    # Index 0 is the empty context, and index i + 1 is row i.
-    successors = np.bincount(ngrams.context + 1, minlength=len(ngrams.word) + 1)
-    is_state = successors > 0
-    is_state[1:] |= backoffs != 0
-    wanted = successors[is_state]
-    wanted = np.where(wanted <= 2, np.maximum(wanted, 1), 2 * wanted)
-    slots = 1 << np.ceil(np.log2(wanted)).astype(np.int64)
-    starts = offsets_of(SLOTS + SLOT_SIZE * slots)
-    if starts[-1] >= 2**31:
+    states = np.zeros(len(ngrams.word) + 1, np.int32)
+    size = _lay_out(ngrams.context, backoffs, states)
+    if size >= 2**31:
         raise OverflowError("the n-gram model would pass 8 GB; use a lower order or less text")
-    model = np.full(starts[-1], VACANT, np.int32)
-    model[starts[:-1] + MASK] = slots - 1
-    states = np.full(len(is_state), VACANT, np.int32)
-    states[is_state] = starts[:-1]
+    model = np.full(size, VACANT, np.int32)
     _fill(model, states, ngrams.context, ngrams.word, values, backoffs.view(np.int32))
     return model
 
@@ -138,10 +133,37 @@ def start_state(model: Ints) -> int:
 
 
 @kernel
+def _lay_out(contexts: Ints, backoffs: Floats, states: Ints) -> int:
+    """Give each context its place in `states`, and return the size of all records.
+
+    Index 0 of `states` is the empty context, and index i + 1 is row i.
+    """
+    for context in contexts:
+        states[context + 1] += 1
+    size = 0
+    for index in range(len(states)):
+        successors = states[index]
+        if successors == 0 and backoffs[index - 1] == 0:
+            states[index] = VACANT
+            continue
+        slots = 1
+        while slots < (successors if successors <= 2 else 2 * successors):
+            slots *= 2
+        states[index] = size
+        size += SLOTS + SLOT_SIZE * slots
+    return size
+
+
+@kernel
 def _fill(
     model: Ints, states: Ints, contexts: Ints, words: Ints, values: Ints, backoffs: Ints
 ) -> None:
     """Enter each n-gram. Shorter ones come first, so the model can already tell its suffix."""
+    end = len(model)
+    for state in states[::-1]:
+        if state != VACANT:
+            model[state + MASK] = (end - state - SLOTS) // SLOT_SIZE - 1
+            end = state
     for row in range(len(words)):
         context, word = widen(states[contexts[row] + 1]), widen(words[row])
         shorter = ROOT

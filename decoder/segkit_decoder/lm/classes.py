@@ -4,12 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit_decoder.kernel import kernel, step, widen
-from segkit_decoder.lm.estimate import padded
-from segkit_decoder.numbering import number, pair_keys
-from segkit_decoder.sentences import RESERVED, Doubles, Ints, Longs, Sentences, offsets_of
+from segkit_decoder.kernel import inline, kernel, step, widen
+from segkit_decoder.lm.counting import padded
+from segkit_decoder.numbering import Tally, pair_keys, pairs_of
+from segkit_decoder.sentences import (
+    END,
+    RESERVED,
+    START,
+    Doubles,
+    Ints,
+    Longs,
+    Sentences,
+    frequencies_of,
+    offsets_of,
+)
 
 _PASSES = 6
+_TABULATED = 1 << 22
+"""The counts for which x log x is looked up."""
 
 
 class _Neighbours(NamedTuple):
@@ -33,21 +45,23 @@ class _Counts(NamedTuple):
 
 def cluster(sentences: Sentences, vocabulary_size: int, class_count: int) -> Ints:
     """The class of each word id. The engine's own symbols are classes of their own."""
-    text = padded(sentences)
-    frequency = np.bincount(text, minlength=vocabulary_size)
+    frequency, bigrams = frequencies_of(sentences.tokens, vocabulary_size), Tally()
+    frequency[[START, END]] += sentences.size
+    for text in map(padded, sentences.parts()):
+        bigrams.count(pair_keys(text[:-1], text[1:]))
     order = (np.argsort(-frequency[RESERVED:], kind="stable") + RESERVED).astype(np.int32)
     classes = np.arange(vocabulary_size, dtype=np.int32)
     classes[order] = RESERVED + np.arange(len(order)) % class_count
-    numbers, firsts = number(pair_keys(text[:-1], text[1:]))
-    first, second, times = text[firsts], text[firsts + 1], np.bincount(numbers)
+    (first, second), times = pairs_of(bigrams.keys), bigrams.sums.astype(np.int64)
+    del bigrams
     # A word beside itself moves with itself; such pairs are rare, and are left out.
     first, second, times = (column[first != second] for column in (first, second, times))
     size = RESERVED + class_count
     following = np.zeros((size, size), np.int64)
     np.add.at(following, (classes[first], classes[second]), times)
-    sizes = np.bincount(classes[text], minlength=size)
+    sizes = np.bincount(classes, frequency, size).astype(np.int64)
     counts = _Counts(following, following.T.copy(), sizes, *np.zeros((2, size), np.int64))
-    totals = np.arange(len(text) + 1.0)
+    totals = np.arange(min(frequency.sum() + 1.0, _TABULATED))
     x_log_x = totals * np.log(np.maximum(totals, 1))
     before = _neighbours(second, first, times, vocabulary_size)
     after = _neighbours(first, second, times, vocabulary_size)
@@ -80,7 +94,7 @@ def _exchange(
         _shift(counts, classes[word], frequency[word], widen(-1))
         for target in range(len(gains)):
             size = counts.sizes[target]
-            gains[target] = -2 * (x_log_x[size + frequency[word]] - x_log_x[size])
+            gains[target] = -2 * _growth(x_log_x, size, frequency[word])
         _add_gains(counts.following, counts.left, x_log_x, gains)
         _add_gains(counts.preceding, counts.right, x_log_x, gains)
         for target in range(RESERVED, len(gains)):
@@ -114,5 +128,12 @@ def _add_gains(bigrams: Longs, side: Longs, x_log_x: Doubles, gains: Doubles) ->
         added = side[other]
         if added:
             for target in range(len(gains)):
-                count = bigrams[other, target]
-                gains[target] += x_log_x[count + added] - x_log_x[count]
+                gains[target] += _growth(x_log_x, bigrams[other, target], added)
+
+
+@inline
+def _growth(x_log_x: Doubles, count: int, added: int) -> float:
+    """How much x log x grows from `count` to `count + added`."""
+    if count + added < len(x_log_x):
+        return float(x_log_x[count + added] - x_log_x[count])
+    return float((count + added) * np.log(count + added) - count * np.log(max(count, 1)))

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit_decoder.numbering import number, pair_keys, row_codes
+from segkit_decoder.phrases.levels import as_scores
 from segkit_decoder.phrases.ranking import best_rows
 from segkit_decoder.phrases.table import Table
 from segkit_decoder.search.problem import DISCONTINUOUS, MONOTONE, ORIENTATIONS, SWAP
@@ -61,16 +62,18 @@ def _join_nodes(first: Table, second: Table, bridge_words: Ints, start: int, end
     target, _ = number(row_codes(second.targets.select(right)))
     option, examples = number(pair_keys(source, target))
 
-    scores = first.features[left, :PROBABILITIES].astype(np.float64)
-    scores += second.features[right, :PROBABILITIES]
+    scores = as_scores(first.features[left, :PROBABILITIES]).astype(np.float64)
+    scores += as_scores(second.features[right, :PROBABILITIES])
     sums = np.log([np.bincount(option, np.exp(column)) for column in scores.T]).T
     kept = best_rows(source[examples], sums @ _MERIT, OPTIONS_KEPT)
     likeliest = best_rows(option, scores @ _MERIT, 1)[kept]
 
     source, left, right = source[likeliest], left[likeliest], right[likeliest]
     further = first.features[left, PROBABILITIES:], second.features[right, PROBABILITIES:]
-    features = np.column_stack([sums[kept], np.log(np.bincount(option)[kept]), *further])
-    reordering = _composed(first.reordering[left], second.reordering[right])
+    features = np.column_stack(
+        [sums[kept], np.log(np.bincount(option)[kept]), *map(as_scores, further)]
+    )
+    reordering = _composed(as_scores(first.reordering[left]), as_scores(second.reordering[right]))
     return _Joined(source, right, features.astype(np.float16), reordering.astype(np.float16))
 
 
@@ -86,7 +89,7 @@ def _ways(
     return np.repeat(own, sizes), ranges(second.groups[nodes], sizes)
 
 
-def _composed(first: NDArray[np.floating], second: NDArray[np.floating]) -> Floats:
+def _composed(first: Floats, second: Floats) -> Floats:
     """Two swaps restore the order, and nothing mends a break."""
     one, two = (
         np.exp(side.reshape(-1, ORIENTATIONS).T, dtype=np.float32) for side in (first, second)

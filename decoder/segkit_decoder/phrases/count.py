@@ -1,161 +1,152 @@
-"""Counts phrase pairs chunk by chunk, so that memory follows the distinct pairs alone."""
+"""From occurrences of phrase pairs to a row of counts for each distinct pair."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from segkit_decoder.numbering import Numbering, number, pair_keys
-from segkit_decoder.parallel import map_threads, thread_count
+from segkit_decoder.kernel import kernel
+from segkit_decoder.numbering import number, pair_keys
 from segkit_decoder.phrases.bitext import Bitext
-from segkit_decoder.phrases.extract import OCCURRENCE, extract
-from segkit_decoder.search.problem import (
-    DISCONTINUOUS,
-    MONOTONE,
-    ORIENTATIONS,
-    REORDERING_FEATURES,
-    SWAP,
+from segkit_decoder.runs import Records
+from segkit_decoder.search.problem import ORIENTATIONS, REORDERING_FEATURES
+from segkit_decoder.sentences import Ints, Longs
+
+SEEN, PARTNERS, PARTNERS_ONCE, PARTNERS_TWICE, MARGINAL_SIZE = range(5)
+"""A phrase's marginals: how often it was seen, with how many phrases of the other side, and with
+how many of those once or twice."""
+
+PAIR = np.dtype(
+    [
+        ("source_code", np.int64),
+        ("source", np.int32),
+        ("target", np.int32),
+        ("source_length", np.int8),
+        ("target_length", np.int8),
+        ("seen", np.int32),
+        ("orientations", np.int32, REORDERING_FEATURES),
+        ("target_marginals", np.int32, MARGINAL_SIZE),
+    ],
+    align=True,
 )
-from segkit_decoder.sentences import Flags, Ints, Longs, chunks_of
+"""A pair as it waits between counting and scoring. The fields are those of `PhraseCounts`."""
 
-_CHUNK_TOKENS = 50_000
-_LONG_PHRASE = 5
-
-_Columns = dict[str, NDArray[Any]]
+_NO_LINK = -1
+_POSITIONS = 256
+"""More than a phrase has, so two positions in it make one sort key."""
 
 
 class PhraseCounts(NamedTuple):
     """A row for each distinct pair. Its places are occurrences with its commonest links."""
 
     source_id: Ints
-    target_id: Ints
     source: Ints
     source_length: NDArray[np.int8]
     target: Ints
     target_length: NDArray[np.int8]
     seen: Ints
     orientations: Ints
+    source_marginals: Ints
+    target_marginals: Ints
 
 
-def count_phrases(
-    bitext: Bitext, barred: Flags, max_length: int, copies: int = 1, threads: int | None = None
-) -> PhraseCounts:
-    """With `copies`, that many pairs in a row are one pair in several segmentations, and a
-    phrase pair that several of them share counts once."""
-    starts = bitext.target.sentences.offsets[::copies]
-    chunks = [
-        range(rows.start * copies, rows.stop * copies) for rows in chunks_of(starts, _CHUNK_TOKENS)
-    ]
-
-    def occurrences(pairs: range) -> NDArray[Any]:
-        found = extract(bitext, barred, pairs, max_length)
-        return found if copies == 1 else _without_repeats(found, bitext, copies)
-
-    tally, wave = _Tally(), thread_count(threads)
-    for first in range(0, len(chunks), wave):
-        for found in map_threads(occurrences, chunks[first : first + wave], threads):
-            tally.add(found)
-    return _merge_links(bitext, *tally.finish(), threads)
+def marginals(phrases: Ints, seen: Ints) -> Ints:
+    """For each pair, those of one of its two phrases, whose numbers are given."""
+    sums = np.zeros((phrases.max(initial=-1) + 1, MARGINAL_SIZE), np.int32)
+    _add_marginals(phrases, seen, sums)
+    return sums.take(phrases, axis=0)
 
 
-class _Tally:
-    """Counts the pairs apart by the links inside them."""
-
-    def __init__(self) -> None:
-        self._numbering = Numbering()
-        self._examples = [np.empty(0, OCCURRENCE)]
-        self._counts = np.zeros(0, np.int32)
-
-    def add(self, found: NDArray[Any]) -> None:
-        numbers, firsts = self._numbering.add(np.ascontiguousarray(found["code"]))
-        self._examples.append(found.take(firsts))
-        if (needed := self._numbering.size * REORDERING_FEATURES) > len(self._counts):
-            self._counts.resize(needed + needed // 4, refcheck=False)
-        rows = numbers.astype(np.int64) * REORDERING_FEATURES
-        np.add.at(self._counts, rows + found["backward"], np.int32(1))
-        np.add.at(self._counts, rows + ORIENTATIONS + found["forward"], np.int32(1))
-
-    def finish(self) -> tuple[_Columns, Ints]:
-        """An occurrence of each, by column, and their orientation counts."""
-        counts = self._counts[: self._numbering.size * REORDERING_FEATURES]
-        del self._numbering
-        names = ("source_code", "target_code", "source", "source_length", "target", "target_length")
-        columns = {name: np.concatenate([part[name] for part in self._examples]) for name in names}
-        del self._examples
-        return columns, counts.reshape(-1, REORDERING_FEATURES)
+@kernel
+def _add_marginals(phrases: Ints, seen: Ints, sums: Ints) -> None:
+    for row in range(len(phrases)):
+        phrase = phrases[row]
+        sums[phrase, SEEN] += seen[row]
+        sums[phrase, PARTNERS] += 1
+        if seen[row] == 1:
+            sums[phrase, PARTNERS_ONCE] += 1
+        elif seen[row] == 2:
+            sums[phrase, PARTNERS_TWICE] += 1
 
 
-def _without_repeats(found: NDArray[Any], bitext: Bitext, copies: int) -> NDArray[Any]:
-    offsets = bitext.target.sentences.offsets
-    sentence = np.searchsorted(offsets, found["target"], "right") - 1
-    in_first_copy = found["target"] - offsets[sentence] + offsets[sentence - sentence % copies]
-    return found[number(found["source_code"] + in_first_copy * 128 + found["target_length"])[1]]
-
-
-def _merge_links(
-    bitext: Bitext, columns: _Columns, counts: Ints, threads: int | None
-) -> PhraseCounts:
-    """Sum the rows that differ only in their links into the first of them."""
-    source_id, target_id = map_threads(
-        lambda name: number(columns.pop(name))[0], ["source_code", "target_code"], threads
+def count_pairs(bitext: Bitext, found: Records) -> tuple[Records, Ints]:
+    """PAIR records without marginals for the OCCURRENCE records, and a number for each target."""
+    pair, firsts = number(found["source_code"] * 3 + found["target_code"])
+    pairs = np.zeros(len(firsts), PAIR)
+    _add_occurrences(found, pair, pairs)
+    rivals = _commonest_links(found, pair, firsts)
+    pairs["source"][pair[rivals]], pairs["target"][pair[rivals]] = _places(
+        bitext, found[rivals], pair[rivals]
     )
-    pair, first = number(pair_keys(source_id, target_id))
-    seen = counts[:, MONOTONE] + counts[:, SWAP] + counts[:, DISCONTINUOUS]
-    later = np.flatnonzero(first[pair] != np.arange(len(pair), dtype=np.int32))
-    rivals = _commonest_rows(pair, first, later, seen)
-    places = _choose_places(bitext, columns, pair, first, rivals)
-    np.add.at(counts, first[pair[later]], counts[later])
-    np.add.at(seen, first[pair[later]], seen[later])
-    return PhraseCounts(
-        source_id[first], target_id[first], seen=seen[first], orientations=counts[first], **places
-    )
+    return pairs, number(found["target_code"][firsts])[0]
 
 
-def _commonest_rows(pair: Ints, first: Ints, later: Longs, seen: Ints) -> Longs:
-    """Of each pair with several rows, those that were seen most often."""
-    rows: Longs = np.union1d(later, first[pair[later]])
-    most = seen[first]
-    np.maximum.at(most, pair[later], seen[later])
-    return rows[np.equal(seen[rows], most[pair[rows]])]
+@kernel
+def _add_occurrences(found: Records, numbers: Ints, pairs: Records) -> None:
+    for row in range(len(found)):
+        occurrence, pair = found[row], pairs[numbers[row]]
+        if pair.seen == 0:
+            pair.source_code = occurrence.source_code
+            pair.source, pair.source_length = occurrence.source, occurrence.source_length
+            pair.target, pair.target_length = occurrence.target, occurrence.target_length
+        pair.seen += 1
+        pair.orientations[occurrence.backward] += 1
+        pair.orientations[ORIENTATIONS + occurrence.forward] += 1
 
 
-def _choose_places(
-    bitext: Bitext, columns: _Columns, pair: Ints, first: Ints, rivals: Longs
-) -> _Columns:
-    """Where each pair stands on each side: at its first row, or at the best of its `rivals`."""
-    places = {}
-    for own, other in (("source", "target"), ("target", "source")):
-        links = getattr(bitext, own).first_links(getattr(bitext, other))
-        starts, lengths = columns[own][rivals], columns[f"{own}_length"][rivals]
-        patterns = _link_patterns(links, starts, lengths, columns[other][rivals])
-        ranked = rivals[np.lexsort((*patterns[::-1], pair[rivals]))][::-1]
-        pairs, greatest = np.unique(pair[ranked], return_index=True)
-        places[own], places[f"{own}_length"] = columns[own][first], columns[f"{own}_length"][first]
-        places[own][pairs] = columns[own][ranked[greatest]]
-    return places
+def _commonest_links(found: Records, pair: Ints, firsts: Ints) -> Longs:
+    """For the pairs that were seen with different links, one occurrence of each commonest kind."""
+    links = found["links_code"]
+    is_disputed = np.zeros(len(firsts), np.bool_)
+    is_disputed[pair[links != links[firsts][pair]]] = True
+    rows = np.flatnonzero(is_disputed[pair])
+    kind, examples = number(pair_keys(links[rows], pair[rows]))
+    rows, seen = rows[examples], np.bincount(kind)
+    most = np.zeros(len(firsts), np.int64)
+    np.maximum.at(most, pair[rows], seen)
+    return rows[np.equal(seen, most[pair[rows]])]
 
 
-def _link_patterns(
-    links: tuple[Longs, Longs], starts: Ints, lengths: Ints, other_starts: Ints
-) -> list[NDArray[np.integer]]:
-    """Sort keys, word by word. Of equally common links, Moses takes the greatest in this order."""
-    keys: list[NDArray[np.integer]] = []
-    for depth in range(lengths.max(initial=0)):
-        positions = starts + np.minimum(depth, lengths - 1)
-        first, second = (np.maximum(link[positions] - other_starts, -1) for link in links)
-        keys.append((first * 256 + second).astype(np.int16))
-    return keys
-
-
-def without_loose_pairs(bitext: Bitext, counts: PhraseCounts) -> PhraseCounts:
-    """Drop long pairs that occur once and have an unlinked word at an edge: a quarter of a
-    table, which shorter pairs replace at no loss."""
-    loose = np.zeros(len(counts.seen), np.bool_)
-    for side, start, length in (
-        (bitext.source, counts.source, counts.source_length),
-        (bitext.target, counts.target, counts.target_length),
+def _places(bitext: Bitext, rivals: Records, pair: Ints) -> tuple[Ints, Ints]:
+    """For each rival, where its pair's winner stands on each side. Of equally common links, Moses
+    takes for each side those that are greatest, word by word."""
+    links, source_offsets = bitext.links, bitext.source.sentences.offsets
+    sentence = np.searchsorted(source_offsets, rivals["source"], "right") - 1
+    source = rivals["source"] - source_offsets[sentence]
+    target = rivals["target"] - bitext.target.sentences.offsets[sentence]
+    spans = links.offsets[sentence], links.offsets[sentence + 1]
+    places = []
+    for side, own, other in (
+        ("source", (links.source, source), (links.target, target)),
+        ("target", (links.target, target), (links.source, source)),
     ):
-        unlinked = side.link_counts == 0
-        loose |= unlinked[start] | unlinked[start + length - 1]
-    kept = ~loose | (counts.seen > 1) | (counts.source_length < _LONG_PHRASE)
-    return PhraseCounts._make(column[kept] for column in counts)
+        lengths = rivals[f"{side}_length"].astype(np.int64)
+        first, second = np.full((2, lengths.max(initial=0), len(rivals)), _NO_LINK, np.int16)
+        _first_links(*spans, *own, *other, lengths, first, second)
+        ranked = np.lexsort((*(first * _POSITIONS + second)[::-1], pair))
+        winners = ranked[np.searchsorted(pair[ranked], pair, "right") - 1]
+        places.append(rivals[side][winners])
+    return places[0], places[1]
+
+
+@kernel
+def _first_links(
+    link_starts: Longs,
+    link_ends: Longs,
+    own: Ints,
+    own_starts: Longs,
+    other: Ints,
+    other_starts: Longs,
+    lengths: Longs,
+    first: NDArray[np.int16],
+    second: NDArray[np.int16],
+) -> None:
+    """By word and phrase, the places in the other phrase of the word's first and second link."""
+    for phrase in range(len(lengths)):
+        for link in range(link_starts[phrase], link_ends[phrase]):
+            word, partner = own[link] - own_starts[phrase], other[link] - other_starts[phrase]
+            if 0 <= word < lengths[phrase]:
+                if first[word, phrase] == _NO_LINK:
+                    first[word, phrase] = partner
+                elif second[word, phrase] == _NO_LINK:
+                    second[word, phrase] = partner

@@ -1,4 +1,4 @@
-"""Finds the phrase pairs that are consistent with the links, in a range of sentence pairs."""
+"""Finds the phrase pairs that are consistent with the links."""
 
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ OCCURRENCE = np.dtype(
     [
         ("source_code", np.int64),  # Hash codes of the two phrases,
         ("target_code", np.int64),
-        ("code", np.int64),  # and of both with the links between them.
+        ("links_code", np.int32),  # and of the links between them.
         ("source", np.int32),  # Where the phrases begin among all tokens.
         ("target", np.int32),
         ("source_length", np.int8),
@@ -25,7 +25,7 @@ OCCURRENCE = np.dtype(
     ]
 )
 
-_EXPECTED_PER_TOKEN = 8
+_EXPECTED_PER_TOKEN = 12
 
 
 class _Grid(NamedTuple):
@@ -48,20 +48,17 @@ class _Pair(NamedTuple):
     target_offset: int
 
 
-def extract(bitext: Bitext, barred: Flags, pairs: range, max_length: int) -> NDArray[Any]:
-    """OCCURRENCE records for the sentence `pairs`. No phrase holds a `barred` source token."""
+def extract(bitext: Bitext, barred: Flags, max_length: int) -> NDArray[Any]:
+    """OCCURRENCE records, in the order of the text. No phrase holds a `barred` source token."""
     source, target = bitext.source.sentences, bitext.target.sentences
-    rows = slice(pairs.start, pairs.stop + 1)
-    size = 2 + max(int(np.diff(side.offsets[rows]).max(initial=0)) for side in (source, target))
+    size = 2 + max(int(side.lengths.max(initial=0)) for side in (source, target))
     grid = _Grid(
         np.empty((size, size), np.bool_), np.empty(size, np.int64), *np.empty((4, size), np.int32)
     )
-    capacity = _EXPECTED_PER_TOKEN * int(target.offsets[pairs.stop] - target.offsets[pairs.start])
+    capacity = _EXPECTED_PER_TOKEN * len(target.tokens)
     while True:
         found = np.empty(capacity, OCCURRENCE)
-        count = _extract(
-            source, target, bitext.links, barred, pairs.start, pairs.stop, max_length, grid, found
-        )
+        count = _extract(source, target, bitext.links, barred, max_length, grid, found)
         if count <= capacity:
             return found[:count]
         capacity = count
@@ -73,15 +70,13 @@ def _extract(
     target: Sentences,
     links: Links,
     barred: Flags,
-    first: int,
-    end: int,
     max_length: int,
     grid: _Grid,
     found: NDArray[Any],
 ) -> int:
     """Returns how many there are, which may be more than fit into `found`."""
     count = widen(0)
-    for index in range(first, end):
+    for index in range(len(source.offsets) - 1):
         source_offset, target_offset = source.offsets[index], target.offsets[index]
         pair = _Pair(
             source.tokens[source_offset : source.offsets[index + 1]],
@@ -163,11 +158,11 @@ def _describe(
 ) -> None:
     record.source, record.source_length = pair.source_offset + start, end - start + 1
     record.target, record.target_length = pair.target_offset + first, last - first + 1
-    code = mix(record.source_code, record.target_code)
+    code = widen(0)
     for column in range(first, last + 1):
         linked = grid.highest_source[column] >= 0
         code = mix(code, grid.shape[column] + grid.lowest_source[column] - start if linked else -1)
-    record.code = code
+    record.links_code = code
     record.backward = _orientation(grid.linked[start, first], grid.linked[end + 2, first])
     record.forward = _orientation(grid.linked[end + 2, last + 2], grid.linked[start, last + 2])
 

@@ -1,15 +1,22 @@
 """From phrase counts to a table: the standard scores, or smoothed ones with more features."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from segkit_decoder.kernel import kernel
 from segkit_decoder.lm.estimate import discounts
-from segkit_decoder.phrases.bitext import Bitext
-from segkit_decoder.phrases.count import PhraseCounts
-from segkit_decoder.phrases.reordering import smoothed_reordering, standard_reordering
+from segkit_decoder.numbering import number
+from segkit_decoder.phrases.bitext import Bitext, TokenScores
+from segkit_decoder.phrases.count import (
+    PARTNERS,
+    PARTNERS_ONCE,
+    PARTNERS_TWICE,
+    SEEN,
+    PhraseCounts,
+)
+from segkit_decoder.phrases.statistics import PairStatistics
 from segkit_decoder.phrases.table import Table, index_options
 from segkit_decoder.search.problem import REORDERING_FEATURES
 from segkit_decoder.sentences import Doubles, Flags, Floats, Ints, Slices, from_rows, slices
@@ -19,38 +26,31 @@ OPTIONS_KEPT = 100
 Column = NDArray[Any]
 
 
-def build_table(bitext: Bitext, counts: PhraseCounts, *, standard: bool) -> Table:
-    """The phrase model's table. Unless `standard`, its units are the bitext's bilingual words."""
-    columns = phrase_columns(bitext, counts, standard=standard)
-    lengths = counts.target_length.astype(np.int16)
-    return assemble(
-        bitext,
-        counts,
-        columns,
-        merit=3 * columns[2] + columns[0] + (columns[1] + columns[3]) / 2,
-        reordering=standard_reordering(counts) if standard else smoothed_reordering(bitext, counts),
-        units=None if standard else Slices(bitext.bilingual.tokens, counts.target, lengths),
-        precision=np.float32 if standard else np.float16,
-    )
+def phrase_columns(
+    scores: tuple[TokenScores, TokenScores], counts: PhraseCounts, smoothing: PairStatistics | None
+) -> list[Column]:
+    """p(source | target), its lexical weight, p(target | source), its lexical weight. With
+    `smoothing`, also whether the pair was seen once, or twice, and each side's unlinked words."""
 
+    def probability(given: Ints, predicted: Ints) -> Floats:
+        mass = _kneser_ney(counts.seen, given, predicted, smoothing) if smoothing else counts.seen
+        return np.asarray(np.log(mass / given[:, SEEN]), np.float32)
 
-def phrase_columns(bitext: Bitext, counts: PhraseCounts, *, standard: bool) -> list[Column]:
-    """p(source | target), its lexical weight, p(target | source), its lexical weight; unless
-    `standard`, whether the pair was seen once, or twice, and each side's unlinked words."""
-    probability = _relative_frequency if standard else _kneser_ney
-    source_scores, target_scores = bitext.lexical_scores()
+    source, target = scores
+    source_places = counts.source, counts.source_length
+    target_places = counts.target, counts.target_length
     columns: list[Column] = [
-        probability(counts, counts.target_id, counts.source_id),
-        range_sums(source_scores, counts.source, counts.source_length),
-        probability(counts, counts.source_id, counts.target_id),
-        range_sums(target_scores, counts.target, counts.target_length),
+        probability(counts.target_marginals, counts.source_marginals),
+        range_sums(source.lexical, *source_places),
+        probability(counts.source_marginals, counts.target_marginals),
+        range_sums(target.lexical, *target_places),
     ]
-    if not standard:
+    if smoothing:
         columns += [
             counts.seen == 1,
             counts.seen == 2,
-            range_sums(bitext.source.link_counts == 0, counts.source, counts.source_length),
-            range_sums(bitext.target.link_counts == 0, counts.target, counts.target_length),
+            range_sums(source.unlinked, *source_places),
+            range_sums(target.unlinked, *target_places),
         ]
     return columns
 
@@ -61,48 +61,52 @@ def assemble(
     columns: list[Column],
     *,
     merit: Column,
-    reordering: Iterator[Floats] | None = None,
+    reordering: Floats | None = None,
     units: Slices | None = None,
     barred: Flags | None = None,
-    precision: Any = np.float32,
 ) -> Table:
     """A table of the counted pairs, but for those with a `barred` source token. `columns` is
     emptied, to free its memory."""
     rows = np.arange(len(merit), dtype=np.int32)
     if barred is not None:
         rows = rows[range_sums(barred, counts.source, counts.source_length) == 0]
-    _, example, source_of = np.unique(
-        counts.source_id[rows], return_index=True, return_inverse=True
-    )
+    source_of, example = number(counts.source_id[rows].astype(np.int64))
     starts, lengths = counts.source[rows[example]], counts.source_length[rows[example]]
     sources = slices(bitext.source.sentences.tokens, starts, lengths)
     trie, groups, order = index_options(sources, source_of, merit[rows], OPTIONS_KEPT)
     order = rows[order].astype(np.int64)
     del sources, source_of, example, rows
-    features = np.stack(columns, axis=1, dtype=precision).take(order, axis=0)
+    features = np.stack(columns, axis=1, dtype=np.float32).take(order, axis=0)
     columns.clear()
-    orientations = np.zeros((len(order), REORDERING_FEATURES), precision)
-    for index, column in enumerate(reordering or ()):
-        orientations[:, index] = column[order]
+    if reordering is None:
+        reordering = np.zeros((len(merit), REORDERING_FEATURES), np.float32)
     places = counts.target[order], counts.target_length[order].astype(np.int16)
     targets, kept = Slices(bitext.target.sentences.tokens, *places), Slices.of(from_rows([]))
     if units:
         kept = Slices(units.tokens, units.starts[order], units.lengths[order])
-    return Table(trie, groups, features, orientations, targets, kept)
+    return Table(trie, groups, features, reordering.take(order, axis=0), targets, kept)
 
 
-def range_sums(values: Doubles | Flags, starts: Ints, lengths: NDArray[np.int8]) -> Floats:
-    running = np.concatenate(([0.0], np.cumsum(values)))
-    return np.asarray(running[starts + lengths] - running[starts], np.float32)
+def range_sums(values: Doubles | Floats | Flags, starts: Ints, lengths: NDArray[np.int8]) -> Floats:
+    sums = np.empty(len(starts), np.float32)
+    _sum_ranges(values, np.ascontiguousarray(starts), np.ascontiguousarray(lengths), sums)
+    return sums
 
 
-def _relative_frequency(counts: PhraseCounts, given: Ints, _predicted: Ints) -> Floats:
-    return np.log(counts.seen / np.bincount(given, counts.seen)[given]).astype(np.float32)
+@kernel
+def _sum_ranges(values: Column, starts: Ints, lengths: NDArray[np.int8], sums: Floats) -> None:
+    for row in range(len(starts)):
+        total = 0.0
+        for position in range(starts[row], starts[row] + lengths[row]):
+            total += values[position]
+        sums[row] = total
 
 
-def _kneser_ney(counts: PhraseCounts, given: Ints, predicted: Ints) -> Floats:
-    """Modified Kneser-Ney smoothing of phrase probabilities (Foster, Kuhn and Johnson, 2006)."""
-    discount = discounts(counts.seen)[np.minimum(counts.seen, 3)]
-    spread = np.bincount(predicted)[predicted] / len(predicted)
-    mass = counts.seen - discount + np.bincount(given, discount)[given] * spread
-    return np.log(mass / np.bincount(given, counts.seen)[given]).astype(np.float32)
+def _kneser_ney(seen: Ints, given: Ints, predicted: Ints, statistics: PairStatistics) -> Doubles:
+    """Each pair's count after modified Kneser-Ney smoothing (Foster, Kuhn and Johnson, 2006)."""
+    amounts = discounts(statistics.counts_of_counts)
+    once, twice = given[:, PARTNERS_ONCE], given[:, PARTNERS_TWICE]
+    more_often = given[:, PARTNERS] - once - twice
+    spared = amounts[1] * once + amounts[2] * twice + amounts[3] * more_often
+    spread = predicted[:, PARTNERS] / statistics.pairs
+    return np.asarray(seen - amounts[np.minimum(seen, 3)] + spared * spread)

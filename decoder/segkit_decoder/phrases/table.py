@@ -1,6 +1,6 @@
 """The table of translation options, and looking a lattice up in it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,9 @@ class Table(NamedTuple):
     """Each node's `pair_keys(parent, word)`, ascending; the root is -1."""
     groups: Longs
     """Node `n` has the options `groups[n]` to `groups[n + 1]`."""
-    features: NDArray[np.floating]
-    reordering: NDArray[np.floating]
+    features: NDArray[Any]
+    """Floats, or bytes that stand for them. `as_scores` reads both."""
+    reordering: NDArray[Any]
     targets: Slices
     units: Slices
     """The options' tokens for a bilingual n-gram model; no rows if there is none."""

@@ -81,8 +81,8 @@ def _begin(scorer: SearchModel, space: Workspace) -> None:
     empty.priority, empty.score, empty.future = 0.0, 0.0, space.future.tail[0]
     empty.coverage = empty.gap = 0
     empty.previous = empty.span = empty.choice = empty.rivals = NONE
-    for model in range(len(models.offsets) - 1):
-        stacks.states[0, model] = start_state(models.cells[models.offsets[model] :])
+    for model in range(models.size):
+        stacks.states[0, model] = start_state(models.slots[model])
     if len(scorer.weights.joined):
         stacks.states[0, _HISTORY] = start_state(scorer.joined.automaton)
         stacks.states[0, _PLACE] = 2 * NO_WORD
@@ -141,7 +141,7 @@ def _context_gain(
     for index in range(len(weights)):
         if gain + slack <= needed:
             return -np.inf
-        model = models.cells[models.offsets[index] :]
+        model = models.slots[index]
         state = widen(stacks.states[hypothesis, index])
         row = index * streams.totals.shape[1] + option
         end = streams.offsets[row + 1]

@@ -57,7 +57,7 @@ class Choices(NamedTuple):
 def score_streams(options: Options, models: NgramModels, joined: JoinedWords) -> Streams:
     tokens = np.empty(len(options.streams.tokens), TOKEN)
     tokens["word"] = options.streams.tokens
-    totals = np.zeros((len(models.offsets) - 1, len(options.features)))
+    totals = np.zeros((models.size, len(options.features)))
     words = options.streams._replace(offsets=options.streams.offsets[: len(options.features) + 1])
     alone = joined_features(joined, words, are_whole=False)
     streams = Streams(tokens, options.streams.offsets, totals, alone)
@@ -78,7 +78,7 @@ def rank_choices(
 def _score_alone(streams: Streams, models: NgramModels) -> None:
     model_count, option_count = streams.totals.shape
     for index in range(model_count):
-        model = models.cells[models.offsets[index] :]
+        model = models.slots[index]
         for option in range(option_count):
             row, state = index * option_count + option, widen(ROOT)
             for position in range(streams.offsets[row], streams.offsets[row + 1]):

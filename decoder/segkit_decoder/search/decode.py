@@ -63,7 +63,7 @@ class Batch:
             vector,
             options.features.shape[1],
             spans.features.shape[1],
-            len(self.models.offsets) - 1,
+            self.models.size,
             bool(self.lattices.word_places.size),
         )
         choices = rank_choices(options, self._streams, weights, search.options_per_span)
@@ -89,9 +89,7 @@ class Batch:
     def _allocate_workspace(self, length: int, search: Search) -> Workspace:
         arcs = _ARCS_PER_HYPOTHESIS * max(search.beam, search.n_best) if search.n_best > 1 else 0
         longest_span = int((self.spans.end - self.spans.start).max(initial=1))
-        states = (
-            len(self.models.offsets) - 1 + (len(JOINED_STATES) if self.joined.words.size else 0)
-        )
+        states = self.models.size + (len(JOINED_STATES) if self.joined.words.size else 0)
         return Workspace(
             allocate_stacks(length, search.beam, states, arcs),
             allocate_agenda(longest_span, search.beam),

@@ -27,9 +27,9 @@ def path_features(batch: Batch, paths: Paths) -> Floats:
         ]
     )
     columns = [_sum_rows(by_step, paths.offsets)]
-    for model, first in enumerate(batch.models.offsets[:-1]):
+    for model, automaton in enumerate(batch.models.automata):
         tokens = path_tokens(batch, paths, model)
-        scores = score_tokens(batch.models.cells[first:], tokens)
+        scores = score_tokens(automaton, tokens)
         columns.append(_sum_rows(scores[:, None], tokens.offsets + np.arange(tokens.size + 1)))
     if batch.lattices.word_places.size:
         columns.append(-_sum_rows(_resumed_words(batch, paths)[:, None], paths.offsets))

@@ -4,16 +4,29 @@ A word is scored when the next one begins. Until then its pieces lead down a tri
 words, and it counts with the share of words that begin so.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from segkit_decoder.kernel import inline, kernel, step, widen
-from segkit_decoder.lm.automaton import ROOT, advance, compile_model, start_state
-from segkit_decoder.lm.estimate import estimate
-from segkit_decoder.numbering import number
+from segkit_decoder.lm.automaton import ROOT, advance, start_state
+from segkit_decoder.lm.estimate import learn_model
+from segkit_decoder.numbering import Numbering
 from segkit_decoder.pieces import Attachment, group_pieces, row_keys
-from segkit_decoder.sentences import END, RESERVED, UNKNOWN, Bytes, Doubles, Floats, Ints, Sentences
+from segkit_decoder.resources import Resources
+from segkit_decoder.sentences import (
+    END,
+    RESERVED,
+    UNKNOWN,
+    Bytes,
+    Doubles,
+    Floats,
+    Ints,
+    Sentences,
+    concatenate,
+    frequencies_of,
+)
 from segkit_decoder.trie import build_trie
 
 LOG_PROBABILITY, NON_WORDS, WORDS, JOINED_FEATURES = range(4)
@@ -43,17 +56,23 @@ class JoinedWords(NamedTuple):
         return cls(np.zeros(0, np.uint8), ints, ints, ints, np.zeros(0, np.float32), ints)
 
 
-def learn_joined_words(text: Sentences, attachments: Bytes, order: int) -> JoinedWords:
-    words, offsets = group_pieces(text, attachments)
-    numbers, firsts = number(row_keys(words))
-    trie, nodes = build_trie(words.select(firsts))
+def learn_joined_words(
+    text: Sentences,
+    attachments: Bytes,
+    order: int,
+    pruned: Sequence[int] = (0,),
+    resources: Resources | None = None,
+) -> JoinedWords:
+    in_words, spellings = _as_words(text, attachments)
+    numbers = in_words.tokens
+    trie, nodes = build_trie(spellings)
     # The children of the root stand as those of NO_WORD.
     parents = np.where(trie < 0, NO_WORD, (trie >> 32) + FIRST_NODE)
     size = FIRST_NODE + len(trie)
     word_at = np.full(size, UNKNOWN, np.int32)
     word_at[FIRST_NODE + nodes] = RESERVED + np.arange(len(nodes))
     counts = np.zeros(size)
-    passed, times = FIRST_NODE + nodes, np.bincount(numbers)
+    passed, times = FIRST_NODE + nodes, frequencies_of(numbers)[RESERVED:]
     while len(passed):
         counts += np.bincount(passed, times, size)
         above = parents[passed - FIRST_NODE]
@@ -65,8 +84,19 @@ def learn_joined_words(text: Sentences, attachments: Bytes, order: int) -> Joine
         (FIRST_NODE + np.searchsorted(parents, np.arange(size + 1))).astype(np.int32),
         word_at,
         np.log(counts / len(numbers)).astype(np.float32),
-        compile_model(estimate(Sentences(numbers + RESERVED, offsets), order)),
+        learn_model(in_words, order, pruned, resources or Resources()),
     )
+
+
+def _as_words(text: Sentences, attachments: Bytes) -> tuple[Sentences, Sentences]:
+    """The text as ids of joined words, and the pieces of each word after the reserved ones."""
+    known, parts, spellings = Numbering(), [], []
+    for part in text.parts():
+        words, offsets = group_pieces(part, attachments)
+        numbers, firsts = known.add(row_keys(words))
+        parts.append(Sentences(numbers + RESERVED, offsets))
+        spellings.append(words.select(firsts))
+    return concatenate(parts), concatenate(spellings)
 
 
 @inline

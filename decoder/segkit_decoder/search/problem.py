@@ -1,5 +1,6 @@
 """What the search is given. A translation model only has to fill these arrays."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -76,11 +77,24 @@ class Options(NamedTuple):
     The stream of model 0 is the target words."""
 
 
-class NgramModels(NamedTuple):
-    """The automata of all n-gram models, one after the other."""
+_USUAL_MODELS = 4
 
-    cells: Ints
-    offsets: Longs
+
+class NgramModels(NamedTuple):
+    """The automata of all n-gram models. Each is an array of its own, so systems can share it."""
+
+    slots: tuple[Ints, ...]
+    """Filled up with empty arrays, because the search is compiled anew for each length."""
+    size: int
+
+    @classmethod
+    def of(cls, automata: Sequence[Ints]) -> "NgramModels":
+        unused = [np.zeros(0, np.int32)] * (_USUAL_MODELS - len(automata))
+        return cls((*automata, *unused), len(automata))
+
+    @property
+    def automata(self) -> tuple[Ints, ...]:
+        return self.slots[: self.size]
 
 
 class GroupedWeights(NamedTuple):

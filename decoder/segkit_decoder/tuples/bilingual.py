@@ -8,6 +8,7 @@ from segkit_decoder.phrases.bitext import Bitext
 from segkit_decoder.phrases.ranking import best_rows
 from segkit_decoder.phrases.reordering import smoothed_reordering
 from segkit_decoder.phrases.score import assemble, phrase_columns
+from segkit_decoder.phrases.statistics import PairStatistics
 from segkit_decoder.phrases.table import Table
 from segkit_decoder.search.problem import MONOTONE, ORIENTATIONS
 from segkit_decoder.sentences import (
@@ -68,7 +69,9 @@ def build_tuple_table(
     counts, examples = count_pieces(bitext, pieces, np.vstack([seen, in_order]))
 
     source, target = sides(bitext, pieces.select(examples))
-    columns = [] if standard else phrase_columns(bitext, counts, standard=False)
+    statistics = PairStatistics(bitext)
+    statistics.add(bitext, counts)
+    columns = [] if standard else phrase_columns(bitext.token_scores(), counts, statistics)
     columns += [
         lexicon.forward.model_one(source, target),
         lexicon.backward.model_one(target, source),
@@ -78,7 +81,11 @@ def build_tuple_table(
         counts,
         columns,
         merit=np.log(counts.seen) + columns[-1] / 100,
-        reordering=smoothed_reordering(bitext, counts) if reorders and not standard else None,
+        reordering=(
+            smoothed_reordering(bitext, counts, statistics.edge_priors())
+            if reorders and not standard
+            else None
+        ),
         units=_option_units(text, first, last, examples),
         barred=barred[origins],
     )

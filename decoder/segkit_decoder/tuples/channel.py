@@ -34,7 +34,7 @@ def build_channel_table(bitext: Bitext, glossary: Glossary, barred: Flags) -> Ta
 
 
 def _link_probabilities(bitext: Bitext, glossary: Glossary) -> Doubles:
-    senders, words = (side.sentences.tokens[side.linked] for side in (bitext.target, bitext.source))
+    senders, words = bitext.target.linked_words, bitext.source.linked_words
     return glossary.look_up(senders, words).astype(np.float64)
 
 

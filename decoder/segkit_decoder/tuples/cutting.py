@@ -6,7 +6,7 @@ import numpy as np
 
 from segkit_decoder.numbering import number, pair_keys, row_codes
 from segkit_decoder.phrases.bitext import Bitext
-from segkit_decoder.phrases.count import PhraseCounts
+from segkit_decoder.phrases.count import PhraseCounts, marginals
 from segkit_decoder.search.problem import DISCONTINUOUS, MONOTONE, ORIENTATIONS, SWAP
 from segkit_decoder.sentences import Flags, Ints, Links, Longs, Sentences, slices
 
@@ -28,7 +28,7 @@ def unfold(bitext: Bitext) -> tuple[Bitext, Longs]:
     2005), and each token's position before that. An unlinked word moves with the next word."""
     source, links = bitext.source.sentences, bitext.links
     sentence = np.repeat(np.arange(source.size), source.lengths)
-    goal = bitext.source.first_links(bitext.target)[0]
+    goal = bitext.source.first_links(bitext.target)
     end = bitext.target.sentences.offsets[sentence + 1]
     positions = np.arange(len(goal))
     anchors = (goal >= 0) | (positions == source.offsets[sentence + 1] - 1)
@@ -132,15 +132,17 @@ def count_pieces(bitext: Bitext, pieces: Pieces, seen: Ints) -> tuple[PhraseCoun
     summed = np.zeros((len(first), seen.shape[1]), np.int32)
     np.add.at(summed, row, seen)
     example = pieces.select(first)
+    times = np.bincount(row).astype(np.int32)
     counts = PhraseCounts(
         source_id[first],
-        target_id[first],
         example.source.astype(np.int32),
         (example.source_end - example.source).astype(np.int8),
         example.target.astype(np.int32),
         (example.target_end - example.target).astype(np.int8),
-        np.bincount(row).astype(np.int32),
+        times,
         summed,
+        marginals(source_id[first], times),
+        marginals(target_id[first], times),
     )
     return counts, first
 

@@ -21,6 +21,7 @@ from segkit.experiment.output import EXPERIMENT_FILE, SEARCH, SEARCH_FILE, Outpu
 from segkit.experiment.publishing import StoredFile
 from segkit.experiment.runner import Runner
 from segkit.experiment.text_files import find_versions, versions
+from segkit.memory import Memory, allowed_memory
 from segkit.metrics.built_in import TUNABLE
 from segkit.segmentation.plugin_files import PluginFile
 from segkit.segmentation.registry import PluginFiles, plugin_list
@@ -28,7 +29,7 @@ from segkit.storage.checksums import file_checksum
 from segkit.storage.files import write_json
 from segkit.text.garbage import collecting_seldom
 from segkit.text.paths import FilePath
-from segkit.text.reader import read_lines
+from segkit.text.reader import read_batches
 from segkit_decoder.parallel import thread_count
 
 _HELD_OUT_SHARE = 0.1
@@ -52,6 +53,7 @@ def auto(
     encoding: str = "utf-8",
     seed: int = 0,
     threads: int | None = None,
+    memory: Memory = None,
 ) -> Results:
     """Find the best segmentation and combination for a corpus, and return their `results.json`.
 
@@ -71,11 +73,11 @@ def auto(
     given = {"source": gold, "target": target_gold}
     annotated = {side: _existing(file) if file else None for side, file in given.items()}
     out = Output(output)
-    context = Context(thread_count(threads), Path.cwd(), files)
+    context = Context(thread_count(threads), Path.cwd(), files, memory=allowed_memory(memory))
     out.claim()
     with out.store.locked(), tempfile.TemporaryDirectory() as scratch:
         out.check(SEARCH, [EXPERIMENT_FILE, SEARCH_FILE], [])
-        runner = Runner(out.store, context, scheduler, threads)
+        runner = Runner(out.store, context, scheduler, threads, memory)
         with runner.marking(SEARCH), _quiet_training():
             searcher = Searcher(base, annotated, runner)
             content, search = searcher.run(searcher.budget(minutes))
@@ -148,7 +150,9 @@ def _data_table(corpus: Path, langs: list[str], encoding: str) -> dict[str, Any]
                 f"{corpus} is no corpus. Name a folder, a file with both languages, or the start "
                 f"of two files such as {name}.{langs[0]} and {name}.{langs[1]}."
             )
-        pairs = len(read_lines(find_versions(root / f"{name}.{langs[0]}", TRAIN)[0], encoding))
+        pairs = sum(
+            map(len, read_batches(find_versions(root / f"{name}.{langs[0]}", TRAIN)[0], encoding))
+        )
     if pairs < _LEAST_PAIRS:
         raise SegkitError(f"{corpus} has {pairs} pairs. To be split, it needs {_LEAST_PAIRS}.")
     most, usual = int(_HELD_OUT_SHARE * pairs), Parts()

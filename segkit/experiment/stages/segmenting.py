@@ -4,8 +4,9 @@ Only these, and translating into a segmented language, call a plugin. The stages
 tune read the tokens that `Segment` stored. So they are computed again just when a token changes.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,13 @@ from segkit.experiment.context import Context
 from segkit.experiment.stage import PLUGIN_CODE, TEXT_CODE, Stage, stage
 from segkit.experiment.stages.texts import TextStage, write_text
 from segkit.segmentation.pipeline import Preprocessor
-from segkit.segmentation.segmented_text import SegmentedText
+from segkit.segmentation.segmented_text import (
+    SegmentedText,
+    StoredText,
+    count_tokens,
+    load_batches,
+    save_batches,
+)
 from segkit.storage.files import read_json, write_json
 
 SEGMENTER = "segmenter"
@@ -113,12 +120,28 @@ class Segment(_UsingSegmenter):
     text: TextStage
 
     def run(self, folder: Path, context: Context) -> None:
+        from segkit.segmentation.batches import map_batches
+        from segkit_decoder.resources import Resources
+
         preprocessor = self.segmenter.open(context)
-        preprocessor.apply_reversibly(self.text.lines(context)).save(folder)
+        resources = Resources(context.threads, folder=folder, cluster=context.cluster)
+        save_batches(
+            folder, map_batches(_segmented, preprocessor, self.text.lines(context), resources)
+        )
         write_json(folder / "traits.json", preprocessor.traits())
 
     def load(self, context: Context) -> SegmentedText:
         return SegmentedText.load(context.folder(self))
+
+    def batches(self, context: Context) -> Iterator[SegmentedText]:
+        return load_batches(context.folder(self))
+
+    def token_count(self, context: Context) -> int:
+        return count_tokens(context.folder(self))
+
+
+def _segmented(preprocessor: Preprocessor, lines: Sequence[str], first_line: int) -> StoredText:
+    return preprocessor.apply_reversibly(lines, first_line).stored()
 
 
 @stage
@@ -130,7 +153,9 @@ class PrintTokens(TextStage):
 
     def run(self, folder: Path, context: Context) -> None:
         preprocessor = self.segmented.segmenter.open(context)
-        write_text(folder, preprocessor.printed(self.segmented.load(context)))
+        write_text(
+            folder, chain.from_iterable(map(preprocessor.printed, self.segmented.batches(context)))
+        )
 
 
 @stage
@@ -173,22 +198,25 @@ class Describe(Stage):
     masked: bool
 
     def run(self, folder: Path, context: Context) -> None:
-        from segkit.corpus.statistics import describe
+        from segkit.corpus.statistics import TextCounts
         from segkit.text.masking import mask_digits
 
         preprocessor = self.segmenter.open(context)
 
-        def tokens(text: SegmentedText) -> list[list[str]]:
-            sentences = preprocessor.engine_tokens(text)
-            return list(map(mask_digits, sentences)) if self.masked else sentences
+        def counted(segmented: Segment) -> TextCounts:
+            counts = TextCounts()
+            for text in segmented.batches(context):
+                sentences = preprocessor.engine_tokens(text)
+                tokens = list(map(mask_digits, sentences)) if self.masked else sentences
+                counts.add(tokens, preprocessor.usual_words(text))
+            return counts
 
-        train, tests = self.train.load(context), {}
-        known = tokens(train)
-        for name, segmented in self.tests.items():
-            text = segmented.load(context)
-            tests[name] = describe(tokens(text), known, preprocessor.usual_words(text)).model_dump()
+        train = counted(self.train)
+        tests = {
+            name: counted(text).statistics(train).model_dump() for name, text in self.tests.items()
+        }
         description = {
-            "train": describe(known, None, preprocessor.usual_words(train)).model_dump(),
+            "train": train.statistics().model_dump(),
             "figures": preprocessor.figures,
             "tests": tests,
         }

@@ -7,7 +7,9 @@ from segkit.experiment.context import Context
 from segkit.experiment.stage import ENGINE_CODE, PLUGIN_CODE, Stage, stage
 from segkit.experiment.stages.segmenting import Fit, Segment
 from segkit.experiment.stages.texts import TextStage, write_text
+from segkit.memory import PROGRAM_BYTES
 from segkit.storage.files import read_json, write_json
+from segkit.translation.needs import Needs
 from segkit.translation.settings import (
     WEIGHTS_FILE,
     TargetSettings,
@@ -17,10 +19,14 @@ from segkit.translation.settings import (
 
 if TYPE_CHECKING:
     from segkit.translation.dev_set import DevSet
+    from segkit.translation.encoded_text import EncodedText
     from segkit.translation.model import TranslationModel
+    from segkit_decoder.resources import Resources
 
 MODEL, N_BEST = "model", "n-best.json"
 _TRIAL_BEAM, _TRIAL_LINES = 10, 170
+_SEARCH_BYTES = 500_000_000
+"""For the options and the n-best lists of a usual dev set."""
 
 
 @stage
@@ -33,17 +39,39 @@ class Prepare(Stage):
     settings: TargetSettings
 
     def run(self, folder: Path, context: Context) -> None:
+        from segkit.translation.encoded_text import Encoder
         from segkit.translation.target import prepare_target
 
+        preprocessor = self.text.segmenter.open(context)
+        encoder = Encoder(is_target=True, masks_digits=self.settings.mask_digits)
+
+        def encoded(text: Segment) -> "EncodedText":
+            return encoder.of_segmented(text.batches(context), preprocessor)
+
         side = prepare_target(
-            self.text.load(context),
-            self.text.segmenter.open(context),
+            encoded(self.text),
+            preprocessor,
             self.settings,
-            lm_text=self.lm_text.load(context) if self.lm_text else None,
-            further=self.further.load(context) if self.further else None,
-            threads=context.threads,
+            _resources(self._needs(context), folder, context),
+            lm_text=encoded(self.lm_text) if self.lm_text else None,
+            further=encoded(self.further) if self.further else None,
         )
         side.save(folder)
+
+    def memory(self, context: Context) -> int:
+        return self._needs(context).memory - PROGRAM_BYTES
+
+    def _needs(self, context: Context) -> Needs:
+        """The target side takes most of what the whole training would."""
+        texts = filter(None, (self.lm_text or self.text, self.further))
+        tokens = sum(text.token_count(context) for text in texts)
+        return Needs.of_tokens(
+            [tokens], tokens, TrainingSettings(keep_rare=not self.settings.prune)
+        )
+
+
+def _resources(needs: Needs, folder: Path, context: Context) -> "Resources":
+    return needs.resources(context.memory, context.threads, folder, context.cluster)
 
 
 @stage
@@ -67,6 +95,10 @@ class ModelStage(Stage):
             self.target_segmenter.open(context),
         )
 
+    def memory_to_translate(self, context: Context) -> int:
+        arrays = (context.folder(self) / MODEL).glob("*.npy")
+        return _SEARCH_BYTES + sum(file.stat().st_size for file in arrays)
+
     def segment(self, text: TextStage) -> list[Segment]:
         return [segmenter.segment(text) for segmenter in self.source_segmenters]
 
@@ -86,19 +118,35 @@ class Train(ModelStage):
         return self.target.text.segmenter
 
     def run(self, folder: Path, context: Context) -> None:
-        self.trained(context).save(folder / MODEL)
+        self.trained(folder, context).save(folder / MODEL)
 
-    def trained(self, context: Context) -> "TranslationModel":
+    def memory(self, context: Context) -> int:
+        return self._needs(context).memory - PROGRAM_BYTES
+
+    def guessed_needs(self, context: Context) -> Needs:
+        """From the sizes of its two texts, before they are segmented."""
+        texts = self.sources[0].text, self.target.text.text
+        source, target = (text.file(context).stat().st_size for text in texts)
+        return Needs.of_bytes(source, target, self.settings)
+
+    def _needs(self, context: Context) -> Needs:
+        sources = [source.token_count(context) for source in self.sources]
+        return Needs.of_tokens(sources, self.target.text.token_count(context), self.settings)
+
+    def trained(self, folder: Path, context: Context) -> "TranslationModel":
+        from segkit.translation.encoded_text import Encoder
         from segkit.translation.target import TargetSide
         from segkit.translation.training import train_model
 
-        return train_model(
-            [source.load(context) for source in self.sources],
-            [segmenter.open(context) for segmenter in self.source_segmenters],
-            TargetSide.load(context.folder(self.target), self.target_segmenter.open(context)),
-            self.settings,
-            threads=context.threads,
-        )
+        resources = _resources(self._needs(context), folder, context)
+        preprocessors = [segmenter.open(context) for segmenter in self.source_segmenters]
+        encoder = Encoder(is_target=False, masks_digits=self.settings.mask_digits)
+        texts = [
+            encoder.of_segmented(source.batches(context), preprocessor)
+            for source, preprocessor in zip(self.sources, preprocessors, strict=True)
+        ]
+        target = TargetSide.load(context.folder(self.target), self.target_segmenter.open(context))
+        return train_model(texts, preprocessors, target, self.settings, resources)
 
 
 @stage
@@ -113,7 +161,7 @@ class TryOut(Train, TextStage):
     def run(self, folder: Path, context: Context) -> None:
         from segkit.translation.tuning import tune_model
 
-        model, dev = self.trained(context), _dev_set(self.dev, self.references, context)
+        model, dev = self.trained(folder, context), _dev_set(self.dev, self.references, context)
         sample = dev.select(dev.rows[:: -(-len(dev.rows) // _TRIAL_LINES)])
         model.weights = tune_model(model, sample, self.tuning, threads=context.threads).weights
         lists = model.n_best_of_segmented(
@@ -164,6 +212,9 @@ class Tune(Stage):
     settings: TuningSettings
     seed: int
 
+    def memory(self, context: Context) -> int:
+        return self.model.memory_to_translate(context)
+
     def run(self, folder: Path, context: Context) -> None:
         from segkit.translation.tuning import tune_model
 
@@ -185,6 +236,9 @@ class Translate(TextStage):
     @property
     def always_runs(self) -> bool:
         return self.joiner.always_runs
+
+    def memory(self, context: Context) -> int:
+        return self.model.memory_to_translate(context)
 
     def run(self, folder: Path, context: Context) -> None:
         model = self.model.open(context)

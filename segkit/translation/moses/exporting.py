@@ -108,7 +108,7 @@ def _write_files(
     folder: Path, model: TranslationModel, factors: dict[Stream, Ints], threads: int | None
 ) -> list[int]:
     """The tables and the n-gram models, side by side. Returns the orders of those."""
-    table, (cells, offsets), streams, *_ = model.engine
+    table, models, streams, *_ = model.engine
     sources, words = (_escaped(side.vocabulary.tokens) for side in (model.source, model.target))
     orders = [0] * len(streams)
 
@@ -116,7 +116,7 @@ def _write_files(
         return words if stream == "words" else list(map(str, range(tokens.max(initial=0) + 1)))
 
     def write_model(number: int) -> None:
-        ngrams = model_ngrams(cells[offsets[number] : offsets[number + 1]])
+        ngrams = model_ngrams(models.automata[number])
         orders[number] = len(order_starts(ngrams)) - 1
         with xopen(folder / _arpa_name(number), "wb", threads=0) as file:
             write_arpa(file, ngrams, spellings(streams[number], ngrams.word))

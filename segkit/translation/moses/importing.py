@@ -30,14 +30,14 @@ from segkit.translation.moses.ini import (
 from segkit.translation.moses.tables import PairTable, read_table
 from segkit.translation.source import SourceSide
 from segkit.translation.speller import Speller
-from segkit_decoder.engine import Engine, Stream, join_models
+from segkit_decoder.engine import Engine, Stream
 from segkit_decoder.lm.automaton import compile_model
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.lm.ngrams import Ngrams
 from segkit_decoder.lm.tables import up_to_order
 from segkit_decoder.parallel import thread_count
 from segkit_decoder.phrases.table import Table, index_options
-from segkit_decoder.search.problem import REORDERING_FEATURES
+from segkit_decoder.search.problem import REORDERING_FEATURES, NgramModels
 from segkit_decoder.sentences import Ints, Sentences, Slices, from_rows
 
 _ESCAPED = re.compile("|".join(ESCAPES.values()))
@@ -71,7 +71,7 @@ def moses_import(
     model = TranslationModel(
         SourceSide([plain], source),
         Speller(plain, factors[0], None),
-        Engine(table, join_models(models), tuple(read), classes),
+        Engine(table, NgramModels.of(models), tuple(read), classes),
         _imported_weights(config),
         config.distortion_limit,
         config.table_limit or int(np.diff(table.groups).max()),

@@ -13,6 +13,7 @@ from segkit.lm.table_file import Fields, Words, read_in_parts
 from segkit_decoder.formats.arpa import Spelled
 from segkit_decoder.formats.moses import table_rows
 from segkit_decoder.numbering import number
+from segkit_decoder.phrases.levels import as_scores
 from segkit_decoder.phrases.table import Table, source_phrases
 from segkit_decoder.sentences import Floats, Ints, Longs, Sentences, concatenate, offsets_of, ranges
 
@@ -96,4 +97,4 @@ def write_table(
             tokens = np.column_stack([own.tokens for own in words]) + np.array(firsts, np.int32)
             targets = Sentences(tokens.ravel(), words[0].offsets * len(factors))
             sources = source_phrases(table, nodes[rows])
-            file.write(table_rows(sources, targets, logs[rows].astype(np.float32), spelled).data)
+            file.write(table_rows(sources, targets, as_scores(logs[rows]), spelled).data)

@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
+from segkit_decoder.align import aligner as aligning
 from segkit_decoder.align import cells
 from segkit_decoder.align.aligner import Aligner
 from segkit_decoder.align.symmetrize import HEURISTICS, symmetrize
@@ -34,13 +35,25 @@ def test_cells_of_a_long_pair_grow_linearly():
 
 
 def test_threads_and_kept_cells_change_nothing(monkeypatch):
-    monkeypatch.setattr(cells, "_CHUNK_CELLS", 500)
+    monkeypatch.setattr(aligning, "_CHUNK_CELLS", 500)
+    monkeypatch.setattr(aligning, "_MOST_SHARES", 4)
     corpus = swapped_corpus([4, 8, 12] * 50)
-    expected = Aligner(*corpus, threads=1).train().posteriors()
-    monkeypatch.setattr(cells, "_KEPT_CELLS", 2000)
-    found = Aligner(*corpus, threads=3).train().posteriors()
+    options = {"prior": lambda source, _: np.zeros(len(source), np.float32)}
+    expected = Aligner(*corpus, threads=1, **options).train().posteriors()
+    monkeypatch.setattr(aligning, "_SMALL_CELLS", 2000)
+    found = Aligner(*corpus, threads=3, **options).train().posteriors()
     assert link_lists(found.links) == link_lists(expected.links)
     assert found.probabilities.tobytes() == expected.probabilities.tobytes()
+
+
+def test_a_large_text_finds_the_same_links_with_fewer_word_pairs(monkeypatch):
+    corpus = swapped_corpus([4, 8, 12] * 200)
+    expected = Aligner(*corpus).train().links()
+    monkeypatch.setattr(aligning, "_SHARD_CELLS", 12_000)
+    monkeypatch.setattr(aligning, "_SMALL_CELLS", 20_000)
+    pruned = Aligner(*corpus).train()
+    assert pruned._is_pruned
+    assert link_lists(pruned.links()) == link_lists(expected)
 
 
 def test_a_prior_aligns_a_single_pair():

@@ -7,10 +7,13 @@ from itertools import product
 import numpy as np
 import pytest
 
-from segkit_decoder.phrases import count
+from segkit_decoder import runs
+from segkit_decoder.phrases import bitext as bitext_module
 from segkit_decoder.phrases.bitext import Bitext
-from segkit_decoder.phrases.score import build_table
+from segkit_decoder.phrases.building import TableRecipe, build_table
+from segkit_decoder.phrases.levels import as_scores, quantized
 from segkit_decoder.phrases.table import index_options, source_phrases
+from segkit_decoder.resources import Resources
 from segkit_decoder.sentences import Links, from_rows
 
 
@@ -69,16 +72,16 @@ def slow_lexical_weight(pairs, source, target, links):
     )
 
 
-def table_of(pairs, longest=4, standard=True, barred=None, **options):
+def table_of(pairs, longest=4, standard=True, barred=None, resources=None, **options):
     bitext = bitext_of(pairs)
     tokens = bitext.source.sentences.tokens
-    counts = count.count_phrases(bitext, tokens == barred, longest, **options)
-    table = build_table(bitext, counts, standard=standard)
+    recipe = TableRecipe(longest, standard, **options)
+    table = build_table(bitext, tokens == barred, recipe, resources or Resources())
     nodes = np.repeat(np.arange(len(table.trie)), np.diff(table.groups))
     keys = zip(
         source_phrases(table, nodes).rows(), table.targets.select(slice(None)).rows(), strict=True
     )
-    values = np.hstack([table.features, table.reordering])
+    values = as_scores(np.hstack([table.features, table.reordering]))
     return {(tuple(f), tuple(e)): row for (f, e), row in zip(keys, values, strict=True)}
 
 
@@ -107,19 +110,39 @@ def test_standard_scores_follow_their_definitions(seed):
         )
 
 
-def test_chunks_and_threads_do_not_change_the_table(monkeypatch):
-    whole = table_of(random_pairs(5), standard=False)
-    monkeypatch.setattr(count, "_CHUNK_TOKENS", 7)
-    chunked = table_of(random_pairs(5), standard=False, threads=3)
-    assert list(whole) == list(chunked)
-    assert all((whole[key] == chunked[key]).all() for key in whole)
+@pytest.mark.parametrize("standard", [True, False])
+def test_shards_threads_and_the_disk_do_not_change_the_table(monkeypatch, tmp_path, standard):
+    whole = table_of(random_pairs(5), standard=standard)
+    monkeypatch.setattr(runs, "_LEAST_SHARD_TOKENS", 7)
+    monkeypatch.setattr(bitext_module, "TOKENS_AT_ONCE", 11)
+    on_disk = Resources(threads=3, spare_bytes=0, folder=tmp_path)
+    sharded = table_of(random_pairs(5), standard=standard, resources=on_disk)
+    assert whole.keys() == sharded.keys()
+    assert all((whole[key] == sharded[key]).all() for key in whole)
+    assert not list(tmp_path.iterdir())
+
+
+def test_pruning_drops_long_singletons_and_keeps_the_probabilities_of_the_rest():
+    pairs = random_pairs(9, 80)
+    seen, whole = slow_occurrences(pairs, 4), table_of(pairs, standard=False)
+    pruned = table_of(pairs, standard=False, longest_singleton=1)
+    assert pruned.keys() == {key for key in whole if len(key[0]) == 1 or len(seen[key]) > 1}
+    assert len(pruned) < len(whole)
+    assert all((pruned[key][:8] == whole[key][:8]).all() for key in pruned)
+
+
+def test_a_byte_holds_a_count_exactly_and_a_logarithm_closely():
+    counts = np.arange(21, dtype=np.float32)
+    assert (as_scores(quantized(counts)) == counts).all()
+    logs = -np.random.default_rng(0).exponential(8, 5000).astype(np.float32)
+    assert (abs(as_scores(quantized(logs)) - logs) <= 0.043 * np.sqrt(-logs) + 0.001).all()
 
 
 def test_smoothed_scores_stay_probabilities():
     by_source = defaultdict(float)
     for (source, _), row in table_of(random_pairs(6), standard=False).items():
         by_source[source] += math.exp(row[2])
-        assert np.exp(row[-6:]).reshape(2, 3).sum(axis=1) == pytest.approx([1, 1], abs=2e-3)
+        assert np.exp(row[-6:]).reshape(2, 3).sum(axis=1) == pytest.approx([1, 1], abs=0.04)
     assert 0 < max(by_source.values()) <= 1
 
 

@@ -5,14 +5,14 @@ import pytest
 
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.lattice import lattices, plain_graph
-from segkit_decoder.engine import Engine, join_models
+from segkit_decoder.engine import Engine
 from segkit_decoder.lm.automaton import compile_model, score_tokens
 from segkit_decoder.lm.estimate import estimate
 from segkit_decoder.phrases.table import Table, index_options
 from segkit_decoder.search.decode import Search
 from segkit_decoder.search.features import path_features, path_tokens
 from segkit_decoder.search.joined import JoinedWords, joined_features, learn_joined_words
-from segkit_decoder.search.problem import Lattices
+from segkit_decoder.search.problem import Lattices, NgramModels
 from segkit_decoder.sentences import Slices, from_rows
 
 LETTERS = "abcd"
@@ -43,7 +43,7 @@ def random_engine(random, joins=False):
     joined = JoinedWords.none()
     if joins:
         joined = learn_joined_words(random_rows(random, 40, 1, 6, 6), ATTACHMENTS, 3)
-    return Engine(table, join_models(models), ("words", "units", "classes"), classes, joined)
+    return Engine(table, NgramModels.of(models), ("words", "units", "classes"), classes, joined)
 
 
 def prepared(engine, graph, stand_in):
@@ -97,8 +97,7 @@ def slow_features(batch, steps):
     rows, count = options.streams.rows(), len(options.features)
     streams = [[t for _, option in steps for t in rows[m * count + option]] for m in range(3)]
     ngrams = [
-        score_tokens(batch.models.cells[batch.models.offsets[m] :], from_rows([streams[m]])).sum()
-        for m in range(3)
+        score_tokens(batch.models.automata[m], from_rows([streams[m]])).sum() for m in range(3)
     ]
     own = sum(options.features[option] for _, option in steps)
     path = sum(spans.features[span] for span, _ in steps)
