@@ -32,14 +32,23 @@ class SegmenterAgreement(NamedTuple):
     systems: list[str]
     disputes: list[Dispute]
     """The most frequent disagreements."""
+    stands_for: dict[str, list[str]]
+    """For some of `systems`, the others that have the same tokens throughout and are left out."""
 
 
 def agreement(
     words: Sequence[Sequence[str]], segmentations: Mapping[str, Segmented]
 ) -> SegmenterAgreement | None:
-    """Among the segmentations that follow `words`, if there are two."""
+    """Among the segmentations that follow `words`, if there are two that differ."""
     lengths = list(map(len, words))
-    aligned = {name: own for name, own in segmentations.items() if list(map(len, own)) == lengths}
+    aligned: dict[str, Segmented] = {}
+    stands_for: dict[str, list[str]] = {}
+    for name, own in segmentations.items():
+        twin = next((other for other in aligned if aligned[other] == own), None)
+        if twin is not None:
+            stands_for.setdefault(twin, []).append(name)
+        elif list(map(len, own)) == lengths:
+            aligned[name] = own
     columns = (map(tuple, chain.from_iterable(own)) for own in aligned.values())
     cases: Counter[Case] = Counter()
     for (word, *tokens), times in Counter(zip(chain(*words), *columns, strict=True)).items():
@@ -57,7 +66,14 @@ def agreement(
         if len(camps) > 1 and len(disputes) < _DISPUTED:
             disputes.setdefault(word, Dispute(word, times, camps))
     has_unspaced = any(UNSPACED.search(word) for word, _ in cases)
-    return SegmenterAgreement(total, has_unspaced, same, list(aligned), list(disputes.values()))
+    return SegmenterAgreement(
+        cases=total,
+        has_unspaced=has_unspaced,
+        same=same,
+        systems=list(aligned),
+        disputes=list(disputes.values()),
+        stands_for=stands_for,
+    )
 
 
 def _cases(word: str, splits: Sequence[WordTokens]) -> Iterator[Case]:

@@ -1,6 +1,5 @@
 """The report and the view of networks, each as one HTML file that needs nothing else."""
 
-import html
 import os
 import platform
 from collections.abc import Mapping, Sequence
@@ -9,11 +8,11 @@ from typing import Any
 
 import jinja2
 
-from segkit.evaluation.comparison import Comparison
-from segkit.evaluation.verdict import format_p, method, verdict
+from segkit.evaluation.verdict import format_p, method
 from segkit.report import plots, tables
 from segkit.report.agreement import agreement
 from segkit.report.content import Report
+from segkit.report.names import breakable, marked_verdict
 from segkit.report.sentences import differing_sentences
 from segkit.segmentation.marks import split_marks
 from segkit.storage.drafts import new_file
@@ -50,6 +49,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
+        breakable=breakable,
         p=format_p,
         score=lambda score, style: style.format(score),
         commas="{:,}".format,
@@ -64,16 +64,9 @@ def _environment() -> jinja2.Environment:
         plots=plots,
         stages_by_kind=_stages_by_kind,
         tables=tables,
-        verdict=_marked_verdict,
+        verdict=marked_verdict,
     )
     return environment
-
-
-def _marked_verdict(comparison: Comparison) -> list[str]:
-    """The verdict as HTML with bold names, since systems are called things like "all"."""
-    marked = comparison.renamed({name: f"\2{name}\3" for name in comparison.systems})
-    tags = str.maketrans({"\2": "<b><bdi>", "\3": "</bdi></b>"})
-    return [html.escape(sentence).translate(tags) for sentence in verdict(marked)]
 
 
 def _token(token: str) -> tuple[bool, str]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from segkit.evaluation.correlation import correlation
 
 _TICKS = 5
 _LABEL_HEIGHT = 6.5
+_LONGEST_TICK = 10
 
 
 class Axis(NamedTuple):
@@ -34,7 +34,7 @@ class Axis(NamedTuple):
         power = 10 ** math.floor(math.log10(least))
         step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
         counts = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        return {f"{count * step:g}": self.at(count * step) for count in counts}
+        return {f"{count * step:,.10g}": self.at(count * step) for count in counts}
 
 
 def interval_axis(comparison: Comparison, metric: str) -> Axis:
@@ -87,6 +87,10 @@ class Curves(NamedTuple):
     ticks: dict[str, float]
     up: Axis
     curves: list[Curve]
+    best: str
+    """The system with the best score in the plot."""
+    key: dict[str, str]
+    """The values across by their marks, where the ticks cannot spell them all out."""
 
 
 def size_curves(
@@ -94,7 +98,7 @@ def size_curves(
 ) -> Curves:
     across = Axis.around(chain(*curves.values()))
     placed = {name: {across.at(size): own[size] for size in own} for name, own in curves.items()}
-    return _curves(comparison, metric, placed, across.ticks())
+    return _curves(comparison, metric, placed, across.ticks(), key={})
 
 
 def sweep_curves(
@@ -102,13 +106,28 @@ def sweep_curves(
 ) -> Curves:
     """The values stand at equal distances: numbers by size, and others as they were given."""
     values = list(dict.fromkeys(chain(*curves.values())))
-    with suppress(ValueError):
-        values = sorted(values, key=float)
+    are_numbers = all(map(_is_number, values))
+    if are_numbers:
+        values.sort(key=float)
     across = Axis.around(range(len(values)))
     places = {value: across.at(number) for number, value in enumerate(values)}
     placed = {name: {places[value]: own[value] for value in own} for name, own in curves.items()}
-    labelled = values[:: math.ceil(len(values) / _TICKS)]
-    return _curves(comparison, metric, placed, {value: places[value] for value in labelled})
+    # A number between two ticks can be guessed, and a word cannot.
+    are_all_known = are_numbers or len(values) <= _TICKS
+    key = {}
+    if not are_all_known or max(map(len, values)) > _LONGEST_TICK:
+        key = {f"#{number}": value for number, value in enumerate(values, 1)}
+    ticks = list(zip(key or values, places.values(), strict=True))
+    step = math.ceil(len(values) / _TICKS)
+    return _curves(comparison, metric, placed, dict(ticks[::step]), key)
+
+
+def _is_number(text: str) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True
 
 
 def _curves(
@@ -116,15 +135,17 @@ def _curves(
     metric: str,
     placed: Mapping[str, Mapping[float, str]],
     ticks: dict[str, float],
+    key: dict[str, str],
 ) -> Curves:
     """`placed` has each curve's systems by their places across."""
-    up = Axis.around(
-        comparison.value(one, metric) for own in placed.values() for one in own.values()
-    )
+    systems = {system for own in placed.values() for system in own.values()}
+    up = Axis.around(comparison.value(system, metric) for system in systems)
+    best = next(system for system in comparison.ranking(metric) if system in systems)
     places = {
         name: [(at, up.at(comparison.value(own[at], metric))) for at in sorted(own)]
         for name, own in placed.items()
     }
     names = sorted(places, key=lambda name: places[name][-1][1])
     labels = zip(names, _label_places([places[name][-1][1] for name in names]), strict=True)
-    return Curves(ticks, up, [Curve(name, places[name], at) for name, at in labels])
+    curves = [Curve(name, places[name], at) for name, at in labels]
+    return Curves(ticks=ticks, up=up, curves=curves, best=best, key=key)

@@ -18,6 +18,12 @@ for (const own of switches) {
   choose(own.ariaLabel, 0);
 }
 
+for (const button of document.querySelectorAll(".unfold")) {
+  button.addEventListener("click", () => {
+    button.ariaExpanded = button.ariaExpanded === "false";
+  });
+}
+
 // Case, accents, Arabic vowel marks, hamza seats, tatweel and the kind of quotation mark make no
 // difference to a search.
 const plain = (text) =>
@@ -104,5 +110,6 @@ for (const list of lists) {
   });
 }
 update(lists[0]?.search.value ?? "");
+document.body.classList.add("ready");
 // After Back, the browser fills the box again, and does so only once the page is shown.
 addEventListener("pageshow", () => setTimeout(() => update(lists[0]?.search.value ?? "")));
