@@ -1,6 +1,7 @@
 """Pages with forty rows and long names stay readable, in each browser that is installed."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import segkit
 from segkit.corpus.statistics import describe
 from segkit.evaluation.scoring import compare
+from segkit.metrics.built_in import METRICS
 from segkit.report.content import (
     Evaluation,
     Report,
@@ -56,17 +58,17 @@ def side(names):
     )
 
 
-def study(names, **parts):
+def study(names, metrics=("bleu", "chrf"), **parts):
     outputs = {name: translation(number) for number, name in enumerate(names)}
     runs = {name: [lines] for name, lines in outputs.items()}
-    comparison = compare(runs, [REFERENCE], "en", metrics=["bleu", "chrf"], test="sign")
+    comparison = compare(runs, [REFERENCE], "en", metrics=metrics, test="sign")
     comparison.examples = comparison.examples[:1]
     test = Evaluation(
         comparison=comparison,
         references=[REFERENCE],
         outputs=outputs,
         source=REFERENCE,
-        sides={"source": side(names), "target": Side()},
+        sides={"source": side(names), "target": side(names[:2])},
     )
     systems = {name: System(accuracy=90 + number / 50) for number, name in enumerate(names)}
     return Report(title="Forty rows", tests={"test": test}, systems=systems, **parts)
@@ -106,7 +108,7 @@ def write_auto(path):
     summary = [f"The system called best uses {LONG.replace('-', '_')} on the source."]
     search = Search(summary=summary, metric="chrF++", trials=trials)
     names = ["tok", "best", "tok,crf+bpe-size=16000,morfessor to unigram-size=8000", "combined"]
-    write_page(study(names, search=search), path)
+    write_page(study(names, metrics=list(METRICS), search=search), path)
 
 
 def write_scores(path):
@@ -165,6 +167,29 @@ def test_the_check_sees_a_spoilt_page(browser, pages, style, fault):
     browser.open(pages["auto"])
     browser.evaluate(f"document.head.insertAdjacentHTML('beforeend', '<style>{style}</style>')")
     assert any(one.startswith(fault) for one in faults(browser, PHONE))
+
+
+def test_a_long_list_in_the_verdict_unfolds(browser, pages):
+    browser.open(pages["sweeps"])
+    verdict = "document.querySelector('.verdict').innerText"
+    assert "34 more" in browser.evaluate(verdict)
+    assert "grid@" not in browser.evaluate(verdict)
+    browser.click(".unfold")
+    assert browser.evaluate(verdict).count("grid@") == 18
+
+
+def test_a_sweep_names_its_best_row_and_its_long_values(browser, pages):
+    browser.open(pages["sweeps"])
+    text = browser.evaluate("document.body.innerText")
+    assert re.search(r"The best score here is [\d.]+, by bpe@size=8000\.", text)
+    assert re.search(r"#7\s+models_of_the_second_attempt_g", text)
+
+
+def test_headings_stay_above_the_last_of_forty_rows(browser, pages):
+    browser.open(pages["auto"])
+    table = "document.querySelector('.trials')"
+    browser.evaluate(f"{table}.rows[40].scrollIntoView(false)")
+    assert browser.evaluate(f"{table}.tHead.getBoundingClientRect().top") >= 0
 
 
 @pytest.mark.parametrize("kind", WRITERS)

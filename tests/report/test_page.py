@@ -52,6 +52,14 @@ def test_agreement_counts_words():
     assert found.disputes == [("ab", 2, {("ab",): ["x"], ("a+", "b"): ["y"]})]
 
 
+def test_systems_with_the_same_tokens_share_a_row_of_the_agreement():
+    whole, split = [[["ab"]]], [[["a+", "b"]]]
+    found = agreement([["ab"]], {"x": whole, "y": split, "z": whole})
+    assert found.systems == ["x", "y"]
+    assert found.stands_for == {"x": ["z"]}
+    assert agreement([["ab"]], {"x": whole, "z": whole}) is None
+
+
 def test_unspaced_text_agrees_gap_by_gap():
     splits = {"words": ["我们", "去", "北京"], "pieces": ["我们", "+去北", "+京"]}
     found = agreement([["我们去北京"]], {name: [[split]] for name, split in splits.items()})
@@ -61,3 +69,4 @@ def test_unspaced_text_agrees_gap_by_gap():
 
 def test_ticks_are_round():
     assert Axis(0.95, 1.45).ticks() == {"1": 10, "1.1": 30, "1.2": 50, "1.3": 70, "1.4": 90}
+    assert list(Axis(0, 2_000_000).ticks())[-2:] == ["1,500,000", "2,000,000"]
