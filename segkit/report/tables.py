@@ -30,10 +30,17 @@ _LATEX = {
     "|": r"\textbar{}",
     "[": "{[}",
     "*": "{*}",
+    "`": r"\textasciigrave{}",
+    "'": r"\textquotesingle{}",
+    '"': r"\texttt{\char34}",
     "±": r"$\pm$",
     "↑": r"$\uparrow$",
     "↓": r"$\downarrow$",
 } | {special: f"\\{special}" for special in "&%$#_{}"}
+_FONT_ADVICE = (
+    "% Some names go beyond ASCII. With pdfLaTeX, Latin letters need \\usepackage[T1]{fontenc}.\n"
+    "% Other scripts need LuaLaTeX or XeLaTeX, and a font that has their letters."
+)
 
 
 class Cell(NamedTuple):
@@ -132,15 +139,23 @@ def latex(comparison: Comparison, further: Columns | None = None) -> str:
     """A tabular for the booktabs package."""
 
     def written(cell: Cell) -> str:
-        text = cell.text.translate(str.maketrans(_LATEX))
+        text = _one_line(cell.text).translate(str.maketrans(_LATEX))
+        # TeX would join two hyphens into a dash.
+        text = re.sub("-(?=-)", r"-\\kern0pt", text)
         text = rf"\textbf{{{text}}}" if cell.best else text
         return text + r"\rlap{$^\dagger$}" if cell.significant else text
 
     rows = _rows(comparison, further or {}, comparison.metrics)
     head, *body = (" & ".join(map(written, row)) + r" \\" for row in rows)
-    lines = [f"% A dagger: {_legend(comparison)}"] if comparison.pairs else []
+    lines = [f"% A dagger: {_one_line(_legend(comparison))}"] if comparison.pairs else []
+    if not all(name.isascii() for name in comparison.systems):
+        lines.append(_FONT_ADVICE)
     lines += [rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}", r"\toprule", head, r"\midrule"]
     return "\n".join([*lines, *body, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def comma_separated(comparison: Comparison, further: Columns | None = None) -> str:
