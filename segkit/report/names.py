@@ -1,6 +1,7 @@
 """Systems' names as HTML, so that long names and long lists of them stay readable."""
 
 import re
+from functools import partial
 
 from markupsafe import Markup, escape
 
@@ -17,6 +18,9 @@ _NAME = re.compile(rf"{_START}(\d+){_END}")
 # A name in a list, with its gain if it has one. The last two names of a list have no comma.
 _ENTRY = rf"{_START}\d+{_END}(?: \([-+\d.]+\))?, "
 _LONG_LIST = re.compile(rf"(?P<shown>(?:{_ENTRY}){{3}})(?P<folded>(?:{_ENTRY}){{3,}})")
+# Semicolons part the groups of systems that are not told apart.
+_GROUP = f"[^;]*{_END}; "
+_MANY_GROUPS = re.compile(f"^(?P<shown>(?:{_GROUP}){{2}})(?P<folded>(?:{_GROUP}){{2,}})")
 
 
 def breakable(name: str) -> Markup:
@@ -34,12 +38,17 @@ def marked_verdict(comparison: Comparison) -> list[Markup]:
     def bold(placeholder: re.Match[str]) -> str:
         return f"<b><bdi>{breakable(names[int(placeholder[1])])}</bdi></b>"
 
-    sentences = map(escape, verdict(comparison.renamed(placeholders)))
-    return [Markup(_NAME.sub(bold, _LONG_LIST.sub(_folded, one))) for one in sentences]
+    sentences = verdict(comparison.renamed(placeholders))
+    return [Markup(_NAME.sub(bold, _shortened(escape(sentence)))) for sentence in sentences]
 
 
-def _folded(entries: re.Match[str]) -> str:
-    """The middle of a long list waits behind a button."""
-    count = entries["folded"].count(_START)
-    button = f'<button type="button" class="unfold" aria-expanded="false">{count} more</button>'
+def _shortened(sentence: str) -> str:
+    """The middle of each long list waits behind a button."""
+    sentence = _MANY_GROUPS.sub(partial(_folded, separator="; ", label="more groups"), sentence)
+    return _LONG_LIST.sub(partial(_folded, separator=", ", label="more"), sentence)
+
+
+def _folded(entries: re.Match[str], separator: str, label: str) -> str:
+    count = entries["folded"].count(separator)
+    button = f'<button type="button" class="unfold" aria-expanded="false">{count} {label}</button>'
     return f'{entries["shown"]}{button} <span class="folded">{entries["folded"]}</span>'

@@ -9,7 +9,7 @@ import pytest
 import segkit
 from segkit.corpus.statistics import describe
 from segkit.evaluation.scoring import compare
-from segkit.metrics.built_in import METRICS
+from segkit.metrics.built_in import DEFAULT_METRICS
 from segkit.report.content import (
     Evaluation,
     Report,
@@ -108,7 +108,7 @@ def write_auto(path):
     summary = [f"The system called best uses {LONG.replace('-', '_')} on the source."]
     search = Search(summary=summary, metric="chrF++", trials=trials)
     names = ["tok", "best", "tok,crf+bpe-size=16000,morfessor to unigram-size=8000", "combined"]
-    write_page(study(names, metrics=list(METRICS), search=search), path)
+    write_page(study(names, metrics=DEFAULT_METRICS, search=search), path)
 
 
 def write_scores(path):

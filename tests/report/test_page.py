@@ -1,10 +1,14 @@
+import re
 from pathlib import Path
 
 import pytest
+from markupsafe import Markup
 
 import segkit
+from segkit.evaluation.scoring import compare
 from segkit.evaluation.verdict import format_p
 from segkit.report.agreement import agreement
+from segkit.report.names import marked_verdict
 from segkit.report.plots import Axis
 
 
@@ -17,6 +21,17 @@ def test_the_view_and_the_report_do_not_replace_each_other(tmp_path):
         segkit.combine(lines, view=tmp_path / "report.html")
     with pytest.raises(segkit.SegkitError, match="not a segkit report"):
         segkit.score(lines, lines[:1], report=tmp_path / "view.html")
+
+
+def test_the_verdict_folds_many_groups_of_ties():
+    def output(wrong):
+        return ["x"] * wrong + ["a b c d"] * (400 - wrong)
+
+    runs = {f"s{number}": [output(30 * (number // 2))] for number in range(20)}
+    comparison = compare(runs, [output(0)], "en", metrics=["chrf"], test="sign")
+    (ties,) = (one for one in marked_verdict(comparison) if "from each other" in one)
+    shown = Markup(re.sub('<span class="folded">.*</span>', "", ties)).striptags()
+    assert shown.endswith(": s2 and s3; s4 and s5; 6 more groups s18 and s19.")
 
 
 def test_a_p_value_shows_its_side():
