@@ -90,13 +90,13 @@ def firefox(tmp_path_factory):
     program = _program("firefox-esr", "firefox")
     if not (program.parent / "application.ini").exists():
         pytest.skip(f"Marionette cannot start Firefox through the wrapper {program}")
-    from marionette_driver.marionette import Marionette
+    marionette = pytest.importorskip("marionette_driver.marionette")
 
     folder = tmp_path_factory.mktemp("firefox")
     styles = folder / "profile" / "chrome"
     styles.mkdir(parents=True)
     (styles / "userChrome.css").write_text(NARROW_FIREFOX)
-    client = Marionette(
+    client = marionette.Marionette(
         bin=str(program),
         port=0,
         headless=True,
