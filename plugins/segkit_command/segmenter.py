@@ -21,7 +21,7 @@ class Command(segkit.Segmenter):
     program: str
     """The program and its arguments, quoted as in a shell, but run without one."""
     raw: bool = False
-    """Give it the lines as they are, and not tokenized."""
+    """Give the program the lines as they are, instead of tokenized."""
     joiner: str | None = None
     """A program that turns its tokens into text again. With one, it can serve a target side."""
 

@@ -34,7 +34,7 @@ class Lemma(Lemmatizer):
     features: Annotated[tuple[Feature, ...], _COMMAS] = ()
     """Grammatical features to keep, such as Number,Person,Tense."""
     attach: Literal["separate", "joined"] = "separate"
-    """Whether those stand before the lemma as pseudo-tags, or are one token with it."""
+    """`separate` puts the features before the lemma as pseudo-tags. `joined` makes one token."""
 
     _counts: dict[str, int] | None = None
 

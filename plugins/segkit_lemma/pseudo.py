@@ -31,7 +31,7 @@ class PseudoLemma(Lemmatizer, segkit.WordSegmenter):
     min_frequency: pydantic.PositiveInt = 2
     """Forms that the training text has less often stay as they are."""
     max_frequency: pydantic.PositiveInt = 2
-    """Forms that it has more often stay as they are."""
+    """Forms that the training text has more often stay as they are."""
     unseen: bool = False
     """Also reduce a form that the training text lacks, if that text then has the result."""
 

@@ -31,11 +31,12 @@ class Bilingual(segkit.WordSegmenter):
     learns_from = ("text", "translation")
     fit_options = ("frequent", "affix_bonus")
     frequent: pydantic.PositiveInt = 30
-    """A word that the text has so often is seldom cut."""
+    """A word that occurs this often in the text is seldom cut."""
     affix_bonus: float = pydantic.Field(default=2.0, ge=0.01, le=100)
     """Higher values give more cuts."""
     drop_below: float = pydantic.Field(default=0.0, ge=0, le=1)
-    """An affix is left out if it has a translation in less than this share of cases."""
+    """An affix is left out if it has a translation in less than this share of cases. A target
+    side keeps all affixes."""
 
     _known: dict[str, Analysis]
     _pieces: "Pieces"

@@ -25,9 +25,9 @@ class Tokenizer(segkit.Segmenter):
         "file": Path(__file__).with_name("example.codes")
     }
     file: Path | None = None
-    """Its file. The path alone may also stand in place of a segmenter's name."""
+    """The tokenizer's file. The path alone may also stand in place of a segmenter's name."""
     hub: str | None = None
-    """Or its name on the Hugging Face Hub, for which hf:NAME is short."""
+    """The tokenizer's name on the Hugging Face Hub. The segmenter hf:NAME is short for this."""
 
     _saved: Path | None = None
     _later: dict[str, list[str]] = pydantic.PrivateAttr(default_factory=dict)

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 class AnyLanguage(Trained):
     respell: bool = True
-    """Restore each morph's spelling, as the gold or the analyzer does. A target side does without,
-    unless the words can be spelled again."""
+    """Restore each morph's spelling, as the gold or the analyzer does. A target side turns this
+    off, unless the words can be spelled again from their morphs."""
 
     def keep_spelling(self) -> None:
         self.respell = False
@@ -27,7 +27,8 @@ class AnyLanguage(Trained):
 
 class Tagger(AnyLanguage):
     features: Features = "best"
-    """`paper` trains on the five characters to each side alone. It has no bundled model."""
+    """`best`, or `paper` to train only on the five characters to each side. There is no bundled
+    model for `paper`."""
 
     def _is_served_by(self, language: Language) -> bool:
         return True

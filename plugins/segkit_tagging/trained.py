@@ -26,12 +26,12 @@ class Trained(segkit.Segmenter):
     learns_from: ClassVar[tuple[Literal["text", "gold"], ...]] = ("gold",)
 
     scheme: str | None = None
-    """What to split off. For Arabic: atb (the default), ud, d1, d2 or d3. With gold, nothing of
-    the language's grammar is used, as for most languages."""
+    """What to split off. For Arabic: atb (the default), ud, d1, d2 or d3. The value `gold` follows
+    the gold alone and ignores the language's grammar, as is done for most languages."""
     normalize: bool = False
     """For Arabic: write every alef without hamza, and alef maqsura as ya."""
     lexicon: Path | None = None
-    """For Arabic: a folder of Buckwalter tables. Otherwise: a word list to train with."""
+    """For Arabic, a folder of Buckwalter tables. For other languages, a word list to train with."""
 
     _seen: Any = None
     """The sorted keys of the gold's words."""

@@ -9,7 +9,9 @@ import typer
 
 from segkit.errors import SegkitError
 
-InputFile = Annotated[str, typer.Argument(metavar="FILE", help="Text; - is standard input.")]
+InputFile = Annotated[
+    str, typer.Argument(metavar="FILE", help="A text file, or - for standard input.")
+]
 SourceFile = Annotated[
     str, typer.Argument(metavar="SOURCE", help="Source text, a sentence on each line.")
 ]
@@ -18,7 +20,8 @@ Segmenter = Annotated[
     str,
     typer.Argument(
         metavar="SEGMENTER",
-        help="A plugin's name, a folder that fit wrote, a tokenizer's file, or a chain: a+b.",
+        help="A segmenter's name, a folder that fit wrote, a tokenizer's file, or a chain "
+        "such as crf+bpe.",
     ),
 ]
 Model = Annotated[Path, typer.Argument(metavar="MODEL", help="A translation model's folder.")]
@@ -40,12 +43,19 @@ Lang = Annotated[
 Plugins = Annotated[
     list[Path] | None,
     typer.Option(
-        "--plugin", metavar="FILE", help="A Python file with segmenters or metrics. Repeatable."
+        "--plugin",
+        metavar="FILE",
+        help="A Python file with segmenters, metrics or translators. Repeatable.",
     ),
 ]
 Settings = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Set an option. Repeatable."),
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Set a segmenter's option or, for run and demo, a key of the experiment file. "
+        "Repeatable.",
+    ),
 ]
 Memory = Annotated[
     str | None,
@@ -58,7 +68,10 @@ Scheduler = Annotated[
 ]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Seed of all random choices.")]
 Threads = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="Threads to use. Default: all cores.")
+    int | None,
+    typer.Option(
+        min=1, metavar="N", help="Threads to use. Results do not depend on it. Default: all cores."
+    ),
 ]
 Tokenized = Annotated[
     bool,

@@ -24,9 +24,14 @@ def accuracy(
     ],
     train: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="The gold it was trained on, to tell unseen words."),
+        typer.Option(
+            metavar="FILE",
+            help="The gold that it was trained on. Words that this lacks are also scored apart.",
+        ),
     ] = None,
-    errors: Annotated[int, typer.Option(min=0, metavar="N", help="Errors to list.")] = 10,
+    errors: Annotated[
+        int, typer.Option(min=0, metavar="N", help="How many of the commonest errors to list.")
+    ] = 10,
     as_json: shared.Json = False,
     lang: shared.Lang = None,
     settings: shared.Settings = None,

@@ -23,18 +23,26 @@ def align(
         str,
         typer.Option(
             metavar="NAME",
-            help="grow-diag-final-and, grow-diag-final, grow-diag, intersection, union, forward "
-            "or reverse.",
+            help="grow-diag-final-and, grow-diag-final, grow-diag, intersection or union. For "
+            "one direction alone, forward gives each target token at most one link, and "
+            "reverse does so for each source token.",
         ),
     ] = "grow-diag-final-and",
     threshold: Annotated[
-        float, typer.Option(metavar="P", help="Least probability of a link.")
+        float,
+        typer.Option(
+            metavar="P",
+            help="The probability that a link needs. Lower it for recall, and raise it for "
+            "precision.",
+        ),
     ] = 0.5,
     save: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Keep the aligner, for --model.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Save the trained aligner, for use with --model."),
     ] = None,
     model: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Use a saved aligner, and learn nothing.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Use a saved aligner instead of training one."),
     ] = None,
     source_lang: shared.Lang = None,
     target_lang: shared.Lang = None,

@@ -20,38 +20,67 @@ def combine(
     output: shared.OutputFile = None,
     lang: shared.Lang = None,
     source: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The text that the systems translated.")
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="The text that the systems translated. It reveals outputs that merely copy it, "
+            "and a plugin's metric may read it.",
+        ),
     ] = None,
     samples: Annotated[
-        int | None, typer.Option(metavar="N", help="Each file has N lines for each sentence.")
+        int | None,
+        typer.Option(
+            metavar="N", help="Each file has N samples of each sentence, one after the other."
+        ),
     ] = None,
     n_best: Annotated[
         bool, typer.Option("--n-best", help="Each file is an n-best list in Moses's format.")
     ] = False,
     trust: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Without tuning, believe this system most.")
+        str | None,
+        typer.Option(
+            metavar="FILE", help="Without tuning, give this system at least 35% of the votes."
+        ),
     ] = None,
     dev: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Tune on the files of the same names in this folder."),
+        typer.Option(
+            metavar="DIR",
+            help="A folder with the same systems' outputs for a tuning set, under the same file "
+            "names.",
+        ),
     ] = None,
     dev_ref: Annotated[
         list[str] | None,
         typer.Option(metavar="FILE", help="A reference for the tuning set. Repeatable."),
     ] = None,
-    weights: Annotated[Path | None, typer.Option(metavar="FILE", help="Saved weights.")] = None,
+    weights: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Use these saved weights instead of tuning.")
+    ] = None,
     save_weights: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the weights here.")
+        Path | None, typer.Option(metavar="FILE", help="Save the weights in this file.")
     ] = None,
     lm_text: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Text for a second language model.")
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="More target-language text, for a second language model. It needs tuning, and "
+            "must be given again with --weights.",
+        ),
     ] = None,
     view: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write an HTML page of networks.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Write an HTML page with the confusion networks, their votes and the chosen path.",
+        ),
     ] = None,
     view_line: Annotated[
         list[int] | None,
-        typer.Option(metavar="N", help="A line for --view. Repeatable. Default: the first 20."),
+        typer.Option(
+            metavar="N",
+            help="The number of a line to show in --view. Repeatable. Default: the first 20.",
+        ),
     ] = None,
     plugins: shared.Plugins = None,
     encoding: shared.Encoding = "utf-8",

@@ -19,7 +19,12 @@ def stats(
         list[str], typer.Argument(metavar="FILE", help="Training text first, then test sets.")
     ],
     segmenters: Annotated[
-        list[str] | None, typer.Option("--segmenter", metavar="S", help="Repeatable. Default: tok.")
+        list[str] | None,
+        typer.Option(
+            "--segmenter",
+            metavar="S",
+            help="A segmenter to describe the files with. Repeatable. Default: tok.",
+        ),
     ] = None,
     gold: Annotated[
         str | None, typer.Option(metavar="FILE", help="Annotated words to compare the cuts with.")
@@ -63,8 +68,19 @@ def clean(
     source: shared.SourceFile,
     target: shared.TargetFile,
     output: shared.OutputFolder,
-    max_words: Annotated[int, typer.Option(metavar="N", help="On either side.")] = 100,
-    max_ratio: Annotated[float, typer.Option(metavar="R", help="Of the sides' lengths.")] = 9,
+    max_words: Annotated[
+        int,
+        typer.Option(
+            metavar="N", help="Leave out a pair if either side has more tokens than this."
+        ),
+    ] = 100,
+    max_ratio: Annotated[
+        float,
+        typer.Option(
+            metavar="R",
+            help="Leave out a pair if one side is more than R times as long as the other.",
+        ),
+    ] = 9,
     source_lang: shared.Lang = None,
     target_lang: shared.Lang = None,
     tokenized: shared.Tokenized = False,
@@ -90,10 +106,20 @@ def filter_pairs(
     source: shared.SourceFile,
     target: shared.TargetFile,
     output: shared.OutputFolder,
-    keep: Annotated[float, typer.Option(metavar="N", help="Pairs or, below 1, their share.")] = 0.7,
-    method: Annotated[str, typer.Option(metavar="NAME", help="lm, lexicon or random.")] = "lm",
+    keep: Annotated[
+        float,
+        typer.Option(metavar="N", help="How many pairs to keep. A number below 1 is a share."),
+    ] = 0.7,
+    method: Annotated[
+        str, typer.Option(metavar="NAME", help="The filter: lm, lexicon or random.")
+    ] = "lm",
     lm_text: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Good target text. Default: TARGET itself.")
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="Good target-language text for the lm filter to learn from. Default: TARGET "
+            "itself.",
+        ),
     ] = None,
     tokenized: shared.Tokenized = False,
     encoding: shared.Encoding = "utf-8",

@@ -14,7 +14,9 @@ def desegment(
     file: shared.InputFile = "-",
     segmenter: Annotated[
         str | None,
-        typer.Option(metavar="S", help="Join by its spelling rules. Default: by the plus marks."),
+        typer.Option(
+            metavar="S", help="Join by this segmenter's spelling rules, instead of the language's."
+        ),
     ] = None,
     lang: shared.Lang = None,
     settings: shared.Settings = None,
@@ -22,7 +24,7 @@ def desegment(
     tokenized: shared.Tokenized = False,
     output_format: Annotated[
         Literal["marked", "subword-nmt", "sentencepiece"],
-        typer.Option("--format", help="The marks that the tokens have."),
+        typer.Option("--format", help="How the input marks the cuts."),
     ] = "marked",
     encoding: shared.Encoding = "utf-8",
 ) -> None:

@@ -14,12 +14,17 @@ app = typer.Typer()
 @app.command(help=__doc__)
 def export(
     segmenter: shared.Segmenter,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The tokenizer.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The tokenizer.json to write.")
+    ],
     text: Annotated[
         str | None, typer.Option(metavar="FILE", help="Text to learn from, and to measure on.")
     ] = None,
     size: Annotated[
-        int, typer.Option(metavar="N", help="Pieces to learn, except for bpe and unigram.")
+        int,
+        typer.Option(
+            metavar="N", help="How many pieces to learn. A fitted bpe or unigram keeps its own."
+        ),
     ] = 16_000,
     lang: shared.Lang = None,
     settings: shared.Settings = None,

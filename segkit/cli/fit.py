@@ -13,13 +13,21 @@ app = typer.Typer()
 
 @app.command(help=__doc__)
 def fit(
-    segmenter: Annotated[str, typer.Argument(metavar="SEGMENTER", help="A plugin's name.")],
+    segmenter: Annotated[
+        str, typer.Argument(metavar="SEGMENTER", help="The name of the segmenter to train.")
+    ],
     output: shared.OutputFolder,
     lang: shared.Lang = None,
     gold: Annotated[
-        str | None, typer.Option(metavar="FILE", help="CoNLL-U or marked text.")
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="Annotation to learn from: CoNLL-U, a list of words and morphs, or marked text.",
+        ),
     ] = None,
-    text: Annotated[str | None, typer.Option(metavar="FILE", help="Raw text.")] = None,
+    text: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Raw text to learn from.")
+    ] = None,
     translation: Annotated[
         str | None, typer.Option(metavar="FILE", help="The text's translation, line by line.")
     ] = None,

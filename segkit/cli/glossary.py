@@ -18,21 +18,28 @@ def glossary(
         str,
         typer.Option(
             metavar="ORDER",
-            help="information: all pairs by mutual information. probability: each source word's "
-            "translations.",
+            help="information ranks all pairs by mutual information. probability lists each "
+            "source word's translations, with frequent words first.",
         ),
     ] = "information",
     words: Annotated[
         list[str] | None,
-        typer.Option("--word", metavar="WORD", help="Only this source word. Repeatable."),
+        typer.Option("--word", metavar="WORD", help="List only this source word. Repeatable."),
     ] = None,
     top: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Most pairs in all, or by probability for each word."),
+        typer.Option(
+            metavar="N",
+            help="List only the first N pairs or, with --by probability, the first N of each word.",
+        ),
     ] = None,
     min_links: Annotated[
         float | None,
-        typer.Option(metavar="N", help="Least expected links. Default: 5, by probability 0.5."),
+        typer.Option(
+            metavar="N",
+            help="The expected number of links that a pair needs. Default: 5, or 0.5 with --by "
+            "probability.",
+        ),
     ] = None,
     source_lang: shared.Lang = None,
     target_lang: shared.Lang = None,

@@ -15,14 +15,21 @@ app.add_typer(group, name="judge")
 
 @group.command()
 def sheets(
-    files: Annotated[list[str], typer.Argument(metavar="FILE", help="One for each system.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Each system's output.")],
     output: shared.OutputFolder,
-    source: Annotated[str | None, typer.Option(metavar="FILE", help="The source, to show.")] = None,
-    reference: Annotated[
-        str | None, typer.Option("--ref", metavar="FILE", help="A reference, to show.")
+    source: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The source text, to show to the raters.")
     ] = None,
-    sentences: Annotated[int, typer.Option(metavar="N", help="Lines to draw.")] = 100,
-    raters: Annotated[int, typer.Option(metavar="N", help="Sheets to write.")] = 2,
+    reference: Annotated[
+        str | None,
+        typer.Option("--ref", metavar="FILE", help="A reference, to show to the raters."),
+    ] = None,
+    sentences: Annotated[
+        int, typer.Option(metavar="N", help="How many lines to draw at random.")
+    ] = 100,
+    raters: Annotated[
+        int, typer.Option(metavar="N", help="How many sheets to write, up to 100.")
+    ] = 2,
     seed: shared.Seed = 0,
     encoding: shared.Encoding = "utf-8",
 ) -> None:
@@ -47,10 +54,14 @@ def sheets(
 
 @group.command()
 def results(
-    study: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that sheets wrote.")],
+    study: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The folder that judge sheets wrote.")
+    ],
     sheets: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="SHEET", help="One for each rater. Default: DIR/sheets."),
+        typer.Argument(
+            metavar="SHEET", help="Each rater's filled sheet. Default: those in DIR/sheets."
+        ),
     ] = None,
     as_json: shared.Json = False,
     encoding: shared.Encoding = "utf-8",

@@ -26,7 +26,10 @@ def train(
     output: Annotated[
         Path,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="ARPA if it ends in .arpa or .arpa.gz."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="The model to write. It is an ARPA file if the name ends in .arpa or .arpa.gz.",
         ),
     ],
     order: Annotated[int, typer.Option(metavar="N", help="Words in the longest n-grams.")] = 5,
@@ -65,7 +68,10 @@ def score(
 def unscramble(
     model: _Model,
     text: shared.InputFile = "-",
-    beam: Annotated[int, typer.Option(metavar="N", help="Orders kept at each length.")] = 1000,
+    beam: Annotated[
+        int,
+        typer.Option(metavar="N", help="How many partial orders the search keeps at each length."),
+    ] = 1000,
     tokenized: shared.Tokenized = False,
     encoding: shared.Encoding = "utf-8",
     threads: shared.Threads = None,

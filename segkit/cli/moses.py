@@ -21,7 +21,7 @@ def import_(
     output: shared.OutputModel,
     threads: shared.Threads = None,
 ) -> None:
-    """Make a model from one of Moses. It takes tokenized text."""
+    """Convert a Moses model. The result takes tokenized text."""
     segkit.moses_import(ini, output, threads=threads)
 
 

@@ -36,7 +36,8 @@ def list_segmenters(plugins: shared.Plugins = None) -> None:
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The segmenter's name.")],
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Default: ./NAME")
+        Path | None,
+        typer.Option("--output", "-o", metavar="DIR", help="The package's folder. Default: ./NAME"),
     ] = None,
 ) -> None:
     """Write an installable plugin package with a test."""

@@ -34,32 +34,52 @@ class _SeveralReferences(TyperCommand):
 @app.command(cls=_SeveralReferences, help=__doc__)
 def score(
     references: Annotated[
-        list[str], typer.Option("--ref", metavar="FILE...", help="One or more references.")
+        list[str],
+        typer.Option(
+            "--ref",
+            metavar="FILE...",
+            help="One or more references. If the outputs come after it, repeat --ref for each "
+            "reference.",
+        ),
     ],
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="FILE", help="An output for each system. A+B joins test sets."),
+        typer.Argument(
+            metavar="FILE",
+            help="Each system's output, the baseline first. A+B joins two test sets.",
+        ),
     ] = None,
     systems: Annotated[
         list[str] | None,
-        typer.Option("--system", metavar="NAME=RUN1,RUN2", help="Tuning runs. Repeatable."),
+        typer.Option(
+            "--system",
+            metavar="NAME=RUN1,RUN2",
+            help="A system with the outputs of several tuning runs. These systems follow the "
+            "plain files in the table. Repeatable.",
+        ),
     ] = None,
     lang: shared.Lang = None,
     metrics: Annotated[
         str | None,
         typer.Option(
             metavar="LIST",
-            help=f"Some of {', '.join(METRICS)}, or a plugin's. The first one leads the verdict.",
+            help=f"Some of {', '.join(METRICS)}, or a plugin's. The first one leads the table "
+            "and the verdict. Default: all but chrf++.",
         ),
     ] = None,
     test: Annotated[
         Literal["randomization", "bootstrap", "sign"], typer.Option(help="The significance test.")
     ] = "randomization",
-    trials: Annotated[int, typer.Option(metavar="N", help="Trials of each test.")] = 10_000,
+    trials: Annotated[
+        int, typer.Option(metavar="N", help="How many trials each significance test runs.")
+    ] = 10_000,
     tokenized: shared.Tokenized = False,
-    lowercase: Annotated[bool, typer.Option("--lowercase", help="Ignore case.")] = False,
+    lowercase: Annotated[
+        bool, typer.Option("--lowercase", help="Ignore case in every metric.")
+    ] = False,
     form: Annotated[
-        Literal["text", "markdown", "csv", "latex"], typer.Option("--format", help="Of the table.")
+        Literal["text", "markdown", "csv", "latex"],
+        typer.Option("--format", help="The table's format. latex is a tabular for booktabs."),
     ] = "text",
     as_json: shared.Json = False,
     report: Annotated[

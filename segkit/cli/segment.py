@@ -20,7 +20,12 @@ def segment(
     plugins: shared.Plugins = None,
     tokenized: shared.Tokenized = False,
     fold: Annotated[
-        bool, typer.Option("--fold", help="Lower case, with one form of alef, ya and each digit.")
+        bool,
+        typer.Option(
+            "--fold",
+            help="Print tokens as the engine sees them: in lower case, and with one form of "
+            "alef, of ya and of each digit.",
+        ),
     ] = False,
     json: Annotated[
         bool, typer.Option("--json", help="Print each line as an array of each word's tokens.")
@@ -30,7 +35,11 @@ def segment(
     ] = False,
     output_format: Annotated[
         Literal["marked", "subword-nmt", "sentencepiece", "conllu", "jsonl"],
-        typer.Option("--format", help="Tokens with marks, or words with lemmas and tags."),
+        typer.Option(
+            "--format",
+            help="The first three formats mark the cuts in plain text. conllu and jsonl add "
+            "lemmas and tags.",
+        ),
     ] = "marked",
     encoding: shared.Encoding = "utf-8",
     threads: shared.Threads = None,

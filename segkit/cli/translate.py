@@ -14,16 +14,28 @@ def translate(
     model: shared.Model,
     file: shared.InputFile = "-",
     beam: Annotated[
-        int | None, typer.Option(metavar="N", help="Hypotheses per stack; wider is slower.")
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="How many hypotheses each stack keeps. Default: 100, or 25 in a monotone search.",
+        ),
     ] = None,
     n_best: Annotated[
-        int | None, typer.Option(metavar="N", help="Print the N best, in Moses's format.")
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Print up to N distinct translations of each line, in Moses's n-best format.",
+        ),
     ] = None,
     trace: Annotated[
         bool, typer.Option("--trace", help="Print JSON that shows which span gave which phrase.")
     ] = False,
     unknown: Annotated[
-        str, typer.Option(metavar="keep|drop", help="What becomes of unknown words.")
+        str,
+        typer.Option(
+            metavar="keep|drop",
+            help="Copy unknown words to the output, or drop them. Numbers are always kept.",
+        ),
     ] = "keep",
     settings: shared.Settings = None,
     plugins: shared.Plugins = None,

@@ -27,7 +27,8 @@ class CombinationSettings(Settings):
     )
     metric: str = Field(
         default=_USUAL_METRIC,
-        description=f"{', '.join(TUNABLE)}, a sum of them, or a plugin's. Default: bleu+chrf.",
+        description=f"What to tune and select by: {', '.join(TUNABLE)}, or several joined by +. "
+        "Outside an experiment, it may also be a plugin's metric. Default: bleu+chrf.",
     )
     alignment: Annotated[str, one_of(["learned", "ter"])] = Field(
         default="learned", description="How a network's words are linked: learned (default) or ter."

@@ -125,7 +125,10 @@ def corpus_filter(
     seed: int = 0,
     threads: int | None = None,
 ) -> list[int]:
-    """Write the best `keep` pairs, or that share, as `corpus_clean` does. Returns their rows."""
+    """Write the best pairs into the folder `output`, and return their row numbers.
+
+    `keep` is a number of pairs or, below 1, their share.
+    """
     from segkit.corpus.filtering import select_pairs
 
     if lm_text is not None and method != "lm":

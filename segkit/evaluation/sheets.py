@@ -64,7 +64,7 @@ def judge_sheets(
     seed: int = 0,
     encoding: str = "utf-8",
 ) -> list[Path]:
-    """Write a study's folder, and return its sheets: the same rows in each, in another order."""
+    """Write a rating study into the folder `output`, and return the paths of its sheets."""
     _check(Path(output), sentences, raters)
     if source is None and reference is None:
         raise SegkitError("Raters need the meaning to judge adequacy. Give --source or --ref.")

@@ -1,4 +1,4 @@
-"""What an experiment file may say. `docs/experiments.md` explains each key."""
+"""What an experiment file may say. The keys' docstrings go into `docs/reference.md`."""
 
 # ruff: noqa: RUF012 (pydantic copies a default list or dictionary)
 
@@ -71,7 +71,10 @@ Toolkit = Annotated[Link, pydantic.BeforeValidator(_as_link)]
 
 class Pivot(Settings):
     method: Literal["cascade", "synthetic", "joined"]
+    """How to go through the bridge language."""
     corpora: Annotated[list[str], Field(min_length=2, max_length=2)]
+    """The names of two corpora: one of the source and the bridge, and one of the bridge and the
+    target."""
 
 
 def _pairs_or_share(size: float) -> float:
@@ -85,32 +88,57 @@ Size = Annotated[float, Field(gt=0, allow_inf_nan=False), AfterValidator(_pairs_
 
 class Filter(Settings):
     method: Literal["lm", "lexicon", "random"] = "lm"
+    """How the pairs are ranked."""
     keep: Size | None = None
+    """How many pairs to keep. A number below 1 is a share."""
 
 
 class Defaults(TrainingSettings):
     """What [defaults] may give to all systems that segkit trains."""
 
     segmenter: Segmentation | None = None
+    """The source's segmenter: a name, a folder that `fit` wrote, a tokenizer's file, a chain or a
+    lattice."""
     target_segmenter: Chain | None = None
+    """The target's segmenter or chain, which must be able to join its tokens. Without one, the
+    target is only tokenized."""
     translator: Toolkit | None = None
+    """Another toolkit in place of segkit's engine: a plugin's name, or a table with the commands
+    `train` and `translate`."""
     common_lm: bool = False
+    """Train the language model on all of the experiment's training text in the target language,
+    unfiltered and without synthetic text."""
     train: OneOrMore[str] = [MAIN]
+    """The corpus to train on, or a list of corpora. `data` is the corpus of `[data]`, which always
+    supplies dev and test."""
     filter: Filter | None = None
+    """Train only on the best pairs, as in `{ method = "lm", keep = 0.7 }`."""
     sizes: list[Size] = []
+    """Training sizes, as numbers of pairs or as shares. Each adds a system `NAME@SIZE`."""
 
 
 class System(Defaults):
     options: dict[str, Any] = {}
+    """The segmenter's options. In a chain, each goes to the segmenters that have it."""
     target_options: dict[str, Any] = {}
+    """The options of `target_segmenter`."""
     sweep: dict[str, OneOrMore[OptionValue]] = {}
+    """Several values for an option of the segmenter. Each value becomes a system."""
     target_sweep: dict[str, OneOrMore[OptionValue]] = {}
+    """Several values for an option of `target_segmenter`."""
     gold: Path | None = None
+    """Gold annotation to train the segmenter on, in place of its bundled model."""
     target_gold: Path | None = None
+    """Gold annotation to train `target_segmenter` on."""
     segmented: dict[str, Path] = {}
+    """In place of `segmenter`, a file of segmented source text for each set."""
     translations: dict[str, OneOrMore[Path]] = {}
+    """In place of training, a file with an outside system's output for each set. A list of files
+    gives several runs."""
     pivot: Pivot | None = None
+    """Translate through a third language."""
     seed: pydantic.NonNegativeInt = 0
+    """A number that is added to the experiment's seed."""
 
     @pydantic.model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -175,8 +203,12 @@ class Combination(CombinationSettings):
     """A bare list of systems is short for the table."""
 
     systems: Annotated[list[str], Field(min_length=1)]
+    """The names of the systems to combine."""
     n_best: Annotated[int, Field(ge=1, le=100)] = 20
+    """How many translations of each line a member votes with, up to 100. A system that is given by
+    its `translations` has only one."""
     all_runs: bool = False
+    """Let every tuning run of a member vote."""
 
     @pydantic.model_validator(mode="before")
     @classmethod
@@ -192,23 +224,38 @@ class Combination(CombinationSettings):
 
 class Tuning(TuningSettings):
     runs: pydantic.NonNegativeInt = 1
+    """How often each system and combination is tuned, each time with another seed. 0 keeps the
+    default weights, and needs no dev set."""
 
 
 class Experiment(Settings):
     format: Annotated[pydantic.PositiveInt, AfterValidator(_readable)] = (
         formats.EXPERIMENT_FILE.version
     )
+    """The version of this file format."""
     source: Name
+    """The source language's code, which is also the ending of its files."""
     target: Name
+    """The target language's code, which is also the ending of its files."""
     metric: Annotated[str, one_of(TUNABLE)] | None = None
+    """The metric of the verdict and the plots, and the default for tuning systems and combinations.
+    Without it, the verdict follows `tuning.metric`."""
     seed: pydantic.NonNegativeInt = 0
+    """The seed of fitting, tuning and the significance tests."""
     plugins: list[Path] = []
+    """Python files with segmenters, metrics or translators."""
     data: Data = Data()
+    """Where the parallel text is."""
     corpora: dict[Name, FurtherCorpus] = {}
+    """Further corpora, by name."""
     tuning: Tuning = Tuning()
+    """How the systems are tuned."""
     defaults: Defaults = Field(Defaults(), exclude=True)
+    """Keys that all systems share, unless a system has its own value."""
     systems: Annotated[dict[Name, System], Field(min_length=1)]
+    """The systems, by name. The first is the baseline."""
     combinations: dict[Name, Combination] = {}
+    """The combinations, by name."""
 
     _points: dict[str, dict[str, dict[str, OptionValue]]] = {}
 

@@ -77,14 +77,20 @@ class Parts(Settings):
     """How many pairs are taken out of the training text."""
 
     dev: pydantic.PositiveInt = 1000
+    """The number of pairs for the dev set."""
     test: pydantic.PositiveInt = 2000
+    """The number of pairs for the test set."""
     seed: pydantic.NonNegativeInt = 0
+    """The seed by which they are drawn."""
 
 
 class _Sets(Settings):
     train: OneOrMore[TextFiles] = [TextFiles(stem=TRAIN)]
+    """The training text under `root`, or a list of texts that are read as one."""
     dev: OneOrMore[TextFiles] = [TextFiles(stem=DEV)]
+    """The text to tune on, or a list of texts that are read as one."""
     split: Parts | None = None
+    """Draw dev and test from the training text. Write `split = {}` for the default sizes."""
 
     @pydantic.model_validator(mode="after")
     def _splits_one_text(self) -> Self:
@@ -97,17 +103,28 @@ class FurtherCorpus(_Sets):
     """Without a root or an encoding of its own, it has that of [data]."""
 
     languages: Annotated[list[Name], Field(min_length=2, max_length=2)]
+    """Its two language codes, in either order."""
     root: Path | None = None
+    """Its folder, if that is not the folder of `[data]`."""
     encoding: str | None = None
+    """Its encoding, if that is not the encoding of `[data]`."""
 
 
 class Data(_Sets):
     root: Path = Path()
+    """The folder that holds the corpus."""
     test: Annotated[dict[Name, TextFiles], Field(min_length=1)] = {TEST: TextFiles(stem=TEST)}
+    """The test set, a list of test sets, or a table that names them, such as `{ news = "wmt/test"
+    }`."""
     join_tests: bool = False
+    """Also score all test sets as one, which is called `joined`."""
     keep_overlap: bool = False
+    """Train on sentences that also occur in dev or test, instead of leaving them out."""
     gold: Path | None = None
+    """Gold annotation on which each segmenter's accuracy is measured for the report. Nothing learns
+    from it."""
     encoding: str = "utf-8"
+    """The encoding of all text files that have no byte order mark."""
 
     @pydantic.field_validator(TEST, mode="before")
     @classmethod

@@ -14,6 +14,8 @@ from segkit.text.reader import clean_line
 
 
 class Word(NamedTuple):
+    """A word with its offsets in the line. Each of its segments is a `GoldPart`."""
+
     form: str
     """As it is written: `line[start:end]`."""
     start: int

@@ -13,7 +13,7 @@ from segkit.text.reader import clean_line
 
 @dataclass
 class Analyzer:
-    """Called with a document, it gives the folded tokens that have a letter or a digit."""
+    """For scikit-learn: a function from a document to its folded tokens, without punctuation."""
 
     segmenter: Spec
     lang: str | None = None

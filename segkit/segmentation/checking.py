@@ -82,9 +82,9 @@ def plugins_check(
     gold: Source | None = None,
     encoding: str = "utf-8",
 ) -> CheckReport:
-    """Check on `text`, on the gold's words or on a small sample.
+    """Verify that a segmenter keeps the contract, on `text`, the gold's words or a small sample.
 
-    One that learns is trained on that, and on `gold`.
+    A segmenter that learns is first trained on that text, and on `gold`.
     """
     name, plugins = by_name(segmenter, plugins)
     entries = load_registry(plugins).entries.get(name)

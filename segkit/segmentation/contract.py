@@ -31,7 +31,7 @@ class GoldWord(NamedTuple):
 
 
 class ScoredPieces(NamedTuple):
-    """As sentencepiece has them: folded, and with ▁ before a word's first piece."""
+    """A subword vocabulary with scores. Pieces are folded, and a word's first starts with ▁."""
 
     algorithm: Literal["bpe", "unigram"]
     scores: Mapping[str, float]
@@ -45,7 +45,8 @@ class TrainingData:
     gold: Sequence[Sequence[GoldWord]] = ()
     seed: int = 0
     translation: Sequence[Sequence[str]] = ()
-    """For each sentence of `text`, the words of its translation, if `learns_from` asks for it."""
+    """For each sentence of `text`, the lower-cased words of its translation, if `learns_from` asks
+    for it."""
 
 
 class Segmenter(pydantic.BaseModel):
@@ -57,22 +58,26 @@ class Segmenter(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(extra="forbid", defer_build=True)
 
     name: ClassVar[str]
+    """What users call it. Two segmenters may not share a name."""
     languages: ClassVar[tuple[str, ...]] = ()
     """The language codes that it serves; empty for any."""
     credit: ClassVar[str] = ""
     """The makers and licence of the data behind a bundled model."""
     learns_from: ClassVar[tuple[DataKind, ...]] = ("text",)
-    """What `fit` can use, if the class defines it. Without a model, it needs the first."""
+    """What `fit` can use: any of "text", "gold" and "translation". Without a model, it needs the
+    first that is listed."""
     reversible: ClassVar[bool] = True
     """Whether `join` gives the words back. If not, it is refused on the target side."""
     word_aligned: ClassVar[bool] = True
-    """If not, `segment` may return any number of token lists for a sentence."""
+    """Whether `segment` returns one list of tokens for each word. If not, it may return any number
+    of lists, and `accuracy` and lattices refuse it."""
     fit_options: ClassVar[tuple[str, ...]] = ()
     """Options that only `fit` reads, and which a fitted folder therefore refuses to change."""
     program_options: ClassVar[tuple[str, ...]] = ()
-    """Options that name something to run. A saved folder is never trusted with them."""
+    """Options that name a program to run. They are never taken from a saved folder."""
     requires: ClassVar[tuple[str, ...]] = ()
-    """Optional packages that it imports, each installed by the name that it is imported by."""
+    """Optional packages that it imports. If one is missing, segkit says so before any work. Each
+    must be installed by the name that it is imported by."""
     example_options: ClassVar[Mapping[str, Any]] = {}
     """Values that `segkit plugins check` uses for options without a default."""
 
@@ -81,7 +86,8 @@ class Segmenter(pydantic.BaseModel):
     threads: int | None = pydantic.Field(None, exclude=True)
     """How many threads it may use, which the framework sets; None for all cores."""
     base_folder: Path = pydantic.Field(Path(), exclude=True)
-    """The folder where the user's relative paths start, which the framework sets."""
+    """The folder where the user's relative paths start, which the framework sets. An option of type
+    `Path` is resolved from it."""
 
     _hooks: Any = None
 
@@ -96,12 +102,12 @@ class Segmenter(pydantic.BaseModel):
 
     @property
     def ignores_context(self) -> bool:
-        """If so, results are cached by word, and `segment` gets the new words as one sentence."""
+        """Whether results can be cached by word. `segment` then gets new words as one sentence."""
         return False
 
     @property
     def reads_raw_lines(self) -> bool:
-        """If so, its words are what stands between the line's spaces, and are not normalized."""
+        """Whether its words are simply split at spaces, instead of tokenized and normalized."""
         return False
 
     @property
@@ -116,15 +122,18 @@ class Segmenter(pydantic.BaseModel):
 
     @property
     def needs_model(self) -> bool:
-        """If not, a segmenter that can learn also works untrained, with these options."""
+        """Whether a segmenter that can learn must be trained before use, with these options."""
         return True
 
     def usable_data(self) -> tuple[DataKind, ...]:
-        """`learns_from`, with these options and this language."""
+        """The part of `learns_from` that it can use with these options and this language."""
         return self.learns_from
 
     def worth_trying(self) -> list[dict[str, Any]]:
-        """The sets of options that `segkit auto` should try in this language, the best first."""
+        """The sets of options that `segkit auto` should try in this language, the best first.
+
+        The default is `[{}]`, which tries its default options. Return `[]` to be left out.
+        """
         return [{}]
 
     def keep_spelling(self) -> None:
@@ -135,7 +144,10 @@ class Segmenter(pydantic.BaseModel):
         raise NotImplementedError("a Segmenter must define segment()")
 
     def join(self, tokens: Sequence[str]) -> list[str]:
-        """The words of one sentence's tokens, which may come from a translation, in any order."""
+        """Join one sentence's tokens into words. The default follows the plus marks.
+
+        The tokens may come from a translation, and so be in lower case and in any order.
+        """
         return join_marked(tokens)
 
     def join_all(self, sentences: Sequence[Sequence[str]]) -> list[list[str]] | None:
@@ -159,7 +171,7 @@ class Segmenter(pydantic.BaseModel):
         return None
 
     def bundled_model(self) -> Path | None:
-        """A folder for `self.lang` that `load` reads by default, also before `fit`."""
+        """The folder of its model for `self.lang`. It is loaded by default, even before `fit`."""
         return None
 
     def fit(self, data: TrainingData) -> Mapping[str, Any] | None:
@@ -167,7 +179,7 @@ class Segmenter(pydantic.BaseModel):
         return None
 
     def save(self, folder: Path) -> None:
-        """Write what `fit` learned into the existing `folder`."""
+        """Write its model into the existing `folder`, whether that was fitted or only loaded."""
 
     def load(self, folder: Path) -> None:
         """Read what `save` wrote."""
@@ -184,6 +196,7 @@ class WordSegmenter(Segmenter):
         return True
 
     def segment_word(self, word: str) -> list[str]:
+        """The word's tokens. Define `segment` instead to get all new words as one sentence."""
         if type(self).segment is WordSegmenter.segment:
             raise NotImplementedError("a WordSegmenter must define segment_word()")
         return self.segment([[word]])[0][0]

@@ -32,7 +32,7 @@ def fit(
     seed: int = 0,
     threads: int | None = None,
 ) -> dict[str, dict[str, Any]]:
-    """Train a segmenter into the folder `output`, and return its figures by its name."""
+    """Train a segmenter into the folder `output`. Returns the training figures by segmenter."""
     lang = language_of(text, lang) or language_of(gold)
     preprocessor = Preprocessor(
         segmenter, lang, options=options, plugins=plugins, tokenized=tokenized, threads=threads

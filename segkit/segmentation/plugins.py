@@ -52,7 +52,7 @@ def plugins_list(plugins: PluginFiles = None) -> list[Listing]:
 def _listing(entry: Registration) -> Listing:
     segmenter = entry.segmenter
     owners = (base for base in segmenter.__mro__ if base not in Segmenter.__mro__)
-    texts = ChainMap(*map(_attribute_docstrings, owners))
+    texts = ChainMap(*map(attribute_docstrings, owners))
     options = [
         Option(
             name,
@@ -70,7 +70,7 @@ def _listing(entry: Registration) -> Listing:
 
 
 @functools.cache
-def _attribute_docstrings(owner: type) -> dict[str, str]:
+def attribute_docstrings(owner: type) -> dict[str, str]:
     """Read only here: left to pydantic, it would slow the start of every command."""
     texts = {}
     with suppress(OSError, TypeError, SyntaxError):  # A class may have no source to show.

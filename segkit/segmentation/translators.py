@@ -23,14 +23,20 @@ class Translator(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(extra="forbid", defer_build=True)
 
     name: ClassVar[str]
+    """What an experiment's key `translator` calls it."""
 
     seed: int = pydantic.Field(0, exclude=True)
+    """The run's seed, which the framework sets."""
     threads: int = pydantic.Field(1, exclude=True)
+    """How many threads it may use, which the framework sets."""
     base_folder: Path = pydantic.Field(Path(), exclude=True)
-    """The framework sets these three. The folder is where the user's relative paths start."""
+    """The folder where the user's relative paths start, which the framework sets."""
 
     def inputs(self) -> list[Path]:
-        """Files beside its own code that decide its result. A change in one trains it again."""
+        """Files beside its own code that decide its result. A change in one trains it again.
+
+        The default is the files that its options name.
+        """
         return [
             self.base_folder / value
             for _, value in self
@@ -44,5 +50,8 @@ class Translator(pydantic.BaseModel):
     def translate(
         self, folder: Path, lines: Sequence[str], n_best: int
     ) -> Sequence[str | Sequence[tuple[str, float]]]:
-        """For each line, its translation, or up to `n_best` of them with scores, the best first."""
+        """For each line, its translation, or up to `n_best` of them with scores, the best first.
+
+        A translation with a score is a pair of text and number. No line is blank.
+        """
         raise NotImplementedError

@@ -6,6 +6,8 @@ from segkit.errors import SegkitError
 
 
 class Format(NamedTuple):
+    """A stored model's format. Its `check_version` refuses a model from a later release."""
+
     kind: str
     version: int
     """The one that is written. All earlier ones are read too."""

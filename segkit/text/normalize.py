@@ -58,6 +58,7 @@ def lower(text: str, lang: str | None = None) -> str:
 
 
 def capitalized(word: str, lang: str | None) -> str:
+    """The word with a capital first letter, by the rules of the language."""
     first = "İ" if word[0] == "i" and lang in DOTLESS_LANGUAGES else word[0].title()
     return first + word[1:]
 

@@ -44,9 +44,10 @@ def read_lines(
     clean: bool = True,
     limit: float | None = None,
 ) -> list[str]:
-    """All sentences of `source`, cleaned unless `clean` is false. With `raw`, its very lines.
+    """All lines of a text, cleaned unless `clean` is false.
 
-    `limit` is in bytes, and replaces the usual one for a file that is read whole.
+    With `raw`, they are the file's lines exactly as they stand, without their line ends. `limit`
+    is in bytes, and replaces the usual one for a file that is read whole.
     """
     limit = limit or size_limit()
     if is_path(source) and os.path.isfile(source):  # noqa: PTH113

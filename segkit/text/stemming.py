@@ -17,7 +17,10 @@ STEMMED_LANGUAGES = tuple(_ALGORITHMS)
 
 
 def stemmer(lang: str | None) -> Callable[[str], str] | None:
-    """A function from lower-case words to stems, if there is one. One thread may use it."""
+    """Snowball's function from lower-case words to stems, or None if the language has none.
+
+    `STEMMED_LANGUAGES` lists those that have one. Only one thread may use the function.
+    """
     import snowballstemmer
 
     return snowballstemmer.stemmer(_ALGORITHMS[lang]).stemWord if lang in _ALGORITHMS else None

@@ -34,6 +34,7 @@ LARGEST_LOG = 1000.0
 
 
 def compile_model(ngrams: Ngrams) -> Ints:
+    """The model to query, from the n-grams that `estimate` gives."""
     probabilities, backoffs = map(_clipped, (ngrams.log_probability, ngrams.log_backoff))
     return _compile(ngrams, probabilities.view(np.int32), backoffs)
 

@@ -22,6 +22,7 @@ from segkit_decoder.sentences import UNKNOWN, Floats, Ints, Longs
 
 
 def is_automaton(model: Ints) -> bool:
+    """Whether an n-gram model that was read from disk is safe to query."""
     if not have_forms([model], "int32 cell") or not len(model):
         return False
     states = np.zeros(len(model) // 64 + 1, np.int64)
