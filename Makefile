@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-lowest bench models
+.PHONY: demo test test-lowest bench models reference
 
 demo: $(VENV)/.installed
 	$(BIN)/segkit demo build/demo
@@ -30,6 +30,10 @@ bench: $(VENV)/.installed-dev
 models: $(VENV)/.installed
 	$(BIN)/pip install --quiet jieba==0.42.1
 	$(BIN)/python plugins/train_models.py $(SEGKIT_DATA)
+
+# Writes docs/reference.md from the code's help texts and docstrings.
+reference: $(VENV)/.installed
+	$(BIN)/python docs/make_reference.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

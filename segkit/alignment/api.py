@@ -62,7 +62,7 @@ def align(
 ) -> list[str]:
     """A line of `i-j` links for each sentence pair, counted from 0 and source first.
 
-    The aligner learns from this text, and is kept in the folder `save`; or it is a saved `model`.
+    The aligner learns from this text, unless `model` names a saved one. `save` is where to save it.
     """
     _check_options(symmetrize, threshold, save, model)
     langs = [language_of(source, source_lang), language_of(target, target_lang)]

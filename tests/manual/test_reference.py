@@ -1,29 +1,16 @@
-"""The manual's links resolve, and its references name what the code has."""
+"""The manual's links resolve, and its reference is the one that the code gives."""
 
-import inspect
 import re
+import runpy
 from pathlib import Path
 
 import pytest
-import typer.main
 
 import segkit
-from segkit.cli import build_app
-from segkit.experiment import config, data_config
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-PUBLIC = re.findall(r" as (\w+)", (ROOT / "segkit/__init__.pyi").read_text("utf-8"))
-SHARED_KEYWORDS = {
-    "lang",
-    "encoding",
-    "plugins",
-    "options",
-    "settings",
-    "tokenized",
-    "seed",
-    "threads",
-}
+REFERENCE = ROOT / "docs/reference.md"
 
 
 def prose(page):
@@ -58,37 +45,25 @@ def test_the_readme_links_every_page():
     assert set(PAGES[1:]) <= {ROOT / link for link in links("README.md")}
 
 
-def test_every_command_has_a_row():
-    commands = {
-        f"{name} {below}".strip()
-        for name, command in typer.main.get_command(build_app()).commands.items()
-        for below in getattr(command, "commands", [""])
-    }
-    rows = re.findall(r"(?m)^\| `([a-z]+(?: [a-z]+)?)", prose("docs/commands.md"))
-    assert set(rows) - {"segkit"} == commands
+def test_the_reference_is_up_to_date():
+    script = runpy.run_path(str(ROOT / "docs/make_reference.py"))
+    written = REFERENCE.read_text("utf-8").splitlines()
+    assert written == script["reference"]().splitlines(), "Run `make reference`."
 
 
-@pytest.mark.parametrize(
-    "table",
-    [
-        config.Experiment,
-        config.System,
-        config.Combination,
-        config.Tuning,
-        data_config.Data,
-        data_config.FurtherCorpus,
-    ],
-)
-def test_every_key_of_an_experiment_is_named(table):
-    assert set(table.model_fields) <= quoted_words("docs/experiments.md")
+def test_every_row_of_the_reference_has_a_description():
+    assert not re.findall(r"(?m)^.*\| +\|$", prose(REFERENCE))
 
 
 def test_every_public_name_is_named():
-    assert {*PUBLIC, *segkit.toolkit.__all__} <= quoted_words("docs/python.md")
+    pages = REFERENCE, "docs/python.md", "docs/plugins.md"
+    named = set().union(*map(quoted_words, pages))
+    assert {*segkit.__all__, *segkit.toolkit.__all__} <= named
 
 
-@pytest.mark.parametrize("name", [n for n in PUBLIC if inspect.isfunction(getattr(segkit, n))])
-def test_a_function_is_shown_with_its_parameters(name):
-    shown = re.search(rf"(?m)^\| `{name}\((.*?)\)` \|", prose("docs/python.md"))
-    own = set(inspect.signature(getattr(segkit, name)).parameters)
-    assert own - SHARED_KEYWORDS <= set(re.findall(r"\w+", shown[1])) <= own
+def test_the_pages_name_only_options_that_exist():
+    option = re.compile(r"`(?:segkit [\w ]+ )?(--[a-z][a-z-]*)")
+    of_other_programs = {"--help", "--nthreads", "--memory-limit"}
+    known = {*option.findall(prose(REFERENCE)), *of_other_programs}
+    guides = [page for page in PAGES if page.name != "figures.md"]
+    assert {name for page in guides for name in option.findall(prose(page))} <= known
