@@ -138,7 +138,7 @@ def default_cell(value: object) -> str:
 def commands() -> dict[str, Any]:
     """Each command by its full name, such as `lm train`."""
     app: Any = typer.main.get_command(build_app())
-    found = {}
+    found: dict[str, Any] = {}
     for name, command in sorted(app.commands.items()):
         if hasattr(command, "commands"):
             found |= {f"{name} {word}": below for word, below in command.commands.items()}
@@ -339,8 +339,9 @@ def hooks_part() -> Iterator[str]:
     yield table(("Hook", "Returns"), rows)
 
 
-def helper_rows(module: Any, names: Iterable[str]) -> Iterator[tuple[str, str]]:
+def helper_rows(module: Any) -> Iterator[tuple[str, str]]:
     """A row for each function and class. Constants and type aliases have no docstring to show."""
+    names = set(module.__all__) - set(function_names())
     for name in sorted(names, key=str.casefold):
         helper = getattr(module, name)
         helper = getattr(helper, "py_func", helper)  # The Python function behind a numba kernel.
@@ -357,11 +358,10 @@ def helper_rows(module: Any, names: Iterable[str]) -> Iterator[tuple[str, str]]:
 
 
 def helpers_part() -> Iterator[str]:
-    names = set(segkit.__all__) - set(function_names())
     yield "## Helpers for plugins"
-    yield table(("In `segkit`", "Meaning"), helper_rows(segkit, names))
+    yield table(("In `segkit`", "Meaning"), helper_rows(segkit))
     yield "[`segkit.toolkit`](plugins.md#speed) is for plugins that need speed."
-    yield table(("In `toolkit`", "Meaning"), helper_rows(segkit.toolkit, segkit.toolkit.__all__))
+    yield table(("In `toolkit`", "Meaning"), helper_rows(segkit.toolkit))
 
 
 def reference() -> str:

@@ -34,7 +34,12 @@ OutputFile = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print all figures as JSON.")]
 Encoding = Annotated[
-    str, typer.Option(metavar="NAME", help="Encoding of input files without a byte order mark.")
+    str,
+    typer.Option(
+        metavar="NAME",
+        help="The encoding of input files without a byte order mark, by its name in Python "
+        "or on the web.",
+    ),
 ]
 Lang = Annotated[
     str | None,
