@@ -2,7 +2,7 @@
 
     SEGKIT_DATA=... python benchmarks/engine.py search --peers DIR
     SEGKIT_DATA=... python benchmarks/engine.py system CORPUS [--moses COMMAND]
-    SEGKIT_DATA=... python benchmarks/engine.py {threads,models,compile,scale}
+    SEGKIT_DATA=... python benchmarks/engine.py {threads,models,compile}
 
 DIR holds `bin/moses2`, and `moses-model-binary/moses.ini`, the reference model in binary form.
 COMMAND is given the corpus folder and an empty folder, and trains, tunes and writes `test.out`.
@@ -14,7 +14,6 @@ import shlex
 import statistics
 import tempfile
 import time
-from collections import Counter
 from itertools import product
 from pathlib import Path
 
@@ -122,26 +121,8 @@ def compile_(scratch, _):
     print("the demo: {:.0f} s cold, {:.0f} s warm".format(*demo))
 
 
-def scale(scratch, _):
-    """Ten copies of the corpus, each with its own names for the words seen up to five times."""
-    corpus = REFERENCE / "bible-ar-en"
-    for lang in ("ar", "en"):
-        rows = [line.split() for line in segkit.read_lines(corpus / f"train.{lang}.gz")]
-        counts = Counter(word for row in rows for word in row)
-        with (scratch / f"train.{lang}").open("w", encoding="utf-8") as file:
-            for mark in "بتثجحخدذرز" if lang == "ar" else "bcdfghjklm":
-                for row in rows:
-                    print(*(mark + word if counts[word] <= 5 else word for word in row), file=file)
-    for name, folder in (("1", corpus), ("10", scratch)):
-        seconds, memory, _ = train(folder, scratch / name)
-        disk = sum(path.stat().st_size for path in (scratch / name).rglob("*")) / 1e9
-        print(f"{name} times: {seconds:.1f} s, {memory:.2f} GB of memory, {disk:.2f} GB on disk")
-
-
 if __name__ == "__main__":
-    jobs = {
-        job.__name__.strip("_"): job for job in (search, system, threads, models, compile_, scale)
-    }
+    jobs = {job.__name__.strip("_"): job for job in (search, system, threads, models, compile_)}
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("corpus", nargs="?", default="tatoeba-ar-en")

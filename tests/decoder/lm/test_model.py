@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -8,10 +9,11 @@ from segkit.text.reader import read_lines
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.lm.automaton import compile_model, known_words, score_tokens
 from segkit_decoder.lm.estimate import estimate
+from segkit_decoder.resources import Resources
 from segkit_decoder.sentences import END, START, UNKNOWN, from_rows
 
 
-def slow_kneser_ney(rows, order):
+def slow_kneser_ney(rows, order, pruned=(0,) * 9):
     """Chen and Goodman's recursion, written out over dictionaries."""
     padded = [(START, *row, END) for row in rows]
     raw = Counter(
@@ -39,8 +41,11 @@ def slow_kneser_ney(rows, order):
         after = {gram[-1]: c for gram, c in counts.items() if gram[:-1] == history}
         if not after:
             return lower
-        spared = sum(discount(len(history) + 1, c) for c in after.values())
-        count = after.get(word, 0)
+        least = pruned[len(history) - 1] if history else 0
+        kept = {w: c for w, c in after.items() if raw[*history, w] > least}
+        spared = sum(discount(len(history) + 1, c) for c in kept.values())
+        spared += sum(after.values()) - sum(kept.values())
+        count = kept.get(word, 0)
         return (count - discount(len(history) + 1, count) + spared * lower) / sum(after.values())
 
     def score(row):
@@ -83,3 +88,15 @@ def test_perplexity_equals_that_of_lmplz(moses_reference):
     )
     scores = score_tokens(compile_model(estimate(train, 5)), test)
     assert math.exp(-scores.mean(dtype=np.float64)) == pytest.approx(59.739, abs=0.001)
+
+
+@pytest.mark.parametrize("pruned", [(0, 0, 0), (0, 1, 1), (1, 1, 2)])
+def test_pruning_in_buckets_on_disk_follows_the_definition(monkeypatch, tmp_path, pruned):
+    monkeypatch.setattr("segkit_decoder.runs._LEAST_SHARD_TOKENS", 40)
+    monkeypatch.setattr("segkit_decoder.lm.counting.TOKENS_AT_ONCE", 64)
+    random = np.random.default_rng(1)
+    rows = [(3 + random.zipf(1.6, random.integers(9)) % 12).tolist() for _ in range(120)]
+    on_disk = Resources(threads=2, spare_bytes=0, folder=tmp_path)
+    model = compile_model(estimate(from_rows(rows[:100]), 4, pruned, on_disk))
+    expected = list(chain.from_iterable(map(slow_kneser_ney(rows[:100], 4, pruned), rows[90:])))
+    assert score_tokens(model, from_rows(rows[90:])) == pytest.approx(expected, abs=1e-4)
