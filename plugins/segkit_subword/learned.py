@@ -16,9 +16,7 @@ from segkit_tagging.readings import folded_analyses, usual_analyses
 
 _USUAL_SIZE = 8000
 _LONGEST_WORD = 100  # Longer ones are not learned from: Morfessor's time grows with their square.
-_MOST_CHARACTERS = 2_000_000
-_THINNING = 0.9
-_SAMPLE_THREADS = 4
+_MANY_CHARACTERS = 1_000_000
 
 
 class _Subwords(segkit.WordSegmenter):
@@ -45,21 +43,13 @@ def _word_counts(data: segkit.TrainingData, lang: str | None) -> Counter[str]:
     return counts
 
 
-def _sampled(counts: Counter[str], seed: int) -> Counter[str]:
-    """Where the different words are too long in all, as the clauses of Japanese are, the counts in
-    a random share of the text. Every character stays."""
-    import numpy as np
-
-    words = list(counts)
-    lengths, seen = np.array(list(map(len, words))), np.array(list(counts.values()))
-    if lengths.sum() <= _MOST_CHARACTERS:
-        return counts
-    random = np.random.default_rng(seed)
-    while lengths[seen > 0].sum() > _MOST_CHARACTERS:
-        seen = random.binomial(seen, _THINNING)
-    sample = Counter({words[row]: int(seen[row]) for row in np.flatnonzero(seen)})
-    sample.update(sorted(set().union(*counts) - set().union(*sample)))
-    return sample
+def _effort(words: Iterable[str], size: int) -> dict[str, Any]:
+    """Options for sentencepiece. Its result depends on the number of threads, so that follows the
+    text and not the machine. Where the different words are long in all, as the clauses of Japanese
+    are, it starts from fewer pieces and drops them faster."""
+    if sum(map(len, words)) <= _MANY_CHARACTERS:
+        return {"num_threads": 1}
+    return {"num_threads": 4, "seed_sentencepiece_size": 10 * size, "shrinking_factor": 0.6}
 
 
 class _SentencePiece(_Subwords):
@@ -84,9 +74,8 @@ class _SentencePiece(_Subwords):
                 f"The text has {characters} different characters, so {self.name} needs a size of "
                 f"at least {characters + 2}, not {self.size}."
             )
-        sample = _sampled(counts, data.seed)
         sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=(f"{word}\t{count}" for word, count in sample.items()),
+            sentence_iterator=(f"{word}\t{count}" for word, count in counts.items()),
             input_format="tsv",
             model_writer=model,
             model_type=self.name,
@@ -96,9 +85,8 @@ class _SentencePiece(_Subwords):
             normalization_rule_name="identity",
             bos_id=-1,
             eos_id=-1,
-            # Its result depends on their number, which must not follow the machine.
-            num_threads=1 if sample is counts else _SAMPLE_THREADS,
             minloglevel=2,
+            **_effort(counts, size),
         )
         self._model = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
         return {"pieces": len(self._model)}
