@@ -19,7 +19,7 @@ test-lowest: | $(BIN)/pip
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
 	$(BIN)/uv pip install --quiet --python build/lowest --resolution lowest-direct --editable '.[all]'
-	$(BIN)/uv pip install --quiet --python build/lowest playwright pytest
+	$(BIN)/uv pip install --quiet --python build/lowest marionette-driver playwright pytest
 	build/lowest/bin/pytest -q
 
 # Times every command and its function on the corpora in $(SEGKIT_DATA); with PEERS, the peers too.
@@ -39,7 +39,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --editable '.[subword]'
 	touch $@
 
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip

@@ -18,7 +18,8 @@ _LARGEST_SCORE = 60_000
 def first_fault(engine: Engine, target_words: int) -> str | None:
     """The part of `engine` that is damaged, if any is."""
     table, models, streams, classes, joined = engine
-    if not have_forms([table.trie, table.groups], "int64 node", "int64 bound"):
+    bounds = "int32 bound" if table.groups.dtype == np.int32 else "int64 bound"
+    if not have_forms([table.trie, table.groups], "int64 node", bounds):
         return "the index of phrases"
     options = len(table.features) if table.features.ndim else -1
     parents = table.trie >> 32
@@ -56,7 +57,7 @@ def _are_joined_words(joined: JoinedWords) -> bool:
     )
 
 
-def _are_offsets(offsets: NDArray[np.int64], rows: int, total: int) -> bool:
+def _are_offsets(offsets: NDArray[np.integer], rows: int, total: int) -> bool:
     whole = len(offsets) == rows + 1 and offsets[0] == 0 and offsets[-1] == total
     return bool(whole and (offsets[1:] >= offsets[:-1]).all())
 

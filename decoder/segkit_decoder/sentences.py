@@ -130,7 +130,7 @@ def respell(sentences: Sentences, spellings: Sentences) -> Sentences:
     return Sentences(spelt.tokens, spelt.offsets[sentences.offsets])
 
 
-def chunks_of(offsets: Longs, size: int) -> list[range]:
+def chunks_of(offsets: NDArray[np.integer], size: int) -> list[range]:
     """All rows, in runs of about `size` tokens."""
     cuts = np.searchsorted(offsets, np.arange(0, offsets[-1], size)).tolist()
     return [range(*ends) for ends in pairwise(sorted({0, *cuts, len(offsets) - 1}))]

@@ -25,6 +25,7 @@ from segkit.storage.folders import (
 )
 
 _STAGE_FOLDER = re.compile(r"\w+(-[0-9a-f]{20})+")
+_LARGE_FILE = 1_000_000
 
 
 class Store:
@@ -79,7 +80,7 @@ class Store:
             _check_files_unchanged(stage)
             (draft / MANIFEST).unlink()
             checksums = folder_checksums(draft, formats.STAGE)
-            _share_arrays(draft, checksums, context)
+            _share_files(draft, checksums, context)
             seconds = round(time.perf_counter() - start, 3)
             write_manifest(draft, formats.STAGE, seconds=seconds, checksums=checksums)
             name = f"{key}-{json_checksum(checksums)[:20]}" if stage.always_runs else key
@@ -120,15 +121,15 @@ def _key(stage: Stage, context: Context) -> str:
     return stage.key(map(version, stage.needs))
 
 
-def _share_arrays(draft: Path, checksums: dict[str, str], context: Context) -> None:
-    """An array that another stage holds too, such as a language model, becomes a link to it."""
+def _share_files(draft: Path, checksums: dict[str, str], context: Context) -> None:
+    """A large file that another stage holds too, such as a language model, becomes a link."""
     twins = {
         checksum: other.folder / name
         for other in list(context.finished.values())
         for name, checksum in other.checksums.items()
     }
     for name, checksum in checksums.items():
-        if name.endswith(".npy") and checksum in twins:
+        if checksum in twins and (draft / name).stat().st_size >= _LARGE_FILE:
             # Some file systems have no hard links.
             with suppress(OSError), draft_beside(draft / name) as link:
                 link.hardlink_to(twins[checksum])

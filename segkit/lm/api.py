@@ -25,6 +25,7 @@ from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.formats.arpa import LN_10
 from segkit_decoder.lm.automaton import compile_model, score_tokens
 from segkit_decoder.lm.estimate import estimate
+from segkit_decoder.lm.tables import for_text
 from segkit_decoder.sentences import UNKNOWN
 
 
@@ -80,7 +81,9 @@ def lm_score(
     stored = read_language_model(Path(model), vocabulary)
     tokens = plain_tokens(lines, stored.lang, tokenized or stored.tokenized, stored.letters)
     sentences = vocabulary.encode(_not_empty(list(filter(None, tokens)), text))
-    logs = score_tokens(compile_model(stored.ngrams), sentences).astype(np.float64)
+    logs = score_tokens(compile_model(for_text(stored.ngrams, sentences)), sentences).astype(
+        np.float64
+    )
     known = np.insert(sentences.tokens != UNKNOWN, sentences.offsets[1:], True)
     totals = np.add.reduceat(logs / LN_10, sentences.offsets[:-1] + np.arange(sentences.size))
     remaining, unknown = iter(totals.tolist()), int((~known).sum())

@@ -39,7 +39,10 @@ class ScoredPieces(NamedTuple):
 
 @dataclass(frozen=True)
 class TrainingData:
-    """What `fit` may learn from: tokenized raw text, gold annotation or both."""
+    """What `fit` may learn from: tokenized raw text, gold annotation or both.
+
+    Of a text of more than 16 MB, it holds a seeded sample of that size.
+    """
 
     text: Sequence[Sequence[str]] = ()
     gold: Sequence[Sequence[GoldWord]] = ()

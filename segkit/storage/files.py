@@ -29,6 +29,21 @@ def read_json(path: Path) -> Any:
         raise damaged(path, error) from error
 
 
+def write_packed_json(path: Path, content: object) -> None:
+    """For much data that only segkit reads. The path's ending names the compression."""
+    from xopen import xopen
+
+    with xopen(path, "wb", threads=0) as file:
+        file.write(json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode())
+
+
+def read_packed_json(path: Path) -> Any:
+    from xopen import xopen
+
+    with xopen(path, "rb", threads=0) as file:
+        return json.loads(file.read())
+
+
 def save_arrays(folder: Path, arrays: Mapping[str, "NDArray[Any]"]) -> None:
     """Write each array to `folder` as NAME.npy."""
     import numpy as np  # Commands that meet no array start sooner without it.

@@ -23,7 +23,7 @@ LARGE_TEXT = 4_000_000
 
 _BY_LEAST_TOKENS = {
     0: Pruning(),
-    500_000: Pruning(classes=(0, 0, 0, 1), units=(0, 1)),
+    500_000: Pruning(classes=(0, 0, 0, 1), units=(0, 1), longest_singleton=3),
     LARGE_TEXT: Pruning(words=(0, 0, 1), classes=(0, 0, 1, 1, 2), units=(1,), longest_singleton=2),
 }
 

@@ -7,7 +7,9 @@ import shutil
 import pytest
 
 import segkit
+from segkit.experiment.auto import candidates
 from segkit.experiment.auto.budget import Budget, TextSize
+from segkit.experiment.context import Context
 
 LANGS = ["--source-lang", "ar", "--target-lang", "en"]
 BROKEN = """
@@ -120,3 +122,9 @@ def test_more_minutes_give_more_candidates_and_more_text_a_sample():
     assert budget(2, 20_000).trials < budget(5, 20_000).trials
     assert budget(2, 20_000).finalists < budget(5, 20_000).finalists
     assert budget(5, 20_000).trial_pairs is None and budget(5, 500_000).trial_pairs < 100_000
+
+
+def test_segmenters_that_lack_a_package_are_named(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(candidates, "find_spec", lambda name: name != "sentencepiece")
+    candidates.warn_of_missing_packages(Context(1, tmp_path, []))
+    assert "leaves out bpe, unigram. To include them, run: pip install sentencepiece" in caplog.text

@@ -1,4 +1,6 @@
-"""The way back from an automaton to the table of its n-grams."""
+"""The way back from an automaton to the table of its n-grams, and parts of such a table."""
+
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,8 +15,10 @@ from segkit_decoder.lm.automaton import (
     VALUE,
     WORD,
 )
+from segkit_decoder.lm.counting import padded
 from segkit_decoder.lm.ngrams import NO_CONTEXT, Ngrams
-from segkit_decoder.sentences import Ints, ranges
+from segkit_decoder.numbering import Numbering, pair_keys
+from segkit_decoder.sentences import UNKNOWN, Ints, Sentences, ranges
 
 
 def model_ngrams(model: Ints) -> Ngrams:
@@ -52,3 +56,21 @@ def up_to_order(ngrams: Ngrams, order: int) -> Ngrams:
     shortened = Ngrams._make(column[: starts[order]].copy() for column in ngrams)
     shortened.log_backoff[starts[order - 1] :] = 0
     return shortened
+
+
+def for_text(ngrams: Ngrams, text: Sentences) -> Ngrams:
+    """A smaller model that scores `text` as the whole one does. It lacks the n-grams in which two
+    words stand side by side that do not in the text."""
+    starts, tokens, bigrams = order_starts(ngrams), padded(text), Numbering()
+    tokens[~np.isin(tokens, ngrams.word[: starts[1]])] = UNKNOWN
+    bigrams.add(pair_keys(tokens[:-1], tokens[1:]))
+    is_kept = np.zeros(len(ngrams.word), np.bool_)
+    is_kept[: starts[1]] = True
+    for first, end in pairwise(starts[1:]):
+        rows = first + np.flatnonzero(is_kept[ngrams.context[first:end]])
+        last_words = pair_keys(ngrams.word[ngrams.context[rows]], ngrams.word[rows])
+        is_kept[rows] = bigrams.find(last_words, -1) >= 0
+    rows = np.flatnonzero(is_kept)
+    kept = Ngrams._make(column[rows] for column in ngrams)
+    kept.context[starts[1] :] = np.searchsorted(rows, kept.context[starts[1] :])
+    return kept

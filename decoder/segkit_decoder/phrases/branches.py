@@ -45,7 +45,7 @@ def join_branches(branches: Iterable[Branch], target_tokens: Ints, resources: Re
             nodes.append(np.diff(levels))
             options.append(np.diff(branch.groups[levels]))
         node_starts, option_starts = _starts(np.array(nodes)), _starts(np.array(options))
-        trie, groups = np.empty(np.sum(nodes), np.int64), np.zeros(np.sum(nodes) + 1, np.int64)
+        trie, groups = np.empty(np.sum(nodes), np.int64), np.zeros(np.sum(nodes) + 1, np.int32)
         for own, starts, sizes in zip(stored, node_starts, nodes, strict=True):
             places = ranges(starts, sizes)
             parents, words = pairs_of(shelf.get(own["trie"]))

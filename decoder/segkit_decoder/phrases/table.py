@@ -17,7 +17,7 @@ class Table(NamedTuple):
 
     trie: Longs
     """Each node's `pair_keys(parent, word)`, ascending; the root is -1."""
-    groups: Longs
+    groups: NDArray[np.integer]
     """Node `n` has the options `groups[n]` to `groups[n + 1]`."""
     features: NDArray[Any]
     """Floats, or bytes that stand for them. `as_scores` reads both."""

@@ -13,6 +13,7 @@ import tomli_w
 
 from segkit.errors import SegkitError
 from segkit.experiment.api import Results, run_experiment
+from segkit.experiment.auto.candidates import warn_of_missing_packages
 from segkit.experiment.auto.search import Searcher
 from segkit.experiment.context import Context
 from segkit.experiment.data_config import DEV, TEST, TRAIN, Parts, TextFiles
@@ -74,6 +75,7 @@ def auto(
     annotated = {side: _existing(file) if file else None for side, file in given.items()}
     out = Output(output)
     context = Context(thread_count(threads), Path.cwd(), files, memory=allowed_memory(memory))
+    warn_of_missing_packages(context)
     out.claim()
     with out.store.locked(), tempfile.TemporaryDirectory() as scratch:
         out.check(SEARCH, [EXPERIMENT_FILE, SEARCH_FILE], [])

@@ -1,8 +1,10 @@
 """The systems that are worth trying, in the order of their promise."""
 
 import json
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from importlib.util import find_spec
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +13,7 @@ from segkit.errors import SegkitError
 from segkit.experiment.context import Context
 from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.registry import BUILT_IN, load_registry
+from segkit.segmentation.runner import learns_from
 
 Chain = tuple["Choice", ...]
 
@@ -103,6 +106,22 @@ def choices_for(lang: str, gold: Path | None, context: Context, *, target: bool)
     names = sorted(entries.keys() - {"tok"}, key=promise)
     by_name = [list(_usable(name, lang, gold, context, target)) for name in names]
     return [choice for choice in chain(*zip_longest(*by_name)) if choice]
+
+
+def warn_of_missing_packages(context: Context) -> None:
+    """Only for segmenters that learn from raw text, which the search would try in any language."""
+    lacking = {
+        name: missing
+        for name, (entry, *_) in load_registry(context.plugins).entries.items()
+        if learns_from(entry.segmenter)[:1] == ("text",)
+        and (missing := [own for own in entry.segmenter.requires if not find_spec(own)])
+    }
+    if lacking:
+        packages = " ".join(sorted(set().union(*lacking.values())))
+        logging.getLogger("segkit").warning(
+            f"The search leaves out {', '.join(sorted(lacking))}. To include them, run: "
+            f"pip install {packages}"
+        )
 
 
 def _usable(

@@ -9,7 +9,7 @@ from segkit.experiment.context import Context
 from segkit.experiment.stage import ENGINE_CODE, Stage, stage
 from segkit.experiment.stages.texts import TextStage, write_text
 from segkit.experiment.stages.translating import MODEL, N_BEST
-from segkit.storage.files import read_json, write_json
+from segkit.storage.files import read_packed_json, write_packed_json
 from segkit.storage.folders import write_manifest
 from segkit.storage.formats import Format
 from segkit.translation.settings import WEIGHTS_FILE
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from segkit.combining.text_model import TextModel
     from segkit.combining.weights import CombinationWeights
 
-_NETWORKS = "networks.json"
+_NETWORKS = "networks.json.zst"
 _MOST_NETWORKS = 10_000
 
 
@@ -72,7 +72,7 @@ class _Combining(Stage):
     def n_best_lists(self, context: Context) -> "NBest":
         files = {name: context.folder(voter) / N_BEST for name, voter in self.voters.items()}
         return {
-            name: [found[: self.n_best] for found in read_json(file)]
+            name: [found[: self.n_best] for found in read_packed_json(file)]
             for name, file in files.items()
             if self.n_best > 1 and file.exists()
         }
@@ -121,8 +121,10 @@ class Combine(_Combining, TextStage):
             threads=context.threads,
         )
         write_text(folder, combined.lines)
-        write_json(folder / _NETWORKS, combined.views)
+        write_packed_json(folder / _NETWORKS, combined.views)
 
     def networks(self, context: Context) -> dict[int, dict[str, Any]]:
         """By line, from 0."""
-        return {view["line"] - 1: view for view in read_json(context.folder(self) / _NETWORKS)}
+        return {
+            view["line"] - 1: view for view in read_packed_json(context.folder(self) / _NETWORKS)
+        }

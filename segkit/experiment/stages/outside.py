@@ -16,7 +16,7 @@ from segkit.experiment.stages.translating import MODEL, N_BEST
 from segkit.segmentation.registry import blaming, load_registry
 from segkit.segmentation.spec import Link
 from segkit.segmentation.translators import TrainingFiles, Translator
-from segkit.storage.files import read_json, write_json
+from segkit.storage.files import read_packed_json, write_packed_json
 
 
 def build_translator(link: Link, context: Context, seed: int) -> Translator:
@@ -90,7 +90,7 @@ class RunOutside(Stage):
                 f"{len(lists)}. It must give one for each, and print messages to standard error."
             )
         rest = iter(lists)
-        write_json(folder / N_BEST, [(line and next(rest)) or [("", 0.0)] for line in lines])
+        write_packed_json(folder / N_BEST, [(line and next(rest)) or [("", 0.0)] for line in lines])
 
 
 @stage
@@ -104,9 +104,9 @@ class JoinOutside(TextStage):
         return self.joiner.always_runs
 
     def run(self, folder: Path, context: Context) -> None:
-        lists = read_json(context.folder(self.output) / N_BEST)
+        lists = read_packed_json(context.folder(self.output) / N_BEST)
         joined = iter(self.joiner.desegment([text for own in lists for text, _ in own], context))
         lists = [[(next(joined), score) for _, score in own] for own in lists]
         write_text(folder, (own[0][0] for own in lists))
         if any(len(own) > 1 for own in lists):
-            write_json(folder / N_BEST, lists)
+            write_packed_json(folder / N_BEST, lists)

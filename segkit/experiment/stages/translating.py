@@ -8,7 +8,7 @@ from segkit.experiment.stage import ENGINE_CODE, PLUGIN_CODE, Stage, stage
 from segkit.experiment.stages.segmenting import Fit, Segment
 from segkit.experiment.stages.texts import TextStage, write_text
 from segkit.memory import PROGRAM_BYTES
-from segkit.storage.files import read_json, write_json
+from segkit.storage.files import read_json, write_json, write_packed_json
 from segkit.translation.needs import Needs
 from segkit.translation.settings import (
     WEIGHTS_FILE,
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from segkit.translation.model import TranslationModel
     from segkit_decoder.resources import Resources
 
-MODEL, N_BEST = "model", "n-best.json"
+MODEL, N_BEST = "model", "n-best.json.zst"
 _TRIAL_BEAM, _TRIAL_LINES = 10, 170
 _SEARCH_BYTES = 500_000_000
 """For the options and the n-best lists of a usual dev set."""
@@ -250,6 +250,6 @@ class Translate(TextStage):
         )
         write_text(folder, (found[0].text for found in lists))
         if self.n_best > 1:
-            write_json(
+            write_packed_json(
                 folder / N_BEST, [[(one.text, one.score) for one in found] for found in lists]
             )

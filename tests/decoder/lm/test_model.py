@@ -9,6 +9,7 @@ from segkit.text.reader import read_lines
 from segkit.text.vocabulary import Vocabulary
 from segkit_decoder.lm.automaton import compile_model, known_words, score_tokens
 from segkit_decoder.lm.estimate import estimate
+from segkit_decoder.lm.tables import for_text
 from segkit_decoder.resources import Resources
 from segkit_decoder.sentences import END, START, UNKNOWN, from_rows
 
@@ -100,3 +101,17 @@ def test_pruning_in_buckets_on_disk_follows_the_definition(monkeypatch, tmp_path
     model = compile_model(estimate(from_rows(rows[:100]), 4, pruned, on_disk))
     expected = list(chain.from_iterable(map(slow_kneser_ney(rows[:100], 4, pruned), rows[90:])))
     assert score_tokens(model, from_rows(rows[90:])) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("order", [1, 2, 5])
+def test_the_part_of_a_model_that_a_text_needs_scores_it_alike(order):
+    random = np.random.default_rng(order)
+    train, text = (
+        from_rows([3 + random.zipf(1.3, random.integers(9)) % words for _ in range(lines)])
+        for lines, words in ((300, 30), (10, 40))
+    )
+    whole = estimate(train, order)
+    part = for_text(whole, text)
+    assert order == 1 or len(part.word) < len(whole.word) / 2
+    found, expected = (score_tokens(compile_model(own), text) for own in (part, whole))
+    assert found == pytest.approx(expected, abs=1e-5)
