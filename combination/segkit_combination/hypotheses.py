@@ -38,10 +38,6 @@ class Hypotheses(NamedTuple):
     def skeletons(self) -> Longs:
         return np.flatnonzero(self.parent == NO_PARENT)
 
-    @property
-    def skeleton_counts(self) -> Longs:
-        return np.bincount(self.sentence[self.skeletons], minlength=self.size)
-
 
 class WordKind(IntEnum):
     """From NUMBER on, a mixed line must have as many of the kind as some hypothesis has."""

@@ -4,8 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from segkit_decoder.numbering import scramble
-from segkit_decoder.sentences import Bytes, Longs, Sentences, ranges
+from segkit_decoder.sentences import Bytes, Longs, Sentences
 
 
 class Attachment(IntEnum):
@@ -25,10 +24,3 @@ def group_pieces(text: Sentences, attachments: Bytes) -> tuple[Sentences, Longs]
     starts_word[text.offsets] = True
     edges = np.flatnonzero(starts_word)
     return Sentences(text.tokens, edges), np.searchsorted(edges, text.offsets)
-
-
-def row_keys(rows: Sentences) -> Longs:
-    """A hash of each row."""
-    places = ranges(np.zeros(rows.size, np.int64), rows.lengths)
-    sums = np.concatenate(([0], np.cumsum(scramble(places << 32 | rows.tokens))))
-    return np.diff(sums[rows.offsets])

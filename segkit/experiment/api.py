@@ -17,7 +17,8 @@ from segkit.experiment.publishing import result_files, text_file
 from segkit.experiment.runner import Runner
 from segkit.experiment.stage import Stage, with_needs
 from segkit.experiment.stages.texts import Read, ReadSide
-from segkit.experiment.stages.translating import Train, Translate, Tune
+from segkit.experiment.stages.training import Train
+from segkit.experiment.stages.translating import Translate, Tune
 from segkit.experiment.store import Store
 from segkit.memory import Memory, allowed_memory
 from segkit.report.content import Search

@@ -12,7 +12,8 @@ from segkit.experiment.stages.scoring import Compare, Rank, best_first
 from segkit.experiment.stages.segmenting import Describe, Measure
 from segkit.experiment.stages.selecting import FindOverlap
 from segkit.experiment.stages.texts import TextStage
-from segkit.experiment.stages.translating import ModelStage, Tune
+from segkit.experiment.stages.training import ModelStage
+from segkit.experiment.stages.translating import Tune
 from segkit.report.content import Search, Sweep
 
 Run = TypeVar("Run")

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from segkit.experiment.stages.combining import TuneCombination, WriteManifest
 from segkit.experiment.stages.outside import TrainOutside
-from segkit.experiment.stages.translating import ModelStage, Tune
+from segkit.experiment.stages.training import ModelStage
+from segkit.experiment.stages.translating import Tune
 
 
 @dataclass

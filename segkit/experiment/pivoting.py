@@ -9,7 +9,7 @@ from segkit.experiment.data_config import DEV, TRAIN
 from segkit.experiment.model_parts import ModelParts
 from segkit.experiment.stages.combining import WriteManifest
 from segkit.experiment.stages.texts import TextStage
-from segkit.experiment.stages.translating import JoinTables
+from segkit.experiment.stages.training import JoinTables
 from segkit.experiment.training import TrainedSystem, Trainer
 from segkit.segmentation.spec import Link
 from segkit.storage import formats

@@ -10,7 +10,7 @@ from segkit.experiment.stage import Stage
 from segkit.experiment.stages.reporting import WriteReport
 from segkit.experiment.stages.segmenting import SEGMENTER
 from segkit.experiment.stages.texts import TEXT, TextStage
-from segkit.experiment.stages.translating import MODEL
+from segkit.experiment.stages.training import MODEL
 from segkit.translation.settings import TARGET_FOLDER, WEIGHTS_FILE, source_folders
 
 

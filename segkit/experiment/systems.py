@@ -15,7 +15,8 @@ from segkit.experiment.stages.combining import TuneCombination
 from segkit.experiment.stages.segmenting import Fit, Join, Segment
 from segkit.experiment.stages.selecting import FilterPairs
 from segkit.experiment.stages.texts import TextStage
-from segkit.experiment.stages.translating import ModelStage, Tune
+from segkit.experiment.stages.training import ModelStage
+from segkit.experiment.stages.translating import Tune
 from segkit.experiment.toolkits import Toolkit
 from segkit.experiment.training import Trainer, run_name, run_seed
 from segkit.segmentation.spec import Link

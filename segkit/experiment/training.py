@@ -11,7 +11,8 @@ from segkit.experiment.corpus import Corpora, Split, Task
 from segkit.experiment.model_parts import ModelParts
 from segkit.experiment.segmenters import Segmenters
 from segkit.experiment.stages.texts import TextStage
-from segkit.experiment.stages.translating import ModelStage, Prepare, Train, Translate, Tune
+from segkit.experiment.stages.training import ModelStage, Prepare, Train
+from segkit.experiment.stages.translating import Translate, Tune
 from segkit.translation.settings import TrainingSettings, TuningSettings
 
 _RUNS_PER_SEED = 1000

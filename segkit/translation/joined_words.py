@@ -9,8 +9,8 @@ from segkit.segmentation.pipeline import Preprocessor
 from segkit.segmentation.spacing_marks import plainly_marked
 from segkit.text.protected import SPACING_MARKS
 from segkit.text.vocabulary import Vocabulary
-from segkit_decoder.numbering import number
-from segkit_decoder.pieces import Attachment, group_pieces, row_keys
+from segkit_decoder.numbering import number, row_codes
+from segkit_decoder.pieces import Attachment, group_pieces
 from segkit_decoder.sentences import Bytes, Sentences, respell
 
 
@@ -38,7 +38,7 @@ class WordJoiner:
 
     def __call__(self, text: Sentences) -> Sentences:
         groups, offsets = group_pieces(text, self._attachments)
-        keys = row_keys(groups)
+        keys = row_codes(groups)
         numbers, firsts = number(keys)
         distinct = keys[firsts].tolist()
         new = [

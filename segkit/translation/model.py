@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -17,7 +16,7 @@ from segkit.segmentation.sample import check_sample
 from segkit.segmentation.segmented_text import SegmentedText
 from segkit.settings import one_of, validated
 from segkit.storage import formats
-from segkit.storage.files import load_arrays, save_arrays, write_json
+from segkit.storage.files import write_json
 from segkit.storage.folders import MANIFEST, Manifest, new_folder, open_folder, read_manifest
 from segkit.text.paths import source_name
 from segkit.text.reader import Source, read_batches
@@ -25,6 +24,7 @@ from segkit.text.structured.fields import Role, in_role
 from segkit.text.vocabulary import Vocabulary
 from segkit.translation.base import Model
 from segkit.translation.decoding import Job, Translation
+from segkit.translation.engine_files import load_engine, save_engine
 from segkit.translation.kinds import MODEL_KINDS, Weights
 from segkit.translation.settings import (
     TARGET_FOLDER,
@@ -40,12 +40,8 @@ from segkit.translation.training_record import TrainingRecord
 from segkit.translation.weights import arranged, read_weights, sizes_of
 from segkit_decoder.checks import first_fault
 from segkit_decoder.engine import Engine, Stream
-from segkit_decoder.forms import have_forms
-from segkit_decoder.phrases.table import Table, translatable_tokens
+from segkit_decoder.phrases.table import translatable_tokens
 from segkit_decoder.search.decode import Search
-from segkit_decoder.search.joined import JoinedWords
-from segkit_decoder.search.problem import NgramModels
-from segkit_decoder.sentences import Ints, Slices
 
 _TARGET = "target."
 """Stands before the options of the target's segmenter."""
@@ -53,10 +49,6 @@ _BATCH_LINES = 4096
 _BEAM = 100
 _MONOTONE_BEAM = 25
 """All of a monotone search's stack covers the same words, so it needs less room."""
-
-_TABLE_ARRAYS = ("trie", "groups", "features", "reordering")
-_FIRST_WITH_NGRAM_FILES = 4
-"""Earlier formats hold all n-gram models in one array."""
 
 
 class _Details(pydantic.BaseModel):
@@ -171,7 +163,7 @@ class TranslationModel(Model):
                 self.source.words.save(draft)
             self.target.save(draft)
             write_json(draft / WEIGHTS_FILE, self.weights)
-            _save_engine(self.engine, draft)
+            save_engine(self.engine, draft)
 
     @classmethod
     def load(
@@ -207,7 +199,9 @@ class TranslationModel(Model):
         details = _details(path, read_manifest(path, formats.TRANSLATION_MODEL))
         vocabulary = Vocabulary.load(path / "source-words.json")
         target = Speller.load(path, target_preprocessor)
-        engine = _load_engine(path, details)
+        engine = load_engine(
+            path, details.format, details.streams, has_joined_words="WordLM0" in details.features
+        )
         if fault := first_fault(engine, len(target.vocabulary)):
             raise _damaged(path, fault)
         words = SourceWords.load(path, len(vocabulary)) if "Null0" in details.features else None
@@ -226,48 +220,6 @@ class TranslationModel(Model):
             details.model,
             TrainingRecord.load(path),
         )
-
-
-def _save_engine(engine: Engine, folder: Path) -> None:
-    table = engine.table
-    arrays = {name: getattr(table, name) for name in _TABLE_ARRAYS} | {"classes": engine.classes}
-    arrays |= {f"ngram-{number}": own for number, own in enumerate(engine.models.automata, 1)}
-    parts: dict[str, Any] = {"target": table.targets}
-    if table.units.starts is table.targets.starts:
-        arrays["unit-tokens"] = table.units.tokens
-    else:
-        parts["unit"] = table.units
-    if engine.joined.words.size:
-        parts["joined"] = engine.joined
-    for prefix, part in parts.items():
-        arrays |= {f"{prefix}-{name}": array for name, array in part._asdict().items()}
-    save_arrays(folder, arrays)
-
-
-def _load_engine(folder: Path, details: _Details) -> Engine:
-    def part(prefix: str, kind: Any) -> Any:
-        return kind(*load_arrays(folder, *(f"{prefix}-{name}" for name in kind._fields)))
-
-    trie, groups, features, reordering, classes = load_arrays(folder, *_TABLE_ARRAYS, "classes")
-    targets = part("target", Slices)
-    if (folder / "unit-starts.npy").exists():
-        units = part("unit", Slices)
-    else:
-        units = targets._replace(tokens=load_arrays(folder, "unit-tokens")[0])
-    table = Table(trie, groups, features, reordering, targets, units)
-    joined = part("joined", JoinedWords) if "WordLM0" in details.features else JoinedWords.none()
-    models = NgramModels.of(_load_automata(folder, details))
-    return Engine(table, models, details.streams, classes, joined)
-
-
-def _load_automata(folder: Path, details: _Details) -> list[Ints]:
-    numbers = range(1, len(details.streams) + 1)
-    if details.format >= _FIRST_WITH_NGRAM_FILES:
-        return load_arrays(folder, *(f"ngram-{number}" for number in numbers))
-    cells, offsets = load_arrays(folder, "ngram-cells", "ngram-offsets")
-    if not have_forms([cells, offsets], "int32 cell", "int64 bound", bound=len(numbers) + 1):
-        raise _damaged(folder, "the n-gram models")
-    return [cells[start:end] for start, end in pairwise(offsets)]
 
 
 def _details(folder: Path, manifest: Manifest) -> _Details:

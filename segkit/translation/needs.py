@@ -29,15 +29,17 @@ _LEAST_TOKENS_FOR_A_CLUSTER = 4_000_000
 
 
 class _PerToken(NamedTuple):
-    """Bytes for each token of either side."""
+    """In bytes."""
 
-    memory: int
+    source_memory: int
+    target_memory: int
     waiting: int
-    """The sorted runs, which wait in memory or on disk."""
+    """For each target token, the sorted runs, which wait in memory or on disk."""
     model: int
+    """For each target token."""
 
 
-_PRUNED, _WHOLE = _PerToken(40, 130, 36), _PerToken(130, 200, 110)
+_PRUNED, _WHOLE = _PerToken(18, 58, 250, 65), _PerToken(30, 220, 400, 200)
 
 
 class Needs(NamedTuple):
@@ -50,23 +52,24 @@ class Needs(NamedTuple):
 
     @classmethod
     def of_tokens(cls, sources: Sequence[int], target: int, settings: TrainingSettings) -> Needs:
-        """`sources` has a number for each segmenter of a lattice."""
-        is_pruned = settings.prunes and target >= LARGE_TEXT
-        return cls._of(sum(sources) + target * max(len(sources), 1), is_pruned, settings)
+        """`sources` has a number for each segmenter. A lattice holds the target for each, too."""
+        rates = _PRUNED if settings.prunes and target >= LARGE_TEXT else _WHOLE
+        return cls._of(sum(sources), target * len(sources), rates, settings)
 
     @classmethod
     def of_bytes(cls, source: int, target: int, settings: TrainingSettings) -> Needs:
         """A first guess, before the text is segmented. It errs on the low side."""
         source, target = (size // _TEXT_BYTES_PER_TOKEN for size in (source, target))
-        return cls._of(source + target, settings.prunes, settings)
+        return cls._of(source, target, _PRUNED if settings.prunes else _WHOLE, settings)
 
     @classmethod
-    def _of(cls, tokens: int, is_pruned: bool, settings: TrainingSettings) -> Needs:
-        rates = _PRUNED if is_pruned else _WHOLE
+    def _of(cls, source: int, target: int, rates: _PerToken, settings: TrainingSettings) -> Needs:
+        tokens = source + target
         task = min(_TASK, _TASK_PER_TOKEN * tokens)
         memory = PROGRAM_BYTES + task + min(_LINES_AND_CACHES, _LINES_AND_CACHES_PER_TOKEN * tokens)
-        memory += (rates.memory + settings.kind.table_bytes) * tokens
-        return cls(tokens, memory, task, rates.waiting * tokens, rates.model * tokens)
+        memory += rates.source_memory * source + rates.target_memory * target
+        memory += settings.kind.table_bytes * tokens
+        return cls(tokens, memory, task, rates.waiting * target, rates.model * target)
 
     def resources(
         self, memory: int, threads: int | None, folder: Path | None, cluster: Cluster | None = None

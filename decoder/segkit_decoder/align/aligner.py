@@ -1,5 +1,6 @@
 """The word aligner: IBM model 1, then HMMs, with both directions trained together."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
@@ -38,6 +39,9 @@ from segkit_decoder.sentences import (
 
 Prior = Callable[[Ints, Ints], Floats]
 """Given the source and target words of all pairs that occur together, a count to add to each."""
+
+_Shard = tuple[Sentences, Sentences]
+_Classes = tuple[Ints | None, Ints | None]
 
 _CHUNK_CELLS = 1 << 18
 _SMALL_CELLS = 1 << 25
@@ -109,25 +113,20 @@ class Aligner:
         self._chunks = [Chunk(*part) for part in cut_by_cells(source, target, _CHUNK_CELLS)]
         cells = sum(chunk.size for chunk in self._chunks)
         self._shares = min(max(cells // _SMALL_CELLS, _LEAST_SHARES), _MOST_SHARES)
-        self._is_pruned = cells > _SMALL_CELLS and not (prior or learned)
+        is_large = cells > _SMALL_CELLS
+        shards = list(cut_by_cells(source, target, _SHARD_CELLS)) if is_large else []
+        self._is_pruned = len(shards) > 1 and not (prior or learned)
         if self._is_pruned:
-            keys, likely = _likely_pairs(
-                source, target, source_classes, target_classes, self._resources
-            )
+            keys, likely = _likely_pairs(shards, (source_classes, target_classes), self._resources)
         else:
-            keys = self._all_pairs(learned, keep_numbers=cells <= _SMALL_CELLS)
+            keys = self._all_pairs(learned, keep_numbers=not is_large)
         words = pairs_of(keys)
+        seen = (learned.source_frequencies, learned.target_frequencies) if learned else (None, None)
         self._sides = (
-            _side(
-                source, words[0], source_classes, learned.source_frequencies if learned else None
-            ),
-            _side(
-                target, words[1], target_classes, learned.target_frequencies if learned else None
-            ),
+            _side(source, words[0], source_classes, seen[0]),
+            _side(target, words[1], target_classes, seen[1]),
         )
-        self._table = (
-            PairTable.of(*words, len(self._sides[0].classes)) if cells > _SMALL_CELLS else None
-        )
+        self._table = PairTable.of(*words, len(self._sides[0].classes)) if is_large else None
         self._estimator = Estimator(*self._sides, self._resources.threads)
         self._prior = prior(*words) if prior else np.float32(0)
         self._counts = no_counts(len(words[0]), *(len(side.classes) for side in self._sides))
@@ -170,14 +169,13 @@ class Aligner:
         return join_links(list(self._infer(partial(find_links, heuristic=heuristic), threshold)))
 
     def _infer(self, task: Callable[..., Result], threshold: float) -> Iterator[Result]:
-        size = -(-len(self._chunks) // self._shares)
+        size = math.ceil(len(self._chunks) / self._shares)
         shares = (self._chunks[first : first + size] for first in range(0, len(self._chunks), size))
         return self._resources.map(partial(task, threshold=threshold), self._model(True), shares)
 
     def _pass(self, hmm: bool) -> None:
-        shares = filter(
-            None, (self._chunks[first :: self._shares] for first in range(self._shares))
-        )
+        count = min(self._shares, len(self._chunks))
+        shares = (self._chunks[first::count] for first in range(count))
         counted = self._resources.map(count_chunks, self._model(hmm), shares)
         self._counts = next(counted)
         for other in counted:
@@ -192,25 +190,18 @@ class Aligner:
 
 
 def _likely_pairs(
-    source: Sentences,
-    target: Sentences,
-    source_classes: Ints | None,
-    target_classes: Ints | None,
-    resources: Resources,
+    shards: list[_Shard], classes: _Classes, resources: Resources
 ) -> tuple[Longs, Doubles]:
     """Each shard is trained alone. Its likely pairs' counts are the start for the whole text."""
     likely = Tally()
     likely.count(pair_keys(*np.full((2, 1), UNKNOWN, np.int32)), 0.0)  # It becomes OTHER_PAIRS.
-    shards = cut_by_cells(source, target, _SHARD_CELLS)
-    for keys, counts in resources.map(_count_alone, (source_classes, target_classes), shards):
+    for keys, counts in resources.map(_count_alone, classes, shards):
         likely.count(keys, counts)
     order = np.argsort(likely.keys)
     return likely.keys[order], likely.sums[order]
 
 
-def _count_alone(
-    classes: tuple[Ints | None, Ints | None], shard: tuple[Sentences, Sentences]
-) -> tuple[Longs, Floats]:
+def _count_alone(classes: _Classes, shard: _Shard) -> tuple[Longs, Floats]:
     """The shard's words get numbers of their own, so its tables do not grow with the text."""
     (source, source_words, source_classes), (target, target_words, target_classes) = map(
         _renumbered, shard, classes

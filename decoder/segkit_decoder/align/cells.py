@@ -74,7 +74,7 @@ def cut_by_cells(
     """The text in parts of about so many cells."""
     whole = Chunk(source, target)
     cuts = whole.pair[1:][np.diff(whole.first_cells[:-1] // cells) > 0]
-    for first, end in pairwise([0, *np.unique(cuts), source.size]):
+    for first, end in pairwise([0, *np.unique(cuts[cuts > 0]), source.size]):
         yield source.part(range(first, end)), target.part(range(first, end))
 
 

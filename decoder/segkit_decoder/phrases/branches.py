@@ -18,7 +18,7 @@ class Branch(NamedTuple):
     """A table without its units and the text that its targets point into."""
 
     trie: Longs
-    groups: Longs
+    groups: NDArray[np.integer]
     features: NDArray[Any]
     reordering: NDArray[Any]
     starts: Ints

@@ -12,8 +12,8 @@ import numpy as np
 from segkit_decoder.kernel import inline, kernel, step, widen
 from segkit_decoder.lm.automaton import ROOT, advance, start_state
 from segkit_decoder.lm.estimate import learn_model
-from segkit_decoder.numbering import Numbering
-from segkit_decoder.pieces import Attachment, group_pieces, row_keys
+from segkit_decoder.numbering import Numbering, row_codes
+from segkit_decoder.pieces import Attachment, group_pieces
 from segkit_decoder.resources import Resources
 from segkit_decoder.sentences import (
     END,
@@ -93,7 +93,7 @@ def _as_words(text: Sentences, attachments: Bytes) -> tuple[Sentences, Sentences
     known, parts, spellings = Numbering(), [], []
     for part in text.parts():
         words, offsets = group_pieces(part, attachments)
-        numbers, firsts = known.add(row_keys(words))
+        numbers, firsts = known.add(row_codes(words))
         parts.append(Sentences(numbers + RESERVED, offsets))
         spellings.append(words.select(firsts))
     return concatenate(parts), concatenate(spellings)

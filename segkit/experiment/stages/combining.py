@@ -8,7 +8,8 @@ from segkit.combining.settings import CombinationSettings
 from segkit.experiment.context import Context
 from segkit.experiment.stage import ENGINE_CODE, Stage, stage
 from segkit.experiment.stages.texts import TextStage, write_text
-from segkit.experiment.stages.translating import MODEL, N_BEST
+from segkit.experiment.stages.training import MODEL
+from segkit.experiment.stages.translating import N_BEST
 from segkit.storage.files import read_packed_json, write_packed_json
 from segkit.storage.folders import write_manifest
 from segkit.storage.formats import Format

@@ -12,7 +12,8 @@ from segkit.experiment.context import Context
 from segkit.experiment.stage import PLUGIN_CODE, TEXT_CODE, Stage, stage
 from segkit.experiment.stages.segmenting import Fit
 from segkit.experiment.stages.texts import TextStage, write_text
-from segkit.experiment.stages.translating import MODEL, N_BEST
+from segkit.experiment.stages.training import MODEL
+from segkit.experiment.stages.translating import N_BEST
 from segkit.segmentation.registry import blaming, load_registry
 from segkit.segmentation.spec import Link
 from segkit.segmentation.translators import TrainingFiles, Translator

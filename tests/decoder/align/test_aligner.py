@@ -56,6 +56,13 @@ def test_a_large_text_finds_the_same_links_with_fewer_word_pairs(monkeypatch):
     assert link_lists(pruned.links()) == link_lists(expected)
 
 
+def test_one_pair_may_be_larger_than_a_small_text(monkeypatch):
+    monkeypatch.setattr(aligning, "_SHARD_CELLS", 2000)
+    monkeypatch.setattr(aligning, "_SMALL_CELLS", 5000)
+    links = Aligner(*swapped_corpus([8] * 100 + [400] + [8] * 100)).train().links()
+    assert np.diff(links.offsets)[100] > 300
+
+
 def test_a_prior_aligns_a_single_pair():
     def same_word(source, target):
         return np.float32(20) * (source == target)
