@@ -21,14 +21,8 @@ class Pruning(NamedTuple):
 LARGE_TEXT = 4_000_000
 """In tokens of the target."""
 
-_BY_LEAST_TOKENS = {
-    0: Pruning(),
-    500_000: Pruning(classes=(0, 0, 0, 1), units=(0, 1), longest_singleton=3),
-    LARGE_TEXT: Pruning(words=(0, 0, 1), classes=(0, 0, 1, 1, 2), units=(1,), longest_singleton=2),
-}
+_OF_LARGE_TEXT = Pruning(words=(0, 0, 1), classes=(0, 0, 1, 1, 2), units=(1,), longest_singleton=2)
 
 
 def pruning_of(tokens: int, is_wanted: bool) -> Pruning:
-    if not is_wanted:
-        return Pruning()
-    return _BY_LEAST_TOKENS[max(least for least in _BY_LEAST_TOKENS if least <= tokens)]
+    return _OF_LARGE_TEXT if is_wanted and tokens >= LARGE_TEXT else Pruning()

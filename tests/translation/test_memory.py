@@ -25,8 +25,7 @@ def large(monkeypatch):
     monkeypatch.setattr("segkit_decoder.align.aligner._SHARD_CELLS", 30_000)
     monkeypatch.setattr("segkit_decoder.align.aligner._SMALL_CELLS", 50_000)
     monkeypatch.setattr("segkit.segmentation.batches.BATCH_LINES", 500)
-    heaviest = pruning._BY_LEAST_TOKENS[pruning.LARGE_TEXT]
-    monkeypatch.setattr(pruning, "_BY_LEAST_TOKENS", {0: heaviest})
+    monkeypatch.setattr(pruning, "LARGE_TEXT", 0)
 
 
 def trained_with(resources, folder, monkeypatch):
