@@ -1,5 +1,6 @@
 """How much memory a command may use."""
 
+import math
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,4 +37,5 @@ def _free_memory() -> int:
 
 
 def gigabytes(size: float) -> str:
-    return f"{size / 1e9:.2g} GB" if size < 1e10 else f"{size / 1e9:.0f} GB"
+    """Rounded up, so that a figure for what is needed is enough."""
+    return f"{math.ceil(size / 1e7) / 100:g} GB"

@@ -22,9 +22,9 @@ if TYPE_CHECKING:
 
 _TEXT_BYTES_PER_TOKEN = 6
 """In UTF-8. Most texts have shorter tokens, so a guess from this refuses no text that fits."""
-_TASK, _TASK_PER_TOKEN = 450_000_000, 300
+_TASK, _TASK_PER_TOKEN = 450_000_000, 150
 """What a thread works in. A small text cannot fill that."""
-_LINES_AND_CACHES, _LINES_AND_CACHES_PER_TOKEN = 700_000_000, 150
+_LINES_AND_CACHES, _LINES_AND_CACHES_PER_TOKEN = 700_000_000, 80
 _LEAST_TOKENS_FOR_A_CLUSTER = 4_000_000
 
 
