@@ -27,6 +27,8 @@ CHAIN_SIGN, LATTICE_SIGN = "+", ","
 _IMPORTED, _HUB = "tokenizer", "hf:"
 """The plugin that reads a tokenizer's file, and what starts a name on the Hugging Face Hub."""
 
+_MODELS_SEGMENTER, _LATTICES_SEGMENTER = "source-1", "source-2"
+"""A translation model stands for its source's segmenter, if it has only one."""
 _log = logging.getLogger("segkit")
 
 
@@ -121,6 +123,8 @@ def _resolve(registry: Registry, link: _LinkSpec, root: Path) -> list[_Resolved]
         )
     if isinstance(link, str) and NAME.fullmatch(link) and not folder.is_dir():
         return [_Resolved(name=link)]
+    if (folder / _MODELS_SEGMENTER).is_dir() and not (folder / _LATTICES_SEGMENTER).exists():
+        folder /= _MODELS_SEGMENTER
     manifest = open_folder(folder, formats.SEGMENTER)
     try:
         return [

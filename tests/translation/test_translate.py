@@ -246,3 +246,7 @@ def test_edited_weights_are_checked(cli, copy):
 def test_an_arabic_target_keeps_its_spelling():
     model = segkit.train(["to", "god"], ["إلى", "الله"], target_lang="ar", target_segmenter="crf")
     assert model.translate(["to"]) == ["إلى"]
+
+
+def test_a_model_stands_for_its_segmenter(folder):
+    assert segkit.segment(folder, ["وببيتهم"]) == segkit.segment("crf", ["وببيتهم"], lang="ar")
