@@ -117,6 +117,23 @@ def _by_line(setup, expression):
 CASES = [
     Case("demo", "demo out/demo", "demo('out/demo')", sizes=_ONCE),
     Case("run", "run experiment.toml -o out/run", "run('experiment.toml', 'out/run')"),
+    Case(
+        "auto",
+        "auto hr --source-lang hr --target-lang en -o out/auto --minutes 1",
+        "auto('hr', 'out/auto', source_lang='hr', target_lang='en', minutes=1)",
+        sizes=_ONCE,
+    ),
+    Case("export", "export bpe-hr -o out/x.json", "export('bpe-hr', 'out/x.json')"),
+    Case(
+        "segment --format jsonl",
+        "segment crf ar/train.ar --format jsonl",
+        "analyze('crf', 'ar/train.ar')",
+    ),
+    Case(
+        "translate, combination",
+        "translate results/models/all ar/test.ar",
+        "translate('results/models/all', 'ar/test.ar')",
+    ),
     Case("store prune", "store prune results", "store_prune('results')"),
     _segment(
         "tok",
