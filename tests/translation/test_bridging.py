@@ -7,6 +7,7 @@ import pytest
 import segkit
 from segkit.translation.bridging import join_through_bridge
 from segkit_decoder.phrases import bridge
+from segkit_decoder.phrases.levels import as_scores
 from segkit_decoder.phrases.table import source_phrases
 
 
@@ -32,7 +33,7 @@ def entries(model):
     nodes = np.repeat(np.arange(len(table.trie)), np.diff(table.groups))
     sources = model.source.vocabulary.decode(source_phrases(table, nodes))
     targets = model.target.vocabulary.decode(table.targets.select(slice(None)))
-    scores = np.exp(table.features[:, :4].astype(float))
+    scores = np.exp(as_scores(table.features[:, :4]))
     return list(zip(map(tuple, sources), map(tuple, targets), scores, strict=True))
 
 

@@ -22,7 +22,7 @@ def test_no_damage_leads_to_a_crash(original, tmp_path, damage, drop_checksums):
     folder = shutil.copytree(original, tmp_path / "model")
     drop_checksums(folder)
     files = sorted([*folder.glob("*.npy"), *folder.glob("*.json")])
-    for path in [*files * 25, *[folder / "ngram-cells.npy"] * 200]:
+    for path in [*files * 25, *sorted(folder.glob("ngram-*.npy")) * 70]:
         content = path.read_bytes()
         damage(path, random)
         try:
