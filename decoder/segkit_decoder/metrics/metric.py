@@ -41,6 +41,8 @@ def best_statistics(metric: CorpusMetric, choices: Sequence[Floats]) -> Floats:
 
 def ratio(numerator: Summed, denominator: Summed) -> Doubles:
     """The quotient in float64, and 0 where the denominator is 0."""
+    if np.all(denominator):  # Dividing without a mask is several times as fast.
+        return np.asarray(np.divide(numerator, denominator, dtype=np.float64))
     quotient = np.zeros(np.broadcast_shapes(np.shape(numerator), np.shape(denominator)))
     np.divide(numerator, denominator, out=quotient, where=denominator != 0, dtype=np.float64)
     return quotient
