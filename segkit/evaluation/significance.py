@@ -25,7 +25,7 @@ _ENOUGH_EXTREME = 20
 _CLEAR_DEVIATIONS = 5.0
 """Chance gives a difference of so many standard deviations once in 1.7 million trials."""
 _BLOCK_CELLS = 1 << 21
-_MAX_BLOCK, _MAX_BLOCK_OF_MANY = 1000, 2500
+_MAX_BLOCK = 1000
 # Differences closer than this are rounding, and count as ties.
 _TIE = 1e-9
 
@@ -55,8 +55,7 @@ def _run_trials(
     """For each block of trials, what `keep` makes of the weighted sums by output and trial."""
     outputs, size, _ = statistics.shape
     by_sentence = statistics.transpose(1, 0, 2).reshape(size, -1)
-    most = _MAX_BLOCK if trials.stop <= USUAL_TRIALS else _MAX_BLOCK_OF_MANY
-    block = min(max(_BLOCK_CELLS // size, 1), most)
+    block = min(max(_BLOCK_CELLS // size, 1), _MAX_BLOCK)
 
     def run_block(start: int) -> Result:
         rows = min(block, trials.stop - start)
