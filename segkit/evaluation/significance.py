@@ -26,6 +26,8 @@ _CLEAR_DEVIATIONS = 5.0
 """Chance gives a difference of so many standard deviations once in 1.7 million trials."""
 _BLOCK_CELLS = 1 << 21
 _MAX_BLOCK = 1000
+_BLOCKS_OF_MANY = 3
+"""Many trials mean many pairs, whose cost is in the calls. So several blocks go at once."""
 # Differences closer than this are rounding, and count as ties.
 _TIE = 1e-9
 
@@ -57,12 +59,17 @@ def _run_trials(
     by_sentence = statistics.transpose(1, 0, 2).reshape(size, -1)
     block = min(max(_BLOCK_CELLS // size, 1), _MAX_BLOCK)
 
-    def run_block(start: int) -> Result:
-        rows = min(block, trials.stop - start)
-        weights = np.asarray(weigh(np.random.default_rng([seed, start]), rows, size), np.float64)
-        return keep((weights @ by_sentence).reshape(rows, outputs, -1).transpose(1, 0, 2))
+    def draw(start: int) -> ArrayLike:
+        return weigh(np.random.default_rng([seed, start]), min(block, trials.stop - start), size)
 
-    return map_threads(run_block, trials[::block], threads)
+    def run_blocks(starts: range) -> Result:
+        weights = np.vstack(list(map(draw, starts)), dtype=np.float64)
+        return keep((weights @ by_sentence).reshape(len(weights), outputs, -1).transpose(1, 0, 2))
+
+    at_once = _BLOCKS_OF_MANY if trials.stop > USUAL_TRIALS else 1
+    blocks = trials[::block]
+    groups = (blocks[first : first + at_once] for first in range(0, len(blocks), at_once))
+    return map_threads(run_blocks, groups, threads)
 
 
 def randomization(

@@ -1,6 +1,7 @@
 """JSON and NumPy files, which open without running code."""
 
 import json
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,9 @@ from segkit.storage.drafts import new_file
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+_ONE_HEADER_AT_A_TIME = threading.Lock()
+"""numpy reads an array's header with Python's parser, which in 3.11 can fail in two threads."""
 
 
 def damaged(path: Path, reason: object) -> SegkitError:
@@ -65,7 +69,8 @@ def load_arrays(folder: Path, *names: str) -> list["NDArray[Any]"]:
     for name in names:
         path = folder / f"{name}.npy"
         try:
-            arrays.append(np.asarray(np.load(path, mmap_mode="c", allow_pickle=False)))
+            with _ONE_HEADER_AT_A_TIME:
+                arrays.append(np.asarray(np.load(path, mmap_mode="c", allow_pickle=False)))
         except Exception as error:  # numpy parses the header as Python, with all its errors.
             raise damaged(path, error) from error
     return arrays
