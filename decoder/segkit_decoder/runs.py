@@ -10,9 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit_decoder.resources import Resources
-from segkit_decoder.sentences import Ints, Longs, offsets_of
-
-Records = NDArray[Any]
+from segkit_decoder.sentences import Ints, Longs, Records, offsets_of
 
 _LEAST_SHARD_TOKENS = 100_000
 _MOST_SHARDS = 512

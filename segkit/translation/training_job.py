@@ -36,8 +36,8 @@ class TrainingJob:
     folder: Path | None
     """For what does not fit in memory."""
     _texts: list[EncodedText] = field(default_factory=list)
-    _target_texts: list[EncodedText] = field(default_factory=list)
-    """The target side, and any further text."""
+    _target_texts: dict[str, EncodedText] = field(default_factory=dict)
+    """The "target", and any "further" text. They are taken out when used, to free their memory."""
     _links: Links | None = None
 
     @property
@@ -70,26 +70,26 @@ class TrainingJob:
         of_target = Encoder(is_target=True, masks_digits=self.settings.mask_digits)
         if alignment is None:
             self._texts = [of_source.of_lines(source, own, resources) for own in self.sources]
-            self._target_texts = [of_target.of_lines(target, speller, resources)]
+            self._target_texts["target"] = of_target.of_lines(target, speller, resources)
         else:
             left = Side(source, first.apply(source), first)
             right = Side(target, speller.apply_reversibly(target), speller)
             self._links = read_links(alignment, encoding, left, right)
             self._texts = [of_source.of_segmented([left.text], first)]
-            self._target_texts = [of_target.of_segmented([right.text], speller)]
+            self._target_texts["target"] = of_target.of_segmented([right.text], speller)
         if further:
-            self._target_texts.append(of_target.of_lines(further, speller, resources))
+            self._target_texts["further"] = of_target.of_lines(further, speller, resources)
 
     def train(self) -> TranslationModel:
         sources = [text.size for text in self._texts]
-        target = sum(text.size for text in self._target_texts)
+        target = sum(text.size for text in self._target_texts.values())
         resources = self._resources(Needs.of_tokens(sources, target, self.settings))
         side = prepare_target(
-            self._target_texts.pop(0),
+            self._target_texts.pop("target"),
             self.speller,
             self.settings.target_settings,
             resources,
-            further=self._target_texts.pop() if self._target_texts else None,
+            further=self._target_texts.pop("further", None),
         )
         return train_model(self._texts, self.sources, side, self.settings, resources, self._links)
 

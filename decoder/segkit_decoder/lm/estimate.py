@@ -27,6 +27,17 @@ from segkit_decoder.sentences import (
 _FIXED_DISCOUNTS = np.array([0.0, 0.5, 1.0, 1.5])
 
 
+class _CountedText(NamedTuple):
+    words: Ints
+    """Of the unigrams."""
+    unigram_counts: Longs
+    """Adjusted, as `Counts.adjusted` is."""
+    counts_of_counts: Longs
+    """A row for each length from 2 up."""
+    buckets: list[list[list[int]]]
+    """By bucket and length, the numbers under which the arrays of its `Counts` are shelved."""
+
+
 class _Smoothing(NamedTuple):
     """What all buckets share. The lists start at the bigrams."""
 
@@ -66,33 +77,41 @@ def estimate(
     The counts must not fall, and the last one holds for all further lengths.
     """
     resources = resources or Resources(threads=1)
-    text, words = as_unigrams(sentences)
-    frequencies = frequencies_of(text, len(words))
-    preceded = np.zeros(len(words), np.int64)
-    spectra = np.zeros((order - 1, 5), np.int64)
     with Shelf(resources) as estimated:
         with Shelf(resources) as counted:
-            buckets = []
-            for orders in count_ngrams(text, frequencies, order, resources) if order > 1 else ():
-                np.add.at(preceded, orders[0].suffix, 1)
-                spectra += [counts_of_counts(counts.adjusted) for counts in orders]
-                buckets.append([counted.put_all(counts) for counts in orders])
-            del text
+            text = _count(sentences, order, counted, resources)
             smoothing = _Smoothing(
-                _unigram_probabilities(preceded if order > 1 else frequencies),
-                list(map(discounts, spectra)),
+                _unigram_probabilities(text.unigram_counts),
+                list(map(discounts, text.counts_of_counts)),
                 [pruned[min(index, len(pruned) - 1)] for index in range(order - 1)],
             )
-            stored = ([Counts._make(map(counted.get, own)) for own in one] for one in buckets)
-            found = [
+            buckets = (
+                [Counts._make(map(counted.get, numbers)) for numbers in bucket]
+                for bucket in text.buckets
+            )
+            by_bucket = [
                 [estimated.put_all(estimates) for estimates in orders]
-                for orders in resources.map(_estimate_bucket, smoothing, stored)
+                for orders in resources.map(_estimate_bucket, smoothing, buckets)
             ]
         by_length = (
-            (_Estimates._make(map(estimated.get, own)) for own in parts)
-            for parts in zip(*found, strict=True)
+            (_Estimates._make(map(estimated.get, numbers)) for numbers in parts)
+            for parts in zip(*by_bucket, strict=True)
         )
-        return _as_table(words, smoothing.unigrams, by_length)
+        return _as_table(text.words, smoothing.unigrams, by_length)
+
+
+def _count(sentences: Sentences, order: int, shelf: Shelf, resources: Resources) -> _CountedText:
+    text, words = as_unigrams(sentences)
+    frequencies = frequencies_of(text, len(words))
+    by_length = np.zeros((order - 1, 5), np.int64)
+    if order == 1:
+        return _CountedText(words, frequencies, by_length, [])
+    words_before, buckets = np.zeros(len(words), np.int64), []
+    for orders in count_ngrams(text, frequencies, order, resources):
+        np.add.at(words_before, orders[0].suffix, 1)
+        by_length += [counts_of_counts(counts.adjusted) for counts in orders]
+        buckets.append([shelf.put_all(counts) for counts in orders])
+    return _CountedText(words, words_before, by_length, buckets)
 
 
 def counts_of_counts(counts: Ints | Longs) -> Longs:

@@ -54,7 +54,7 @@ def join_branches(branches: Iterable[Branch], target_tokens: Ints, resources: Re
         trie, groups = resources.parked(trie), resources.parked(np.cumsum(groups, out=groups))
         columns = []
         for name in _BY_OPTION:
-            example = getattr(branch, name)
+            example = shelf.get(stored[0][name])
             column = np.empty((np.sum(options), *example.shape[1:]), example.dtype)
             for own, starts, sizes in zip(stored, option_starts, options, strict=True):
                 column[ranges(starts, sizes)] = shelf.get(own[name])

@@ -21,8 +21,8 @@ from segkit_decoder.phrases.score import assemble, phrase_columns
 from segkit_decoder.phrases.statistics import EdgePriors, PairStatistics
 from segkit_decoder.phrases.table import Table
 from segkit_decoder.resources import Resources
-from segkit_decoder.runs import Records, Run, SortedRuns, buckets_of_words, shard_size
-from segkit_decoder.sentences import Flags, Ints, Longs, chunks_of, frequencies_of
+from segkit_decoder.runs import Run, SortedRuns, buckets_of_words, shard_size
+from segkit_decoder.sentences import Flags, Ints, Longs, Records, chunks_of, frequencies_of
 
 _LONG_PHRASE = 5
 

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from segkit_decoder.kernel import kernel
 from segkit_decoder.numbering import number, pair_keys
 from segkit_decoder.phrases.bitext import Bitext
-from segkit_decoder.runs import Records
 from segkit_decoder.search.problem import ORIENTATIONS, REORDERING_FEATURES
-from segkit_decoder.sentences import Ints, Longs
+from segkit_decoder.sentences import Ints, Longs, Records
 
 SEEN, PARTNERS, PARTNERS_ONCE, PARTNERS_TWICE, MARGINAL_SIZE = range(5)
 """A phrase's marginals: how often it was seen, with how many phrases of the other side, and with

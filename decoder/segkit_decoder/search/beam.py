@@ -11,13 +11,13 @@ import numpy as np
 from segkit_decoder.kernel import inline, widen
 from segkit_decoder.lm.automaton import advance, start_state
 from segkit_decoder.numbering import mix
-from segkit_decoder.search.choices import Choices, Records, Streams
+from segkit_decoder.search.choices import Choices, Streams
 from segkit_decoder.search.edges import Agenda, propose_edges, sort_edges, swap_start
 from segkit_decoder.search.joined import NO_WORD, JoinedWords, end_sentence, read_piece
 from segkit_decoder.search.problem import GroupedWeights, Limits, NgramModels
 from segkit_decoder.search.sentence import Future, Graph, estimate_future
 from segkit_decoder.search.stacks import NONE, Stacks, admit, open_stack
-from segkit_decoder.sentences import END, Doubles
+from segkit_decoder.sentences import END, Doubles, Records
 
 _HISTORY, _PLACE = JOINED_STATES = -2, -1
 """With joined words, a hypothesis has these after the states of its n-gram models."""

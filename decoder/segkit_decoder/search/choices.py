@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from segkit_decoder.kernel import kernel, step, widen
 from segkit_decoder.lm.automaton import ROOT, advance
@@ -16,9 +15,7 @@ from segkit_decoder.search.problem import (
     NgramModels,
     Options,
 )
-from segkit_decoder.sentences import Doubles, Ints, Longs, offsets_of
-
-Records = NDArray[Any]
+from segkit_decoder.sentences import Doubles, Ints, Longs, Records, offsets_of
 
 TOKEN = np.dtype([("word", np.int32), ("state", np.int32), ("alone", np.float32)])
 """A stream's token, with its state and log probability when its option has no context."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from segkit_decoder.kernel import inline, step, widen
-from segkit_decoder.search.choices import Choices, Records
+from segkit_decoder.search.choices import Choices
 from segkit_decoder.search.problem import WINDOW, GroupedWeights, Limits
 from segkit_decoder.search.sentence import (
     Future,
@@ -20,7 +20,7 @@ from segkit_decoder.search.sentence import (
     resumes_word,
 )
 from segkit_decoder.search.stacks import NONE
-from segkit_decoder.sentences import Doubles, Ints
+from segkit_decoder.sentences import Doubles, Ints, Records
 
 EDGE = np.dtype(
     [

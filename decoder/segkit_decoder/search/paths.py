@@ -12,9 +12,9 @@ import numpy as np
 
 from segkit_decoder.kernel import inline, step, widen
 from segkit_decoder.numbering import mix
-from segkit_decoder.search.choices import Choices, Records, Streams
+from segkit_decoder.search.choices import Choices, Streams
 from segkit_decoder.search.stacks import NONE, Stacks
-from segkit_decoder.sentences import Doubles, Ints, Longs
+from segkit_decoder.sentences import Doubles, Ints, Longs, Records
 
 LINK = np.dtype(
     [

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from segkit_decoder.kernel import inline, step
-from segkit_decoder.search.choices import Choices, Records
+from segkit_decoder.search.choices import Choices
 from segkit_decoder.search.problem import (
     DISCONTINUOUS,
     MONOTONE,
@@ -15,7 +15,7 @@ from segkit_decoder.search.problem import (
     Lattices,
     Spans,
 )
-from segkit_decoder.sentences import Doubles, Ints, Longs
+from segkit_decoder.sentences import Doubles, Ints, Longs, Records
 
 SPAN = np.dtype(
     [

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from segkit_decoder.kernel import inline, step, widen
-from segkit_decoder.search.choices import Records
-from segkit_decoder.sentences import Ints
+from segkit_decoder.sentences import Ints, Records
 
 NONE = -1
 
